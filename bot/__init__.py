@@ -1,0 +1,1 @@
+"""The Discord bot. This package is internal: only the `sealegs` command and `rules` are public."""

@@ -1,0 +1,61 @@
+"""The Strength and Dexterity tables of the 2nd edition."""
+
+import re
+from typing import NamedTuple
+
+from rules.errors import RulesError
+
+
+class StrengthAdjustment(NamedTuple):
+    to_hit: int
+    damage: int
+
+
+class DexterityAdjustment(NamedTuple):
+    reaction: int
+    missile: int
+    ac: int
+    """Added to a descending AC, so a bonus is negative."""
+
+
+# fmt: off
+# score           1   2   3   4   5   6   7  8  9 10 11 12 13 14  15  16  17  18  19  20  21  22  23  24  25
+_TO_HIT =       (-5, -3, -3, -2, -2, -1, -1, 0, 0, 0, 0, 0, 0, 0,  0,  0,  1,  1,  3,  3,  4,  4,  5,  6,  7)
+_DAMAGE =       (-4, -2, -1, -1, -1,  0,  0, 0, 0, 0, 0, 0, 0, 0,  0,  1,  1,  2,  7,  8,  9, 10, 11, 12, 14)
+_REACTION =     (-6, -4, -3, -2, -1,  0,  0, 0, 0, 0, 0, 0, 0, 0,  0,  1,  2,  2,  3,  3,  4,  4,  4,  5,  5)
+_ARMOUR_CLASS = ( 5,  5,  4,  3,  2,  1,  0, 0, 0, 0, 0, 0, 0, 0, -1, -2, -3, -4, -4, -4, -5, -5, -5, -6, -6)
+# fmt: on
+_EXCEPTIONAL = {50: (1, 3), 75: (2, 3), 90: (2, 4), 99: (2, 5), 100: (3, 6)}
+_STRENGTH = re.compile(r"(?P<score>[0-9]{1,2})|18 ?[/(] ?(?P<percent>[0-9]{2}|100)[)%]?")
+MAX_SCORE = len(_TO_HIT)
+
+
+def parse_strength(text: str) -> str:
+    """The tidy form of a Strength: `16`, `18/76` or `18/00`."""
+    match = _STRENGTH.fullmatch(text.strip())
+    if match and match["percent"]:
+        return f"18/{match['percent'][-2:]}"
+    if match and 1 <= int(match["score"]) <= MAX_SCORE:
+        return str(int(match["score"]))
+    raise RulesError(f"Strength is 1 to {MAX_SCORE}, or exceptional like 18/76 or 18/00.")
+
+
+def strength_adjustment(strength: str | int | None) -> StrengthAdjustment:
+    """An ability that is not given adjusts nothing."""
+    if strength is None:
+        return StrengthAdjustment(0, 0)
+    score, _, percent = parse_strength(str(strength)).partition("/")
+    if percent:
+        band = min(top for top in _EXCEPTIONAL if top >= (int(percent) or 100))
+        return StrengthAdjustment(*_EXCEPTIONAL[band])
+    return StrengthAdjustment(_TO_HIT[int(score) - 1], _DAMAGE[int(score) - 1])
+
+
+def dexterity_adjustment(dexterity: int | None) -> DexterityAdjustment:
+    if dexterity is None:
+        return DexterityAdjustment(0, 0, 0)
+    if not 1 <= dexterity <= MAX_SCORE:
+        raise RulesError(f"Dexterity is 1 to {MAX_SCORE}.")
+    # The book's reaction and missile columns are the same.
+    reaction = _REACTION[dexterity - 1]
+    return DexterityAdjustment(reaction, reaction, _ARMOUR_CLASS[dexterity - 1])

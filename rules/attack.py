@@ -1,0 +1,125 @@
+"""One roll of the d20: its modifiers, and the two verdicts that they give."""
+
+from dataclasses import dataclass, replace
+
+from rules.abilities import dexterity_adjustment, strength_adjustment
+from rules.combatant import Combatant
+from rules.drag import eased_by_style, slowed, weapon_drag
+from rules.errors import RulesError
+from rules.house import DEFAULT_RULES, HouseRules, RuleSet
+from rules.modifiers import Cause, Modifier, significant, total
+from rules.weapons import Use, Weapon
+
+FEET_PER_POINT = 10
+
+
+@dataclass(frozen=True, slots=True)
+class Attack:
+    """Everything that is known before the die is thrown."""
+
+    attacker: Combatant
+    weapon: Weapon
+    ac: int
+    land_ac: int | None = None
+    """The target's AC on land, where the water has changed it."""
+    large: bool = False
+    bonus: int = 0
+    depth: int = 0
+    """Feet of water between attacker and target."""
+    stab: bool = False
+    house: HouseRules = DEFAULT_RULES
+
+    def after(self, swings: int) -> "Attack":
+        """The same attack, made with this tally."""
+        return replace(self, attacker=replace(self.attacker, swings=swings))
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    d20: int
+    modifiers: tuple[Modifier, ...]
+    needed: int
+    land_needed: int
+    hit: bool
+    land_hit: bool
+    swing: bool
+    """Whether it qualifies as a successful swing."""
+    natural: bool
+    """Whether a natural 20 or 1 decided it."""
+
+    @property
+    def total(self) -> int:
+        return self.d20 + total(self.modifiers)
+
+    @property
+    def land_total(self) -> int:
+        return self.d20 + _land_bonus(self.modifiers)
+
+
+def _land_bonus(modifiers: tuple[Modifier, ...]) -> int:
+    return total(line for line in modifiers if not line.from_water)
+
+
+def _water_penalty(attack: Attack) -> list[Modifier]:
+    who, house, name = attack.attacker, attack.house, attack.weapon.name.lower()
+    adaptation = house.penalty(who.swings) if house.is_learning(who) else 0
+    drag = weapon_drag(attack.weapon) if house.drags_on(who) else 0
+    if house.rules == RuleSet.COMBINED and adaptation and drag:
+        if adaptation <= drag:
+            return [Modifier(adaptation, f"adaptation (covers the {name}'s {drag})", Cause.ADAPTATION)]
+        return [Modifier(drag, f"{name} drag (covers adaptation's {adaptation})", Cause.DRAG)]
+    return [
+        Modifier(adaptation, "adaptation", Cause.ADAPTATION),
+        *eased_by_style([Modifier(drag, f"{name} drag", Cause.DRAG)], who.style),
+    ]
+
+
+def _only_stabbing(attack: Attack) -> int:
+    applies = attack.stab and attack.weapon.can_stab and not attack.attacker.in_water
+    if not applies or attack.house.rules == RuleSet.ADAPTATION:
+        return 0
+    return min(0, weapon_drag(attack.weapon) + 1)
+
+
+def to_hit(attack: Attack) -> tuple[Modifier, ...]:
+    """Every line that is added to the d20."""
+    who, weapon = attack.attacker, attack.weapon
+    shot = weapon.use == Use.MISSILE
+    skill = [
+        Modifier(dexterity_adjustment(who.dexterity).missile if shot else 0, "Dexterity", Cause.DEXTERITY),
+        Modifier(who.skill_hit, "skill", Cause.SKILL),
+        Modifier(1 if weapon.specialised else 0, "specialised", Cause.SPECIALISATION),
+    ]
+    return significant(
+        [
+            Modifier(0 if shot else strength_adjustment(who.strength).to_hit, "Strength", Cause.STRENGTH),
+            Modifier(weapon.magic, "magic", Cause.MAGIC),
+            Modifier(attack.bonus, "situation", Cause.SITUATION),
+            *slowed(skill, who, attack.house),
+            Modifier(_only_stabbing(attack), "only stabbing", Cause.STABBING),
+            *_water_penalty(attack),
+            Modifier(-attack.depth // FEET_PER_POINT, f"{attack.depth} ft of water", Cause.DEPTH),
+        ]
+    )
+
+
+def _verdict(attack: Attack, modifiers: tuple[Modifier, ...], d20: int) -> Verdict:
+    needed = attack.attacker.thac0 - attack.ac
+    land_needed = needed if attack.land_ac is None else attack.attacker.thac0 - attack.land_ac
+    natural = attack.house.natural20 and d20 in (1, 20)
+    hit = d20 == 20 if natural else d20 + total(modifiers) >= needed
+    land_hit = hit if natural else d20 + _land_bonus(modifiers) >= land_needed
+    swing = attack.house.is_learning(attack.attacker) and (hit or land_hit)
+    return Verdict(d20, modifiers, needed, land_needed, hit, land_hit, swing, natural)
+
+
+def judge(attack: Attack, d20: int) -> Verdict:
+    """Whether this face hits, and whether it is a successful swing."""
+    if not 1 <= d20 <= 20:
+        raise RulesError("A d20 shows 1 to 20.")
+    return _verdict(attack, to_hit(attack), d20)
+
+
+def judge_every_face(attack: Attack) -> list[Verdict]:
+    modifiers = to_hit(attack)
+    return [_verdict(attack, modifiers, d20) for d20 in range(1, 21)]

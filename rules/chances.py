@@ -1,0 +1,83 @@
+"""Chances and forecasts, from the same judgement that a real roll gets."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from math import exp, log
+
+from rules.attack import Attack, judge, judge_every_face
+from rules.wounds import mean_damage
+
+# So that a running sum which reaches a tenth exactly is not put off by rounding.
+_TOLERANCE = 1e-12
+
+
+@dataclass(frozen=True, slots=True)
+class Odds:
+    hit: Fraction
+    swing: Fraction
+    damage: Fraction
+    """Expected for one attack: misses included, and both fists of a punch."""
+
+
+@dataclass(frozen=True, slots=True)
+class Forecast:
+    """How many rolls it takes to earn some swings. At least 8 times in 10 it is from `low` to `high`."""
+
+    swings: int
+    mean: Fraction
+    low: int
+    high: int
+
+
+@dataclass(frozen=True, slots=True)
+class Road:
+    """The way to full adaptation. None marks a point that can never be reached."""
+
+    next_step: Forecast | None
+    first_hit: Forecast | None
+    """Until a hit is possible at all."""
+    adapted: Forecast | None
+
+
+def hit_chance(attack: Attack) -> Fraction:
+    return Fraction(sum(verdict.hit for verdict in judge_every_face(attack)), 20)
+
+
+def _swing_chance(attack: Attack) -> Fraction:
+    return Fraction(sum(verdict.swing for verdict in judge_every_face(attack)), 20)
+
+
+def odds(attack: Attack) -> Odds:
+    hit = hit_chance(attack)
+    return Odds(hit, _swing_chance(attack), hit * mean_damage(attack) * attack.weapon.strikes)
+
+
+def forecast(swings: int, chance: Fraction) -> Forecast | None:
+    """The negative binomial wait for `swings` successes; None if they cannot come."""
+    if swings == 0 or chance == 1:
+        return Forecast(swings, Fraction(swings), swings, swings)
+    if chance == 0:
+        return None
+    # In logarithms, because the first terms of a long wait are too small for a float.
+    log_exactly, log_failure = swings * log(chance), log(1 - chance)
+    rolls, reached = swings, exp(log_exactly)
+    bounds = []
+    for share in (0.1, 0.9):
+        while reached < share - _TOLERANCE:
+            log_exactly += log(rolls / (rolls - swings + 1)) + log_failure
+            reached += exp(log_exactly)
+            rolls += 1
+        bounds.append(rolls)
+    return Forecast(swings, swings / chance, *bounds)
+
+
+def road(attack: Attack) -> Road:
+    """Forecasts for repeating this attack, at its present chance of a successful swing."""
+    house, swings, chance = attack.house, attack.attacker.swings, _swing_chance(attack)
+    tallies = [swings, *(t for t in range(0, house.swings_to_adapt + 1, house.swings_per_step) if t > swings)]
+    first_hit = next((tally for tally in tallies if judge(attack.after(tally), 20).hit), None)
+    return Road(
+        next_step=forecast(house.swings_to_next_step(swings), chance),
+        first_hit=None if first_hit is None else forecast(first_hit - swings, chance),
+        adapted=forecast(tallies[-1] - swings, chance),
+    )

@@ -1,0 +1,66 @@
+"""Character classes: their THAC0 tables, and the mariner's fighting styles."""
+
+from collections.abc import Mapping
+from enum import StrEnum
+from types import MappingProxyType
+
+from rules.combatant import Style
+from rules.errors import RulesError
+
+
+class Edition(StrEnum):
+    FIRST = "1e"
+    SECOND = "2e"
+
+
+CLASSES: Mapping[str, str] = MappingProxyType(
+    {
+        **dict.fromkeys(("fighter", "paladin", "ranger", "mariner", "warrior"), "warrior"),
+        **dict.fromkeys(("cleric", "druid", "priest"), "priest"),
+        **dict.fromkeys(("thief", "assassin", "bard", "rogue"), "rogue"),
+        **dict.fromkeys(("mage", "magic-user", "wizard", "illusionist"), "wizard"),
+    }
+)
+"""Each class, and the group whose table it uses."""
+
+# From level 1 up.
+# fmt: off
+_THAC0 = {
+    (Edition.FIRST, "priest"):
+        (20, 20, 20, 18, 18, 18, 16, 16, 16, 14, 14, 14, 12, 12, 12, 10, 10, 10, 9, 9, 9),
+    (Edition.FIRST, "rogue"):
+        (21, 21, 21, 21, 19, 19, 19, 19, 16, 16, 16, 16, 14, 14, 14, 14, 12, 12, 12, 12, 10),
+    (Edition.FIRST, "warrior"):
+        (20, 20, 18, 18, 16, 16, 14, 14, 12, 12, 10, 10, 8, 8, 6, 6, 4, 4, 4, 4, 4),
+    (Edition.FIRST, "wizard"):
+        (21, 21, 21, 21, 21, 19, 19, 19, 19, 19, 16, 16, 16, 16, 16, 13, 13, 13, 13, 13, 11),
+    (Edition.SECOND, "priest"):
+        (20, 20, 20, 18, 18, 18, 16, 16, 16, 14, 14, 14, 12, 12, 12, 10, 10, 10, 8, 8),
+    (Edition.SECOND, "rogue"):
+        (20, 20, 19, 19, 18, 18, 17, 17, 16, 16, 15, 15, 14, 14, 13, 13, 12, 12, 11, 11),
+    (Edition.SECOND, "warrior"):
+        (20, 19, 18, 17, 16, 15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1),
+    (Edition.SECOND, "wizard"):
+        (20, 20, 20, 19, 19, 19, 18, 18, 18, 17, 17, 17, 16, 16, 16, 15, 15, 15, 14, 14),
+}
+# fmt: on
+_LEVEL_ZERO = {Edition.FIRST: 21, Edition.SECOND: 20}
+
+
+def thac0(character_class: str, level: int, edition: Edition = Edition.FIRST) -> int:
+    """A level beyond the table keeps its last figure."""
+    group = CLASSES.get(character_class.lower())
+    if group is None:
+        raise RulesError(f"The classes with a THAC0 table are {', '.join(CLASSES)}.")
+    if level < 0:
+        raise RulesError("A level cannot be negative.")
+    table = _THAC0[edition, group]
+    return table[min(level, len(table)) - 1] if level else _LEVEL_ZERO[edition]
+
+
+def fighting_style(character_class: str | None, level: int | None, bought: Style = Style.NONE) -> Style:
+    """The better of a bought style and the one that a mariner's level brings."""
+    mariner_level = (level or 0) if (character_class or "").lower() == "mariner" else 0
+    if mariner_level >= 7:
+        return Style.SUPERIOR
+    return Style.UNDERWATER if mariner_level >= 3 and bought == Style.NONE else bought

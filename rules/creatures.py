@@ -1,0 +1,129 @@
+"""The aquatic bestiary. Its figures are OSRIC's; each THAC0 follows from the hit dice."""
+
+from dataclasses import dataclass
+
+from rules.catalogue import weapon
+from rules.classes import Edition
+from rules.combatant import Style
+from rules.dice import Dice
+from rules.weapons import Kind, Weapon, natural_weapon
+
+
+@dataclass(frozen=True, slots=True)
+class Creature:
+    name: str
+    ac: int
+    hit_points: Dice
+    thac0_1e: int
+    thac0_2e: int
+    routine: tuple[Weapon, ...]
+    """One entry for each strike of a full attack."""
+    style: Style = Style.SUPERIOR
+    large: bool = False
+
+    def thac0(self, edition: Edition = Edition.FIRST) -> int:
+        return self.thac0_1e if edition == Edition.FIRST else self.thac0_2e
+
+
+def _natural(name: str, count: int, damage: str, kind: Kind = Kind.PIERCE) -> tuple[Weapon, ...]:
+    return (natural_weapon(name, Dice(damage), kind),) * count
+
+
+CREATURES: tuple[Creature, ...] = (
+    Creature(
+        "Giant crab",
+        3,
+        Dice("3d8"),
+        16,
+        17,
+        _natural("Pincer", 2, "2d4", Kind.SLASH),
+        Style.UNDERWATER,
+        large=True,
+    ),
+    Creature(
+        "Giant crayfish", 4, Dice("4d8+4"), 15, 15, _natural("Pincer", 2, "2d6", Kind.SLASH), large=True
+    ),
+    Creature(
+        "Crabman",
+        4,
+        Dice("3d8"),
+        16,
+        17,
+        _natural("Pincer", 2, "1d4", Kind.SLASH),
+        Style.UNDERWATER,
+        large=True,
+    ),
+    Creature(
+        "Lizard man",
+        5,
+        Dice("2d8+1"),
+        16,
+        19,
+        _natural("Claw", 2, "1d2", Kind.SLASH) + _natural("Bite", 1, "1d8"),
+        Style.UNDERWATER,
+    ),
+    Creature("Locathah", 6, Dice("2d8"), 16, 19, (weapon("spear"),)),
+    Creature("Merman", 7, Dice("1d8+1"), 18, 19, (weapon("trident"),)),
+    Creature("Sahuagin", 5, Dice("2d8+2"), 16, 19, (weapon("trident"),)),
+    Creature("Sahuagin guard", 5, Dice("3d8+3"), 16, 17, (weapon("trident"),)),
+    Creature("Sahuagin warchief", 4, Dice("4d8+4"), 15, 15, (weapon("trident"),)),
+    Creature("Triton", 4, Dice("3d8"), 16, 17, (weapon("trident"),)),
+    Creature("Nixie", 7, Dice("1d4"), 21, 20, (weapon("spear"),)),
+    Creature("Sea hag", 7, Dice("3d8"), 16, 17, _natural("Claw", 2, "1d3+3", Kind.SLASH)),
+    Creature("Shark (3 HD)", 6, Dice("3d8"), 16, 17, _natural("Bite", 1, "1d4+1")),
+    Creature("Shark (5 HD)", 6, Dice("5d8"), 15, 15, _natural("Bite", 1, "2d4")),
+    Creature("Shark (8 HD)", 6, Dice("8d8"), 12, 13, _natural("Bite", 1, "3d4"), large=True),
+    Creature("Barracuda", 6, Dice("2d8"), 16, 19, _natural("Bite", 1, "2d4")),
+    Creature("Giant moray eel", 6, Dice("5d8"), 15, 15, _natural("Bite", 1, "3d6"), large=True),
+    Creature("Electric eel", 9, Dice("2d8"), 16, 19, _natural("Bite", 1, "1d4")),
+    Creature("Weed eel", 8, Dice("1d6"), 21, 20, _natural("Bite", 1, "1")),
+    Creature("Giant gar", 3, Dice("8d8"), 12, 13, _natural("Bite", 1, "2d10"), large=True),
+    Creature("Giant pike", 5, Dice("4d8"), 15, 17, _natural("Bite", 1, "3d6"), large=True),
+    Creature(
+        "Crocodile",
+        4,
+        Dice("3d8"),
+        16,
+        17,
+        _natural("Bite", 1, "2d4") + _natural("Tail", 1, "1d12", Kind.CRUSH),
+        Style.UNDERWATER,
+        large=True,
+    ),
+    Creature(
+        "Giant crocodile",
+        3,
+        Dice("7d8"),
+        13,
+        13,
+        _natural("Bite", 1, "3d6") + _natural("Tail", 1, "2d10", Kind.CRUSH),
+        Style.UNDERWATER,
+        large=True,
+    ),
+    Creature(
+        "Giant octopus",
+        7,
+        Dice("8d8"),
+        12,
+        13,
+        _natural("Tentacle", 8, "1d4", Kind.CRUSH) + _natural("Bite", 1, "2d6"),
+        large=True,
+    ),
+    Creature(
+        "Giant squid",
+        3,
+        Dice("12d8"),
+        9,
+        9,
+        _natural("Tentacle", 8, "1d6", Kind.CRUSH) + _natural("Bite", 1, "5d4"),
+        large=True,
+    ),
+    Creature(
+        "Dragon turtle",
+        0,
+        Dice("13d8"),
+        9,
+        7,
+        _natural("Claw", 2, "2d6", Kind.SLASH) + _natural("Bite", 1, "4d8"),
+        large=True,
+    ),
+)

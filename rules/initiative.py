@@ -1,0 +1,45 @@
+"""Initiative: a d10, highest first, slowed by the weapon."""
+
+from dataclasses import dataclass, replace
+
+from rules.abilities import dexterity_adjustment
+from rules.combatant import Combatant
+from rules.drag import eased_by_style, slowed
+from rules.house import DEFAULT_RULES, HouseRules
+from rules.modifiers import Cause, Modifier, significant, total
+from rules.weapons import Weapon
+
+INITIATIVE_DIE = 10
+
+
+@dataclass(frozen=True, slots=True)
+class Initiative:
+    d10: int
+    modifiers: tuple[Modifier, ...]
+
+    @property
+    def total(self) -> int:
+        return self.d10 + total(self.modifiers)
+
+    @property
+    def too_slow(self) -> bool:
+        """Whether it sits this round out."""
+        return self.total <= 0
+
+    def carried_over(self) -> "Initiative":
+        """What a roll that was too slow becomes in the next round."""
+        gain = Modifier(INITIATIVE_DIE, "carried over", Cause.CARRY_OVER)
+        return replace(self, modifiers=(*self.modifiers, gain))
+
+
+def initiative_modifiers(
+    who: Combatant, weapon: Weapon, house: HouseRules = DEFAULT_RULES, *, readying: bool = False
+) -> tuple[Modifier, ...]:
+    reaction = Modifier(dexterity_adjustment(who.dexterity).reaction, "Dexterity", Cause.DEXTERITY)
+    speed = -weapon.speed if house.drags_on(who) else 0
+    name = weapon.name.lower()
+    penalties = [
+        Modifier(speed if readying else 0, f"readying the {name}", Cause.READYING),
+        Modifier(speed, f"{name} speed", Cause.SPEED),
+    ]
+    return significant([*slowed([reaction], who, house), *eased_by_style(penalties, who.style)])

@@ -1,0 +1,67 @@
+"""Labelled modifiers: the one list behind every total and every explanation."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Cause(StrEnum):
+    """Why a modifier applies."""
+
+    STRENGTH = "strength"
+    DEXTERITY = "dexterity"
+    MAGIC = "magic"
+    SKILL = "skill"
+    SPECIALISATION = "specialisation"
+    SITUATION = "situation"
+    STABBING = "stabbing"
+    MINIMUM = "minimum"
+    CARRY_OVER = "carry_over"
+    ADAPTATION = "adaptation"
+    DRAG = "drag"
+    STYLE = "style"
+    SLOWED = "slowed"
+    DEPTH = "depth"
+    SURFACE = "surface"
+    HALF_DAMAGE = "half_damage"
+    SPEED = "speed"
+    READYING = "readying"
+
+
+_WATER = frozenset(
+    {
+        Cause.ADAPTATION,
+        Cause.DRAG,
+        Cause.STYLE,
+        Cause.SLOWED,
+        Cause.DEPTH,
+        Cause.SURFACE,
+        Cause.HALF_DAMAGE,
+        Cause.SPEED,
+        Cause.READYING,
+    }
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Modifier:
+    value: int
+    label: str
+    cause: Cause
+
+    @property
+    def from_water(self) -> bool:
+        """Whether the line would vanish on dry land."""
+        return self.cause in _WATER
+
+    def __str__(self) -> str:
+        return f"{self.value:+d} {self.label}"
+
+
+def total(modifiers: Iterable[Modifier]) -> int:
+    return sum(modifier.value for modifier in modifiers)
+
+
+def significant(modifiers: Iterable[Modifier]) -> tuple[Modifier, ...]:
+    """Without the lines that add nothing."""
+    return tuple(modifier for modifier in modifiers if modifier.value)

@@ -1,0 +1,45 @@
+"""The 10-second round, and the two clocks that spells run on."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+ROUND_SECONDS = 10
+MINUTE = 60
+TURN_SECONDS = 10 * MINUTE
+
+
+class SpellKind(StrEnum):
+    COMBAT = "combat"
+    UTILITY = "utility"
+
+
+@dataclass(frozen=True, slots=True)
+class Spell:
+    name: str
+    kind: SpellKind
+    segments: int | None = None
+    """The casting time, where it is known."""
+
+    @property
+    def castable_in_melee(self) -> bool:
+        return self.segments == 1
+
+    def seconds(self, rounds: int = 0, turns: int = 0) -> int:
+        """The game time that a listed duration lasts."""
+        return rounds * (ROUND_SECONDS if self.kind == SpellKind.COMBAT else MINUTE) + turns * TURN_SECONDS
+
+
+# The casting times are the magic-user's.
+SPELLS: tuple[Spell, ...] = (
+    Spell("Alter self", SpellKind.UTILITY, 2),
+    Spell("Dimension door", SpellKind.UTILITY, 1),
+    Spell("Fireball", SpellKind.COMBAT, 3),
+    Spell("Hold person", SpellKind.COMBAT, 3),
+    Spell("Magic missile", SpellKind.COMBAT, 1),
+    Spell("Monster summoning", SpellKind.UTILITY, 3),
+    Spell("Power word", SpellKind.COMBAT, 1),
+    Spell("Power word, blind", SpellKind.COMBAT, 1),
+    Spell("Power word, kill", SpellKind.COMBAT, 1),
+    Spell("Power word, stun", SpellKind.COMBAT, 1),
+    Spell("Water breathing", SpellKind.UTILITY, 3),
+)

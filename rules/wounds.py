@@ -1,0 +1,67 @@
+"""The damage of a hit."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from rules.abilities import strength_adjustment
+from rules.attack import Attack
+from rules.dice import Dice
+from rules.drag import halves_damage, slowed
+from rules.modifiers import Cause, Modifier, significant, total
+from rules.weapons import Use
+
+
+@dataclass(frozen=True, slots=True)
+class Damage:
+    dice: Dice
+    faces: tuple[int, ...]
+    modifiers: tuple[Modifier, ...]
+
+    @property
+    def rolled(self) -> int:
+        return self.dice.total(self.faces)
+
+    @property
+    def total(self) -> int:
+        return self.rolled + total(self.modifiers)
+
+
+def damage_dice(attack: Attack) -> Dice:
+    return attack.weapon.damage_large if attack.large else attack.weapon.damage
+
+
+def _bonuses(attack: Attack) -> tuple[Modifier, ...]:
+    who, weapon = attack.attacker, attack.weapon
+    strength = 0 if weapon.use == Use.MISSILE else strength_adjustment(who.strength).damage
+    skill = Modifier(2 if weapon.specialised else 0, "specialised", Cause.SPECIALISATION)
+    return significant(
+        [
+            Modifier(strength, "Strength", Cause.STRENGTH),
+            Modifier(weapon.magic, "magic", Cause.MAGIC),
+            *slowed([skill], who, attack.house),
+            Modifier(-1 if attack.depth and not who.in_water else 0, "from out of the water", Cause.SURFACE),
+        ]
+    )
+
+
+def _modifiers(attack: Attack, bonuses: tuple[Modifier, ...], rolled: int) -> tuple[Modifier, ...]:
+    halved = rolled > 0 and halves_damage(attack.attacker, attack.weapon, attack.house)
+    lines = [Modifier(rolled // 2 - rolled if halved else 0, "half damage", Cause.HALF_DAMAGE), *bonuses]
+    shortfall = max(0, 1 - rolled - total(lines))
+    return significant([*lines, Modifier(shortfall, "a hit deals at least 1", Cause.MINIMUM)])
+
+
+def damage(attack: Attack, faces: Sequence[int]) -> Damage:
+    """What a hit deals, given the faces of `damage_dice(attack)`."""
+    dice = damage_dice(attack)
+    return Damage(dice, tuple(faces), _modifiers(attack, _bonuses(attack), dice.total(faces)))
+
+
+def mean_damage(attack: Attack) -> Fraction:
+    """The exact average damage of one hit."""
+    ways, bonuses = damage_dice(attack).ways(), _bonuses(attack)
+    dealt = sum(
+        count * (rolled + total(_modifiers(attack, bonuses, rolled))) for rolled, count in ways.items()
+    )
+    return Fraction(dealt, sum(ways.values()))

@@ -40,9 +40,7 @@ CREATURES: tuple[Creature, ...] = (
         Style.UNDERWATER,
         large=True,
     ),
-    Creature(
-        "Giant crayfish", 4, Dice("4d8+4"), 15, 15, _natural("Pincer", 2, "2d6", Kind.SLASH), large=True
-    ),
+    Creature("Giant crayfish", 4, Dice("4d8+4"), 15, 15, _natural("Pincer", 2, "2d6", Kind.SLASH), large=True),
     Creature(
         "Crabman",
         4,

@@ -61,7 +61,5 @@ def damage(attack: Attack, faces: Sequence[int]) -> Damage:
 def mean_damage(attack: Attack) -> Fraction:
     """The exact average damage of one hit."""
     ways, bonuses = damage_dice(attack).ways(), _bonuses(attack)
-    dealt = sum(
-        count * (rolled + total(_modifiers(attack, bonuses, rolled))) for rolled, count in ways.items()
-    )
+    dealt = sum(count * (rolled + total(_modifiers(attack, bonuses, rolled))) for rolled, count in ways.items())
     return Fraction(dealt, sum(ways.values()))

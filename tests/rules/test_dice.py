@@ -32,9 +32,7 @@ def test_refusals_state_the_limit(typed, says):
         Dice(typed)
 
 
-@given(
-    st.text() | st.text("0123456789dD%+-− ", max_size=14) | st.from_regex(r"(\+\d?d\d){1,40}", fullmatch=True)
-)
+@given(st.text() | st.text("0123456789dD%+-− ", max_size=14) | st.from_regex(r"(\+\d?d\d){1,40}", fullmatch=True))
 def test_any_text_is_a_roll_or_a_refusal(text):
     try:
         dice = Dice(text)

@@ -22,18 +22,14 @@ combatants = st.builds(
 attacks = st.builds(
     Attack,
     attacker=combatants,
-    weapon=st.builds(
-        replace, st.sampled_from(rules.WEAPONS), magic=st.integers(-2, 3), specialised=st.booleans()
-    ),
+    weapon=st.builds(replace, st.sampled_from(rules.WEAPONS), magic=st.integers(-2, 3), specialised=st.booleans()),
     ac=st.integers(-5, 10),
     land_ac=st.none() | st.integers(-5, 10),
     large=st.booleans(),
     bonus=st.integers(-4, 4),
     depth=st.sampled_from([0, 0, 5, 30]),
     stab=st.booleans(),
-    house=st.builds(
-        HouseRules, st.sampled_from(RuleSet), st.integers(1, 8), st.integers(0, 10), st.booleans()
-    ),
+    house=st.builds(HouseRules, st.sampled_from(RuleSet), st.integers(1, 8), st.integers(0, 10), st.booleans()),
 )
 faces = st.integers(1, 20)
 
@@ -116,11 +112,7 @@ def test_forecasts_match_brute_force(thac0, swings):
         goals.append((road.first_hit, lambda tally: rules.judge(attack.after(tally), 20).hit))
     for forecast, arrived in goals:
         mean, low, high = brute_force_wait(attack, arrived)
-        assert (float(forecast.mean), forecast.low, forecast.high) == (
-            pytest.approx(mean, abs=1e-3),
-            low,
-            high,
-        )
+        assert (float(forecast.mean), forecast.low, forecast.high) == (pytest.approx(mean, abs=1e-3), low, high)
 
 
 def test_what_cannot_happen_has_no_forecast():

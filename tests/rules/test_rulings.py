@@ -20,9 +20,7 @@ def test_the_card_says_which_penalty_covers_the_other():
     assert lines(GARTH) == ["-8 adaptation (covers the trident's -4)"]
     assert lines(GARTH.after(20)) == ["-4 trident drag (covers adaptation's -3)"]
     assert lines(GARTH.after(32)) == ["-4 trident drag"]
-    assert lines(replace(GARTH, weapon=weapon("mace"))) == [
-        "-14 footman's mace drag (covers adaptation's -8)"
-    ]
+    assert lines(replace(GARTH, weapon=weapon("mace"))) == ["-14 footman's mace drag (covers adaptation's -8)"]
 
 
 def test_natural_20_and_1_decide_only_when_set():
@@ -95,12 +93,7 @@ def test_a_style_halves_the_sum_of_readying_and_drag():
 
 @pytest.mark.parametrize(
     ("level", "bought", "style"),
-    [
-        (2, "none", "none"),
-        (3, "none", "underwater"),
-        (3, "superior", "superior"),
-        (7, "underwater", "superior"),
-    ],
+    [(2, "none", "none"), (3, "none", "underwater"), (3, "superior", "superior"), (7, "underwater", "superior")],
 )
 def test_mariner_styles(level, bought, style):
     assert rules.fighting_style("mariner", level, Style(bought)) == style

@@ -48,14 +48,10 @@ def initiative(who, name, **options):
 
 def test_garth_misses_then_learns_then_hits():
     verdicts = [judge(GARTH, face) for face in range(1, 21)]
-    assert [(v.hit, v.swing) for v in verdicts] == (
-        [(False, False)] * 10 + [(False, True)] * 8 + [(True, True)] * 2
-    )
+    assert [(v.hit, v.swing) for v in verdicts] == ([(False, False)] * 10 + [(False, True)] * 8 + [(True, True)] * 2)
 
 
-@pytest.mark.parametrize(
-    ("rules", "needed"), [("combined", 19), ("stacked", 23), ("adaptation", 19), ("drag", 15)]
-)
+@pytest.mark.parametrize(("rules", "needed"), [("combined", 19), ("stacked", 23), ("adaptation", 19), ("drag", 15)])
 def test_what_garth_needs_under_each_setting(rules, needed):
     assert face_needed(replace(GARTH, house=HouseRules(RuleSet(rules)))) == needed
 
@@ -134,9 +130,7 @@ def test_specialisation_is_halved_and_strength_is_not():
 
 def test_vladimir_with_his_staff():
     ac = armour_class(VLADIMIR, 4, DRAG)
-    bite = Attack(
-        Combatant(16, style=Style.SUPERIOR, foe=True), weapon("dagger"), ac.value, ac.land, house=DRAG
-    )
+    bite = Attack(Combatant(16, style=Style.SUPERIOR, foe=True), weapon("dagger"), ac.value, ac.land, house=DRAG)
     assert (initiative(VLADIMIR, "staff"), ac.value) == (-3, 6)
     assert judge(bite, 16 - 5).hit and not judge(bite, 16 - 5).land_hit
     assert total(to_hit(under_drag(VLADIMIR, "staff"))) == -4

@@ -1,0 +1,166 @@
+"""An attack as it was rolled. All of it is stored, so that an old card is explained as it was then."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from rules import ArmourClass, Attack, Combatant, Damage, HouseRules, Verdict, Weapon
+
+
+@dataclass(frozen=True, slots=True)
+class Aim:
+    """What an attack was pointed at and how: all that Again needs."""
+
+    target_id: int | None = None
+    label: str | None = None
+    ac: int | None = None
+    weapon: str | None = None
+    """None for a foe's whole routine."""
+    large: bool | None = None
+    depth: int = 0
+    stab: bool = False
+    bonus: int = 0
+    times: int = 1
+
+    def for_next_time(self) -> "Aim":
+        """What a bare /attack keeps."""
+        return replace(self, bonus=0, times=1)
+
+    def at_close_quarters(self) -> "Aim":
+        return replace(self, depth=0, stab=False)
+
+    def with_weapon(self, weapon: str | None) -> "Aim":
+        """Range and stabbing belonged to the last weapon, so another does not inherit them."""
+        return self if weapon == self.weapon else replace(self.at_close_quarters(), weapon=weapon)
+
+
+@dataclass(frozen=True, slots=True)
+class Health:
+    word: str
+    current: int | None = None
+    maximum: int | None = None
+
+    def __str__(self) -> str:
+        numbers = "" if self.maximum is None else f"{self.current}/{self.maximum} hp"
+        return ", ".join(part for part in (numbers, self.word) if part)
+
+
+@dataclass(frozen=True, slots=True)
+class Target:
+    name: str
+    kind: Literal["label", "foe", "character"]
+    ac: ArmourClass
+    large: bool = False
+    hidden: bool = False
+    """Whether the AC, and so the number needed, is kept from the players."""
+
+
+@dataclass(frozen=True, slots=True)
+class Strike:
+    weapon: Weapon
+    swings: int
+    """The tally before this strike."""
+    verdict: Verdict
+    damage: Damage | None
+    earned: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Share:
+    """One character's part in an action, for their history and the recap."""
+
+    attacks: int = 0
+    hits: int = 0
+    swings: int = 0
+    dealt: int = 0
+    taken: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Roll:
+    attacker_id: int
+    attacker_name: str
+    attacker: Combatant
+    house: HouseRules
+    aim: Aim
+    target: Target
+    strikes: tuple[Strike, ...] = ()
+    table_die: bool = False
+    swings_allowed: int | None = None
+    """How many swings it could earn, where sparring or `credit: fights` sets a limit."""
+    fight_id: int | None = None
+    round: int | None = None
+    health: Health | None = None
+    """The target's, afterwards."""
+    fixed: bool = False
+
+    def attack_with(self, weapon: Weapon) -> Attack:
+        ac, aim = self.target.ac, self.aim
+        return Attack(
+            self.attacker,
+            weapon,
+            ac.value,
+            ac.land,
+            self.target.large,
+            aim.bonus,
+            aim.depth,
+            aim.stab,
+            self.house,
+        )
+
+    @property
+    def sparring(self) -> bool:
+        return self.target.kind == "character" and not self.attacker.foe
+
+    @property
+    def melee(self) -> bool:
+        return not self.aim.depth and not self.strikes[0].weapon.ranged
+
+    @property
+    def hits(self) -> int:
+        return sum(strike.verdict.hit for strike in self.strikes)
+
+    @property
+    def dealt(self) -> int:
+        return sum(strike.damage.total for strike in self.strikes if strike.damage)
+
+    @property
+    def earned(self) -> int:
+        return sum(strike.earned for strike in self.strikes)
+
+    @property
+    def swings_after(self) -> int:
+        return self.attacker.swings + self.earned
+
+    @property
+    def steps_gained(self) -> int:
+        return self.house.steps(self.swings_after) - self.house.steps(self.attacker.swings)
+
+    def taught(self, strike: Strike) -> bool:
+        """A swing past full adaptation is kept, but there is nothing left to learn from it."""
+        return strike.earned and strike.swings < self.house.swings_to_adapt
+
+    @property
+    def headline(self) -> str:
+        who, whom = self.attacker_name, self.target.name
+        if self.hits:
+            return f"{who} hits {whom}" + ("" if self.sparring else f" for {self.dealt}")
+        learned = any(self.taught(strike) for strike in self.strikes)
+        return f"{who} misses {whom}" + (", but learns from it" if learned else "")
+
+    def counters(self) -> dict[tuple[int, str], int]:
+        """What the roll adds, by record and field."""
+        added = {
+            (self.attacker_id, "swings"): self.earned,
+            (self.attacker_id, "sparred"): self.earned if self.sparring else 0,
+        }
+        if self.aim.target_id is not None:
+            added[self.aim.target_id, "wounds"] = self.dealt
+        return {key: amount for key, amount in added.items() if amount}
+
+    def shares(self) -> dict[int, Share]:
+        shares = {}
+        if not self.attacker.foe:
+            shares[self.attacker_id] = Share(len(self.strikes), self.hits, self.earned, self.dealt)
+        if self.target.kind == "character" and self.aim.target_id is not None:
+            shares[self.aim.target_id] = Share(taken=self.dealt)
+        return shares

@@ -1,0 +1,112 @@
+"""Matching names as people type them, on phones and in a hurry."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping
+from difflib import get_close_matches
+from functools import lru_cache
+from typing import TypeVar
+
+from bot.errors import Refusal
+
+T = TypeVar("T")
+
+_LOOKALIKES = str.maketrans(
+    dict.fromkeys("‘’‚ʼ`´′", "'")
+    | dict.fromkeys("“”„", '"')
+    | dict.fromkeys("−–—‐‑‒", "-")
+    | {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"}
+)
+# Only Latin accents and invisible marks: in other scripts a mark makes a different letter.
+_MARKS = re.compile("[\u0300-\u036f\u200c\u200d\ufe00-\ufe0f]")
+_JOINERS = "\u200c\u200d"
+_LABEL = re.compile(r" ?\([^()]*\)$")
+_MOST_LISTED = 10
+
+
+def tidy(text: str) -> str:
+    """One line as it will be kept: single spaces, and no control or direction characters."""
+    visible = (c for c in text if c.isspace() or c in _JOINERS or unicodedata.category(c) not in ("Cc", "Cf", "Cs"))
+    return " ".join(unicodedata.normalize("NFC", "".join(visible)).split())
+
+
+def fold(text: str) -> str:
+    """The form in which two spellings of one name are equal."""
+    return _fold(text[:200])
+
+
+@lru_cache(maxsize=4096)
+def _fold(text: str) -> str:
+    plain = unicodedata.normalize("NFKD", tidy(text).translate(_LOOKALIKES)).casefold()
+    return " ".join(_MARKS.sub("", plain).translate(_LOOKALIKES).split())
+
+
+def clip(text: str, length: int) -> str:
+    return text if len(text) <= length else text[: length - 1] + "…"
+
+
+def quoted(text: str) -> str:
+    return f'"{clip(tidy(text), 50)}"'
+
+
+def listed(names: Iterable[str], most: int = _MOST_LISTED) -> str:
+    names = list(names)
+    return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+def exact(text: str, candidates: Mapping[str, T]) -> T | None:
+    key = fold(text)
+    return next((value for name, value in candidates.items() if fold(name) == key), None)
+
+
+def _squeezed(name: str) -> str:
+    return re.sub(r"[\s'.,-]", "", fold(name))
+
+
+def spelled(text: str, candidates: Mapping[str, T]) -> T | None:
+    """A whole name, with or without its spacing: "longsword", "shark2"."""
+    if (found := exact(text, candidates)) is not None:
+        return found
+    key = _squeezed(text)
+    alike = [value for name, value in candidates.items() if key and _squeezed(name) == key]
+    return alike[0] if len(alike) == 1 else None
+
+
+def whole(text: str, candidates: Mapping[str, T]) -> T | None:
+    """A whole name, also where autocomplete sent its label: "Shark 2 (hurt)"."""
+    found = spelled(text, candidates)
+    return spelled(_LABEL.sub("", fold(text)), candidates) if found is None else found
+
+
+def containing(text: str, names: Iterable[str]) -> list[str]:
+    """Names with a word that starts with the text. "Shark 1" is no part of "Shark 12"."""
+    key = fold(text)
+    fragment = re.compile(rf"(?<!\w){re.escape(key)}" + (r"(?!\d)" if key[-1:].isdigit() else ""))
+    return [name for name in names if key and fragment.search(fold(name))]
+
+
+def nearest(text: str, names: Iterable[str]) -> str:
+    """A sentence that offers the closest names, or nothing."""
+    by_key = {fold(name): name for name in names}
+    close = get_close_matches(fold(text), by_key, n=3, cutoff=0.5)
+    return f" Did you mean {' or '.join(by_key[key] for key in close)}?" if close else ""
+
+
+def match(text: str, candidates: Mapping[str, T]) -> T | None:
+    """A whole name, or else a fragment that only one name has."""
+    if (found := whole(text, candidates)) is not None:
+        return found
+    partial = containing(text, candidates)
+    if len(partial) > 1:
+        raise Refusal(f"{quoted(text)} could be {listed(partial)}. Type more of the name.")
+    return candidates[partial[0]] if partial else None
+
+
+def find(text: str, candidates: Mapping[str, T], noun: str, advice: str = "") -> T:
+    if (found := match(text, candidates)) is None:
+        raise Refusal(f"There is no {noun} called {quoted(text)}.{nearest(text, candidates)} {advice}".strip())
+    return found

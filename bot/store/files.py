@@ -1,0 +1,56 @@
+"""Checks on a database file, and the lock that keeps it to one process."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+import migrations
+from bot.errors import Fatal
+
+APPLICATION_ID = 1399152972
+
+
+class Damaged(Fatal):
+    def __init__(self, path: Path) -> None:
+        super().__init__(f"{path} is damaged or is not a database. Replace it with: sealegs restore FILE")
+
+
+@contextmanager
+def explaining(path: Path, doing: str) -> Iterator[None]:
+    """Turns whatever goes wrong with a file into one line."""
+    try:
+        yield
+    except (OSError, sqlite3.OperationalError) as error:
+        raise Fatal(f"Cannot {doing} {path}: {error}. Check its folder, permissions and free space.") from error
+    except sqlite3.DatabaseError as error:
+        raise Damaged(path) from error
+
+
+def lock(path: Path) -> FileLock:
+    """The operating system releases it even after kill -9."""
+    held = FileLock(f"{path.resolve()}.lock", thread_local=False)
+    try:
+        held.acquire(blocking=False)
+    except Timeout:
+        raise Fatal(f"Another sealegs process is using {path}. Stop it first.") from None
+    return held
+
+
+def checked_version(db: sqlite3.Connection, path: Path) -> int:
+    """The schema version of a sound Sea Legs database; 0 for an empty file. It writes nothing."""
+    version: int = db.execute("PRAGMA user_version").fetchone()[0]
+    known = len(migrations.scripts())
+    if version > known:
+        raise Fatal(
+            f"{path} was written by a newer Sea Legs (format {version}; this one reads up to {known}). "
+            "Upgrade, or restore an older backup."
+        )
+    empty = not version and db.execute("SELECT 1 FROM sqlite_master").fetchone() is None
+    if not empty and db.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
+        raise Fatal(f"{path} belongs to another program, not to Sea Legs.")
+    if db.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
+        raise Damaged(path)
+    return version

@@ -1,0 +1,131 @@
+"""Actions: who did what, in order."""
+
+import sqlite3
+from collections.abc import Iterator, Mapping
+from contextlib import closing
+from dataclasses import fields
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from bot.models.actions import Action, ActionKind
+from bot.models.rolls import Roll, Share
+
+_ROLL = TypeAdapter(Roll)
+_FIELDS = [field.name for field in fields(Action)]
+_COLUMNS = ", ".join(_FIELDS)
+_INSERT = f"INSERT INTO actions (campaign_id, {_COLUMNS}) VALUES (?{', ?' * len(_FIELDS)})"
+
+
+def _action(row: tuple[Any, ...]) -> Action:
+    values = dict(zip(_FIELDS, row, strict=True))
+    values["kind"] = ActionKind(values["kind"])
+    values["roll"] = values["roll"] and _ROLL.validate_json(values["roll"])
+    return Action(**values)
+
+
+def _roll_json(action: Action) -> str | None:
+    return _ROLL.dump_json(action.roll).decode() if action.roll else None
+
+
+class History:
+    def __init__(self, db: sqlite3.Connection, campaign_id: int) -> None:
+        self._db = db
+        self._campaign = campaign_id
+
+    def _select(self, rest: str, *values: object) -> list[Action]:
+        query = f"SELECT {_COLUMNS} FROM actions WHERE campaign_id = ? AND {rest}"
+        return [_action(row) for row in self._db.execute(query, (self._campaign, *values)).fetchall()]
+
+    def _one(self, rest: str, *values: object) -> Action | None:
+        return next(iter(self._select(f"{rest} LIMIT 1", *values)), None)
+
+    def last_number(self) -> int:
+        query = "SELECT max(number) FROM actions WHERE campaign_id = ?"
+        return int(self._db.execute(query, (self._campaign,)).fetchone()[0] or 0)
+
+    def numbered(self, number: int) -> Action | None:
+        return self._one("number = ?", number)
+
+    def of_interaction(self, interaction_id: int) -> Action | None:
+        return self._one("interaction_id = ?", interaction_id)
+
+    def of_press(self, once_key: str) -> Action | None:
+        return self._one("once_key = ? AND voided_by IS NULL", once_key)
+
+    def latest_undoable(self) -> Action | None:
+        return self._one("voided_by IS NULL AND kind != ? ORDER BY number DESC", ActionKind.UNDO)
+
+    def latest_fix(self, number: int) -> Action | None:
+        rest = "number > ? AND refers_to = ? AND kind = ? AND voided_by IS NULL ORDER BY number DESC"
+        return self._one(rest, number, number, ActionKind.FIX)
+
+    def page(self, number: int, count: int, *, newer: bool, character_id: int | None = None) -> list[Action]:
+        """The `count` actions nearest to `number` on one side of it, nearest first."""
+        side, order = (">", "ASC") if newer else ("<", "DESC")
+        if character_id is None:
+            return self._select(f"number {side} ? ORDER BY number {order} LIMIT ?", number, count)
+        theirs = f"""SELECT action FROM shares WHERE campaign_id = ? AND character_id = ? AND action {side} ?
+                     ORDER BY action {order} LIMIT ?"""
+        rest = f"number IN ({theirs}) ORDER BY number {order}"
+        return self._select(rest, self._campaign, character_id, number, count)
+
+    def rolls_after(self, number: int) -> Iterator[Roll]:
+        """Standing rolls, newest first, read only as far as the caller goes."""
+        rest = "number > ? AND number < ? AND kind = ? AND voided_by IS NULL ORDER BY number DESC LIMIT 25"
+        before = self.last_number() + 1
+        while page := self._select(rest, number, before, ActionKind.ATTACK):
+            yield from (action.roll for action in page if action.roll)
+            before = page[-1].number
+
+    def start_of_sitting(self, longest_pause: int, earliest: int) -> tuple[int, int] | None:
+        """The number and time of the first action in the latest unbroken run of play."""
+        query = "SELECT number, at FROM actions WHERE campaign_id = ? ORDER BY number DESC"
+        start = None
+        with closing(self._db.execute(query, (self._campaign,))) as rows:
+            for number, at in rows:
+                if at < earliest or (start and start[1] - at > longest_pause):
+                    break
+                start = (number, at)
+        return start
+
+    def totals(self, character_id: int, first_action: int) -> tuple[Share, set[int]]:
+        """A character's standing shares from an action on, and which of those actions earned swings."""
+        rows = self._db.execute(
+            """SELECT s.action, attacks, hits, swings, dealt, taken FROM shares AS s
+               JOIN actions AS a ON a.campaign_id = s.campaign_id AND a.number = s.action
+               WHERE s.campaign_id = ? AND character_id = ? AND s.action >= ? AND voided_by IS NULL""",
+            (self._campaign, character_id, first_action),
+        ).fetchall()
+        sums = [sum(column) for column in zip(*rows, strict=True)]
+        return Share(*sums[1:]), {row[0] for row in rows if row[3]}
+
+    def sharers(self, number: int) -> list[int]:
+        query = """SELECT character_id FROM shares WHERE campaign_id = :campaign AND action = :number AND character_id
+                   IN (SELECT id FROM records WHERE campaign_id = :campaign AND kind = 'character')"""
+        return [row[0] for row in self._db.execute(query, {"campaign": self._campaign, "number": number})]
+
+    def append(self, action: Action, shares: Mapping[int, Share]) -> None:
+        values = (_roll_json(action) if name == "roll" else getattr(action, name) for name in _FIELDS)
+        self._db.execute(_INSERT, (self._campaign, *values))
+        self._share(action.number, shares)
+
+    def _share(self, number: int, shares: Mapping[int, Share]) -> None:
+        self._db.executemany(
+            "INSERT INTO shares VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            [(self._campaign, who, number, s.attacks, s.hits, s.swings, s.dealt, s.taken) for who, s in shares.items()],
+        )
+
+    def amend(self, action: Action) -> None:
+        """Saves a voiding or a fix."""
+        self._db.execute(
+            "UPDATE actions SET summary = ?, voided_by = ?, roll = ? WHERE campaign_id = ? AND number = ?",
+            (action.summary, action.voided_by, _roll_json(action), self._campaign, action.number),
+        )
+
+    def reshare(self, number: int, shares: Mapping[int, Share]) -> None:
+        self._db.executemany(
+            "DELETE FROM shares WHERE campaign_id = ? AND character_id = ? AND action = ?",
+            [(self._campaign, who, number) for who in self.sharers(number)],
+        )
+        self._share(number, shares)

@@ -1,0 +1,35 @@
+"""Bringing a database file up to this release."""
+
+import sqlite3
+from pathlib import Path
+
+import migrations
+from bot.errors import Fatal
+from bot.store import backups, files
+
+
+def prepare(db: sqlite3.Connection, path: Path) -> None:
+    version = files.checked_version(db, path)
+    db.execute("PRAGMA journal_mode = WAL")
+    db.execute("PRAGMA synchronous = FULL")
+    # So that what /dm erase deletes cannot be read back out of the file's free pages.
+    db.execute("PRAGMA secure_delete = ON")
+    _migrate(db, path, version)
+    db.execute("PRAGMA foreign_keys = ON")
+    # SQLite opens a read-only file without complaint. Find out now, not at the first roll.
+    db.executescript("BEGIN IMMEDIATE; DELETE FROM meta WHERE 0; ROLLBACK")
+
+
+def _migrate(db: sqlite3.Connection, path: Path, version: int) -> None:
+    scripts = migrations.scripts()
+    if version == len(scripts):
+        return
+    if version:
+        backups.copy(db, backups.stamped(path, f"before-format-{len(scripts)}"))
+    pending = ";\n".join(scripts[version:])
+    try:
+        # executescript commits first, so the transaction has to be inside the script.
+        db.executescript(f"BEGIN IMMEDIATE;\n{pending};\nPRAGMA user_version = {len(scripts)};\nCOMMIT")
+    except sqlite3.Error as error:
+        db.rollback()
+        raise Fatal(f"The migration of {path} to format {len(scripts)} failed: {error}. It is unchanged.") from error

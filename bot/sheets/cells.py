@@ -1,0 +1,35 @@
+"""Keeping text as text in a spreadsheet."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable
+
+_TAKEN_FOR_A_VALUE = re.compile(
+    r"(true|false|(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[ /.,-]*\d[\d /.,-]*)", re.IGNORECASE
+)
+
+
+def _at_risk(text: str) -> bool:
+    return bool(text) and (not text[0].isalpha() or _TAKEN_FOR_A_VALUE.fullmatch(text) is not None)
+
+
+def guard(text: str) -> str:
+    """A leading apostrophe stops a cell from becoming a formula, a number or a date."""
+    return f"'{text}" if _at_risk(text) else text
+
+
+def unguard(cell: str) -> str:
+    """The apostrophe of a name like 'Tis is its own: `guard` would have doubled it."""
+    return cell[1:] if cell.startswith("'") and _at_risk(cell[1:]) else cell
+
+
+def csv_lines(rows: Iterable[Iterable[object]]) -> bytes:
+    text = io.StringIO()
+    csv.writer(text).writerows(rows)
+    return text.getvalue().encode()
+
+
+def csv_header(columns: Iterable[str]) -> bytes:
+    """Without the byte order mark, Excel misreads accents."""
+    return "\ufeff".encode() + csv_lines([columns])

@@ -1,0 +1,49 @@
+"""Writing party.csv."""
+
+import re
+from collections.abc import Iterable
+
+from bot.models.records import Character
+from bot.sheets.cells import csv_header, csv_lines, guard
+from bot.sheets.weapons import describe
+from rules import Style
+
+COLUMNS = (
+    "name",
+    "player",
+    "class",
+    "level",
+    "thac0",
+    "ac",
+    "hp",
+    "strength",
+    "dexterity",
+    "skill_ac",
+    "skill_hit",
+    "style",
+    "weapons",
+    "henchman_of",
+    "swings",
+)
+TEXT_COLUMNS = ("name", "class", "weapons", "henchman_of")
+_TAKEN_FOR_A_DATE = re.compile(r"18/(0[1-9]|1[0-2])")
+
+
+def sheet_cells(character: Character, master: str | None) -> dict[str, str]:
+    values = vars(character) | {
+        # A bare id has more digits than a spreadsheet keeps.
+        "player": character.player and f"<@{character.player}>",
+        "class": character.character_class,
+        "style": Style(character.style).value,
+        "weapons": "; ".join(map(describe, character.weapons)),
+        "henchman_of": master,
+    }
+    return {column: "" if values[column] is None else str(values[column]) for column in COLUMNS}
+
+
+def _safe(column: str, cell: str) -> str:
+    return guard(cell) if column in TEXT_COLUMNS or _TAKEN_FOR_A_DATE.fullmatch(cell) else cell
+
+
+def write_party(sheets: Iterable[dict[str, str]]) -> bytes:
+    return csv_header(COLUMNS) + csv_lines([_safe(*item) for item in sheet.items()] for sheet in sheets)

@@ -1,0 +1,184 @@
+"""Reading a party from a table as spreadsheets save it, or from a tally as people paste it."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from bot.errors import InvalidOption, Refusal
+from bot.models import limits
+from bot.models.requests import Sheet, WeaponRequest
+from bot.names import fold, listed, quoted, tidy
+from bot.sheets.cells import unguard
+from bot.sheets.party import COLUMNS, TEXT_COLUMNS
+from bot.sheets.weapons import read_weapons
+
+_DELIMITERS = ",;\t|"
+_LINES_BEFORE_A_HEADER = 20
+_MOST_FAULTS = 20
+_HEADINGS = {column.replace("_", ""): column for column in COLUMNS} | {
+    "character": "name",
+    "charactername": "name",
+    "thaco": "thac0",
+    "lvl": "level",
+    "armorclass": "ac",
+    "armourclass": "ac",
+    "hitpoints": "hp",
+    "str": "strength",
+    "dex": "dexterity",
+    "weapon": "weapons",
+    "successfulswings": "swings",
+    "tally": "swings",
+}
+_NOTHING = {"", "-", "n/a", "#n/a", "na", "null", "none"}
+_DATE = re.compile(r"\d+[-/ ][a-z]{3,}\.?([-/ ]\d+)?|[a-z]{3,}[-/ ]\d+|\d+[-/.]\d+[-/.]\d+.*|[34]\d{4}")
+_WHOLE_NUMBER = re.compile(r"([+-]?\d+)[.,]0{1,2}")
+_TALLY = re.compile(
+    r"(?:[-*•] )?(?P<name>.+?)(?: - | ?[:,;=|] ?| )(?P<swings>-?\d+(?:[.,]\d+)?)(?: ?(?:of|/) ?\d+)?(?: swings?)?[,; ]*"
+)
+
+
+@dataclass(frozen=True)
+class Row:
+    where: str
+    sheet: Sheet
+    weapons: list[WeaponRequest] = field(default_factory=list)
+    henchman_of: str | None = None
+
+
+class Faults:
+    """Gathered, so that a file can be mended in one go."""
+
+    def __init__(self) -> None:
+        self._lines: list[str] = []
+
+    def add(self, where: str, column: str, problem: str) -> None:
+        self._lines.append(f"{where}, column {column}: {problem}" if where.startswith("Row") else f"{where}: {problem}")
+
+    def refuse_if_any(self) -> None:
+        if self._lines:
+            more = len(self._lines) - _MOST_FAULTS
+            tail = [f"And {more} more."] if more > 0 else []
+            raise Refusal("\n".join(["Nothing was imported.", *self._lines[:_MOST_FAULTS], *tail]))
+
+
+def _records(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
+    """Rows that hold something, numbered as a spreadsheet numbers them."""
+    number = 0
+    try:
+        for number, cells in enumerate(
+            csv.reader(io.StringIO(text, None), delimiter=delimiter, skipinitialspace=True), 1
+        ):
+            if any(cell.strip() for cell in cells):
+                yield number, cells
+    except csv.Error:
+        raise Refusal(
+            f"Row {number + 1} cannot be read. Look there for a quotation mark that is never closed."
+        ) from None
+
+
+def _column(heading: str) -> str | None:
+    return _HEADINGS.get(re.sub(r"[\W_]", "", fold(heading)))
+
+
+def _find_header(text: str) -> tuple[str, int, list[str]] | None:
+    """The delimiter, number and cells of the early row that names the most columns, `name` among them."""
+    best, most = None, 0
+    for delimiter in _DELIMITERS:
+        for _, (number, cells) in zip(range(_LINES_BEFORE_A_HEADER), _records(text[:20_000], delimiter), strict=False):
+            columns = {_column(cell) for cell in cells} - {None}
+            if "name" in columns and len(columns) > most:
+                best, most = (delimiter, number, cells), len(columns)
+    return best
+
+
+def _value(column: str, cell: str) -> str | None:
+    text = unguard(cell.strip())
+    if column in TEXT_COLUMNS:
+        return text or None
+    plain = fold(text)
+    if plain in _NOTHING and (column, plain) != ("style", "none"):
+        return None
+    if column == "strength" and _DATE.fullmatch(plain):
+        mend = "Format the column as text and type it again, like 18/01."
+        raise InvalidOption(column, f"the spreadsheet has turned an exceptional Strength into {quoted(text)}. {mend}")
+    whole = _WHOLE_NUMBER.fullmatch(plain)
+    return whole[1] if whole else plain
+
+
+def _player(cell: str | None) -> int | None:
+    if cell and re.fullmatch(r"\d([.,]\d+)?e\+?\d+", cell):
+        raise InvalidOption("player", "the spreadsheet has rounded this id. Write it as <@123456789012345678>.")
+    mention = re.fullmatch(r"<@!?([0-9]{1,19})>|([0-9]{15,19})", cell or "")
+    return int(mention[1] or mention[2]) if mention else None
+
+
+def _row(where: str, cells: dict[str, str], strangers: list[str]) -> Row:
+    values = {column: _value(column, cell) for column, cell in cells.items()}
+    if values.get("name") is None:
+        raise InvalidOption("name", "it is empty. Name the character, or delete the row.")
+    named = values.pop("player", None)
+    if (player := _player(named)) is None and named:
+        strangers.append(where.lower())
+    weapons, master = read_weapons(values.pop("weapons", None) or ""), values.pop("henchman_of", None)
+    try:
+        sheet = Sheet.parse(character_class=values.pop("class", None), player=player, **values)
+    except InvalidOption as invalid:
+        raise InvalidOption(invalid.option, f"{quoted(cells[invalid.option])} will not do: {invalid.problem}") from None
+    return Row(where, sheet, weapons, master)
+
+
+def _table_cells(text: str, header: tuple[str, int, list[str]], faults: Faults) -> Iterator[tuple[str, dict[str, str]]]:
+    delimiter, header_number, headings = header
+    columns = [_column(heading) for heading in headings]
+    for column in COLUMNS:
+        if columns.count(column) > 1:
+            faults.add(f"Row {header_number}", column, "there are two columns for it. Delete or rename one.")
+    for number, cells in _records(text, delimiter):
+        if number <= header_number or cells == headings:
+            continue
+        if any(cell.strip() for cell in cells[len(headings) :]):
+            problem = f"the row has more cells than the header. Put quotation marks round any {delimiter!r}."
+            faults.add(f"Row {number}", str(len(headings) + 1), problem)
+        yield f"Row {number}", {column: cell for column, cell in zip(columns, cells, strict=False) if column}
+
+
+def _tally_cells(text: str, faults: Faults) -> Iterator[tuple[str, dict[str, str]]]:
+    for number, line in enumerate(io.StringIO(text, None), 1):
+        plain = tidy(line[:200]).replace("−", "-")
+        if match := _TALLY.fullmatch(plain):
+            yield f"Line {number}", {"name": match["name"].strip('"'), "swings": match["swings"]}
+        elif plain.strip(",; "):
+            how = "A line is a name and a number, like Garth 11; a table needs a header with a name column."
+            faults.add(f"Line {number}", "", f"{quoted(plain)} is not a tally. {how}")
+            yield f"Line {number}", {"": ""}
+
+
+def read_party(text: str) -> tuple[list[Row], list[str]]:
+    """The rows, and notes on what was passed over. A blank cell says nothing, and so changes nothing."""
+    faults, header = Faults(), _find_header(text)
+    rows: dict[str, Row] = {}
+    strangers: list[str] = []
+    source = _table_cells(text, header, faults) if header else _tally_cells(text, faults)
+    for count, (where, cells) in enumerate(source, 1):
+        if count > limits.IMPORT_ROWS:
+            raise Refusal(f"An import has at most {limits.IMPORT_ROWS} rows, and that has more.")
+        if not any(cell.strip() for cell in cells.values()):
+            continue
+        try:
+            row = _row(where, cells, strangers)
+        except InvalidOption as invalid:
+            faults.add(where, invalid.option, invalid.problem)
+            continue
+        if (first := rows.setdefault(fold(row.sheet.name or ""), row)) is not row:
+            faults.add(where, "name", f"{row.sheet.name} is already in {first.where.lower()}. Keep one of the two.")
+    faults.refuse_if_any()
+    if not rows:
+        raise Refusal("There is nobody in that. Paste lines like Garth 11, or attach a CSV with a name column.")
+    ignored = [quoted(heading) for heading in header[2] if heading.strip() and not _column(heading)] if header else []
+    notes = [f"Columns passed over: {listed(ignored)}."] if ignored else []
+    if strangers:
+        how = "Write it as <@123456789012345678>, or use /character edit with player afterwards."
+        notes.append(f"The player is not a Discord id, and is passed over, in {listed(strangers)}. {how}")
+    return list(rows.values()), notes

@@ -1,0 +1,50 @@
+"""The weapons column: `Trident +1 [specialised]; Coral blade [speed 4, slash, 1d8]`."""
+
+import re
+
+from bot.errors import InvalidOption
+from bot.models.records import Carried
+from bot.models.requests import WeaponRequest
+from bot.names import fold, quoted
+from rules import Kind
+
+_BETWEEN_WEAPONS = re.compile(r"[;,\n](?![^\[\]]*\])")
+_WEAPON = re.compile(r"(?P<name>[^\[\]]+)(\[(?P<traits>[^\[\]]*)\])?")
+_LONGEST_CELL = 4000
+
+
+def describe(weapon: Carried) -> str:
+    traits = [
+        "specialised" if weapon.specialised else None,
+        None if weapon.speed is None else f"speed {weapon.speed}",
+        weapon.kind,
+        weapon.damage,
+        "missile" if weapon.missile else None,
+    ]
+    listed = ", ".join(str(trait) for trait in traits if trait)
+    return weapon.name + (f" {weapon.magic:+d}" if weapon.magic else "") + (f" [{listed}]" if listed else "")
+
+
+def _trait(text: str) -> tuple[str, object]:
+    if text in ("specialised", "specialized", "missile"):
+        return text.replace("z", "s"), True
+    if text in list(Kind):
+        return "kind", text
+    return ("speed", text.removeprefix("speed").strip()) if text.startswith("speed") else ("damage", text)
+
+
+def _read_one(text: str) -> WeaponRequest:
+    match = _WEAPON.fullmatch(text)
+    if match is None:
+        raise InvalidOption("weapons", f"write {quoted(text)} like Trident +1 [specialised].")
+    traits = dict(_trait(fold(trait)) for trait in (match["traits"] or "").split(",") if trait.strip())
+    try:
+        return WeaponRequest.parse(weapon=match["name"], **traits)
+    except InvalidOption as invalid:
+        raise InvalidOption("weapons", f"in {quoted(text)}, {invalid}") from None
+
+
+def read_weapons(cell: str) -> list[WeaponRequest]:
+    if len(cell) > _LONGEST_CELL:
+        raise InvalidOption("weapons", f"use at most {_LONGEST_CELL} characters.")
+    return [_read_one(part.strip()) for part in _BETWEEN_WEAPONS.split(cell) if part.strip()]

@@ -1,0 +1,165 @@
+"""Character sheets, and who plays them."""
+
+from bot import names
+from bot.errors import InvalidOption, Refusal
+from bot.game import armoury, turns
+from bot.game.table import Table
+from bot.models import limits
+from bot.models.actions import ActionKind
+from bot.models.fields import Position
+from bot.models.records import Character, Fighter, Player
+from bot.models.requests import CharacterRequest, Sheet, WeaponRequest
+from bot.models.results import Done
+from bot.models.words import changed
+from bot.sheets.party import sheet_cells
+from rules import CLASSES
+
+_PLACES = {"water": "in the water", "dry": "out of the water", "away": "away"}
+
+
+def cells(table: Table, character: Character) -> dict[str, str]:
+    master = table.master_of(character)
+    return sheet_cells(character, master.name if master else None)
+
+
+def differences(before: dict[str, str], after: dict[str, str]) -> list[str]:
+    return [changed(column, before[column], value) for column, value in after.items() if value != before[column]]
+
+
+def require_free_name(table: Table, character: Character) -> None:
+    others: list[Fighter] = [*table.characters, *(foe for fight in table.fights for foe in table.foes(fight))]
+    if twin := names.exact(character.name, {other.name: other for other in others if other is not character}):
+        raise InvalidOption("name", f"{twin.name} already exists. Choose another name, or use /character edit.")
+
+
+def create(table: Table, sheet: Sheet, player: int | None) -> Character:
+    if len(table.characters) >= limits.CHARACTERS:
+        raise Refusal(f"A campaign has at most {limits.CHARACTERS} characters. Make room with /character retire.")
+    character = Character(**{"player": player, **sheet.given()})
+    require_free_name(table, character)
+    require_thac0(character)
+    return table.ledger.add(character)
+
+
+def require_thac0(character: Character) -> None:
+    if character.thac0 is not None or character.has_table:
+        return
+    if character.character_class and character.character_class not in CLASSES:
+        unknown = f"{names.quoted(character.character_class)} has no THAC0 table."
+        advice = f"Give thac0 as well, or use one of {', '.join(CLASSES)}."
+        raise InvalidOption("class", f"{unknown}{names.nearest(character.character_class, CLASSES)} {advice}")
+    raise InvalidOption("thac0", f"{character.name} needs a thac0, or a class and a level (class:fighter level:7).")
+
+
+def change(table: Table, character: Character, sheet: Sheet) -> None:
+    if sheet.player is not None and sheet.player != character.player:
+        character.lent_to = None
+    character.update(sheet.given("swings"))
+    if sheet.swings is not None and sheet.swings != character.swings:
+        table.ledger.checkpoint(character, "swings", sheet.swings)
+    if sheet.name is not None:
+        require_free_name(table, character)
+
+
+def serve(table: Table, henchman: Character, master: Character) -> None:
+    above: Character | None = master
+    for _ in table.characters:
+        if above is henchman:
+            raise InvalidOption("henchman_of", f"{henchman.name} cannot end up as their own henchman.")
+        above = above and table.master_of(above)
+    henchman.henchman_of = master.id
+
+
+def _check_dm_options(table: Table, sheet: Sheet) -> None:
+    if sheet.swings is not None:
+        table.require_dm("set swings")
+    if sheet.player not in (None, table.caller.user_id):
+        table.require_dm("give a character to another player")
+
+
+def _master(table: Table, request: CharacterRequest) -> Character | None:
+    if request.henchman_of is None:
+        return None
+    master = table.character(request.henchman_of)
+    table.require_ownership(master)
+    return master
+
+
+def _outfit(table: Table, character: Character, request: CharacterRequest, master: Character | None) -> None:
+    if master:
+        serve(table, character, master)
+    if request.weapon:
+        armoury.equip(character, WeaponRequest(weapon=request.weapon))
+
+
+def add(table: Table, request: CharacterRequest) -> Character:
+    _check_dm_options(table, request.sheet)
+    master = _master(table, request)
+    character = create(table, request.sheet, master.player if master else table.caller.user_id)
+    _outfit(table, character, request, master)
+    turns.join_nearby(table, character)
+    tally = f" with {names.counted(character.swings, 'swing')}" if character.swings else ""
+    table.log(ActionKind.CHARACTER, f"{character.name} joins the party{tally}", [character])
+    return character
+
+
+def edit(table: Table, name: str, request: CharacterRequest) -> Done:
+    character = table.character(name)
+    table.require_ownership(character)
+    _check_dm_options(table, request.sheet)
+    before = cells(table, character)
+    if request.clear:
+        character.update({request.clear: None})
+    change(table, character, request.sheet)
+    _outfit(table, character, request, _master(table, request))
+    require_thac0(character)
+    notes = differences(before, cells(table, character))
+    if not notes:
+        raise Refusal(f"That would change nothing on {character.name}'s sheet. Give an option with its new value.")
+    action = table.log(
+        ActionKind.CHARACTER, f"{before['name']}: {'; '.join(notes)}", [character], reason=request.reason
+    )
+    if character.thac0 is not None and request.sheet.thac0 is None and request.sheet.level is not None:
+        notes.append(f"The typed THAC0 of {character.thac0} still wins. To use the table, edit with clear:thac0.")
+    return Done(action, notes, title=f"{character.name}'s sheet is changed")
+
+
+def use(table: Table, name: str) -> Done:
+    character = table.character(name)
+    if not table.plays(character):
+        raise Refusal(f"{character.name} is neither your character nor lent to you, so cannot be your default.")
+    player = table.player or table.ledger.add(Player(user_id=table.caller.user_id), permanent=True)
+    player.default_character = character.id
+    return Done(table.log(ActionKind.CHARACTER, f"{table.caller.user_name} now plays {character.name}", [character]))
+
+
+def retire(table: Table, name: str) -> Done:
+    character = table.character(name)
+    table.require_ownership(character)
+    character.active = False
+    action = table.log(ActionKind.CHARACTER, f"{character.name} retires", [character])
+    return Done(action, [f"Their history is kept. The DM can bring them back with /dm undo roll:{action.number}."])
+
+
+def position(table: Table, place: Position, name: str | None) -> Done:
+    character = table.character(name)
+    table.require_control(character)
+    if character.position != place:
+        character.last = character.last and character.last.at_close_quarters()
+    character.position = place
+    turns.join_nearby(table, character)
+    hint = ["To shoot into the water, give /attack its depth in feet."] if place == "dry" else []
+    return Done(table.log(ActionKind.CHARACTER, f"{character.name} is {_PLACES[place]}", [character]), hint)
+
+
+def lend(table: Table, name: str, borrower: tuple[int, str] | None) -> Done:
+    character = table.character(name)
+    table.require_ownership(character)
+    if borrower and borrower[0] != character.player:
+        character.lent_to = borrower[0]
+        action = table.log(ActionKind.CHARACTER, f"{character.name} is lent to {borrower[1]}", [character])
+        return Done(action, ["To take them back, use /character lend without a player."])
+    if character.lent_to is None:
+        raise Refusal(f"{character.name} is not lent to anyone. Name another player to lend them to.")
+    character.lent_to = None
+    return Done(table.log(ActionKind.CHARACTER, f"{character.name} is taken back", [character]))

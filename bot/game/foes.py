@@ -1,0 +1,122 @@
+"""Bringing creatures into a fight, and correcting them."""
+
+import re
+from collections.abc import Iterator
+from itertools import count, islice
+
+import rules
+from bot import names
+from bot.errors import InvalidOption, Refusal
+from bot.game import fights, turns
+from bot.game.table import Table, by_name
+from bot.models import limits
+from bot.models.actions import ActionKind
+from bot.models.records import Fight, Fighter, Foe, KnownCreature
+from bot.models.requests import FoeRequest
+from bot.models.results import Secrets
+from rules import Dice
+
+_PLAIN_NAMES = {"Shark": "Shark (3 HD)"}
+
+
+def bestiary(table: Table) -> dict[str, KnownCreature]:
+    """The built-in creatures, then the campaign's own."""
+    known = {
+        creature.name: KnownCreature(
+            name=re.sub(r" \(.*\)", "", creature.name),
+            ac=creature.ac,
+            hit_points=creature.hit_points,
+            thac0=creature.thac0(table.setup.tables),
+            routine=creature.routine,
+            style=creature.style,
+            large=creature.large,
+        )
+        for creature in rules.CREATURES
+    }
+    plain = {name: known[full] for name, full in _PLAIN_NAMES.items()}
+    return plain | known | {creature.name: creature for creature in table.ledger.all(KnownCreature)}
+
+
+def _figures(request: FoeRequest) -> dict[str, object]:
+    """The stat block's fields that were typed, hit points aside."""
+    typed = request.given("creature", "count", "hp", "reveal", "reason")
+    return {"routine" if option == "damage" else option: value for option, value in typed.items()}
+
+
+def _creature(table: Table, request: FoeRequest) -> KnownCreature:
+    known = bestiary(table)
+    if request.ac is None or request.hp is None:
+        advice = "For a new creature give ac and hp, and thac0 and damage if it attacks."
+        return names.find(request.creature, known, "creature", advice)
+    creature = names.whole(request.creature, known)
+    if creature is None:
+        if len(request.creature) > limits.NAME_LENGTH:
+            raise InvalidOption("creature", f"use 1 to {limits.NAME_LENGTH} characters.")
+        if len(table.ledger.all(KnownCreature)) >= limits.REMEMBERED:
+            raise Refusal(f"A campaign remembers at most {limits.REMEMBERED} creatures of its own.")
+        creature = table.ledger.add(KnownCreature(name=request.creature, ac=request.ac, hit_points=Dice("1")))
+    # The campaign's own creatures have ids, and giving both ac and hp again corrects what is remembered.
+    if creature.id:
+        creature.update(_figures(request) | {"hit_points": Dice(str(request.hp))})
+    return creature
+
+
+def _names_for(table: Table, fight: Fight, kind: str, how_many: int) -> list[str]:
+    """A lone shark is "Shark". With more they are numbered, and a number is never used twice."""
+    present = table.foes(fight)
+    others: list[Fighter] = [*table.characters, *present, *table.ledger.unlisted(Foe, fight.id)]
+    taken = {names.fold(who.name) for who in others}
+    if how_many == 1 and not taken & {names.fold(kind), names.fold(f"{kind} 1")}:
+        return [kind]
+    free: Iterator[str] = (f"{kind} {n}" for n in count(1) if names.fold(f"{kind} {n}") not in taken)
+    if lone := names.exact(kind, by_name(present)):
+        lone.name = next(free)
+    return list(islice(free, how_many))
+
+
+def add(table: Table, request: FoeRequest) -> Secrets:
+    table.require_dm("add foes")
+    fight = table.require_fight()
+    character = names.exact(request.creature, by_name(table.characters))
+    if character and request.given("creature") == {"count": 1}:
+        table.require_able(character)
+        if turns.seat_of(table, fight, character):
+            raise Refusal(f"{character.name} is already in the fight.")
+        turns.join(table, fight, character)
+        table.log(ActionKind.FIGHT, f"{character.name} joins the fight", [character])
+        return fights.secrets(table, fight)
+    if len(table.foes(fight)) + request.count > limits.FOES_IN_A_FIGHT:
+        raise Refusal(f"A fight holds at most {limits.FOES_IN_A_FIGHT} foes. /fight remove clears away the dead.")
+    creature = _creature(table, request).model_copy(update=_figures(request))
+    added = _names_for(table, fight, creature.name, request.count)
+    for name in added:
+        hit_points = creature.hit_points
+        foe = Foe(
+            fight_id=fight.id,
+            name=name,
+            ac=creature.ac,
+            hp=request.hp or hit_points.total(hit_points.roll(table.dice)),
+            thac0=creature.thac0,
+            routine=creature.routine,
+            style=creature.style,
+            large=creature.large,
+            revealed=bool(request.reveal),
+        )
+        turns.join(table, fight, table.ledger.add(foe))
+    table.log(ActionKind.FIGHT, f"{names.listed(added)} join{'s' if len(added) == 1 else ''} the fight")
+    return fights.secrets(table, fight)
+
+
+def edit(table: Table, request: FoeRequest) -> Secrets:
+    table.require_dm("change a foe")
+    fight = table.require_fight()
+    foe = names.find(request.creature, by_name(table.foes(fight)), "foe")
+    options = request.given("creature", "count", "reason")
+    if not options:
+        raise Refusal("Give something to change, such as ac, hp or reveal.")
+    foe.update(_figures(request))
+    foe.hp = request.hp or foe.hp
+    foe.revealed = foe.revealed if request.reveal is None else request.reveal
+    # Players read the history, so it names the options and not their values.
+    table.log(ActionKind.FIGHT, f"{foe.name} is changed: {', '.join(options)}", reason=request.reason)
+    return fights.secrets(table, fight)

@@ -1,0 +1,112 @@
+"""What autocomplete offers: labels and the values that they send. None of it holds a hidden number."""
+
+import rules
+from bot import names
+from bot.errors import Refusal
+from bot.game import armoury, foes, spells, turns
+from bot.game.table import Table
+from bot.models.records import Character, Effect, Fighter, Foe
+
+Offers = dict[str, str]
+"""From value to label, best first."""
+
+
+def _offer(fighters: list[Fighter]) -> Offers:
+    return {who.name: f"{who.name} ({who.health.word})" if isinstance(who, Foe) else who.name for who in fighters}
+
+
+def _plain(values: list[str]) -> Offers:
+    return {value: value for value in values}
+
+
+def _living_foes(table: Table) -> list[Fighter]:
+    return [foe for foe in table.foes(table.fight) if foe.in_play]
+
+
+def _acting(table: Table, name: str | None) -> Fighter | None:
+    try:
+        return table.actor(name)
+    except Refusal:
+        return None
+
+
+def narrowed(offers: Offers, typed: str) -> Offers:
+    """Names that begin a word with the text, then those that merely contain it or are known by it."""
+    if not typed.strip():
+        return offers
+    key = names.fold(typed)
+    aliases = [name for alias, name in rules.WEAPON_ALIASES.items() if alias.startswith(key) and name in offers]
+    inside = [value for value in offers if key.replace(" ", "") in names.fold(value).replace(" ", "")]
+    exact = [value for value in inside if names.fold(value) == key]
+    return {value: offers[value] for value in (*exact, *names.containing(typed, offers), *aliases, *inside)}
+
+
+def characters(table: Table, _: str | None) -> Offers:
+    return _offer([*sorted(table.characters, key=lambda character: not table.plays(character))])
+
+
+def characters_ever(table: Table, _: str | None) -> Offers:
+    retired = {c.name: f"{c.name} (retired)" for c in table.ledger.unlisted(Character)}
+    present = characters(table, None)
+    return present | {name: label for name, label in retired.items() if name not in present}
+
+
+def own_characters(table: Table, _: str | None) -> Offers:
+    return _offer([character for character in table.characters if table.controls(character)])
+
+
+def actors(table: Table, _: str | None) -> Offers:
+    return (_offer(_living_foes(table)) if table.is_dm else {}) | own_characters(table, None)
+
+
+def _last_label(who: Fighter | None) -> Offers:
+    last = who.last if who else None
+    return {last.label: f"{last.label} (AC {last.ac})"} if last and last.label else {}
+
+
+def targets(table: Table, character: str | None) -> Offers:
+    who = _acting(table, character)
+    party: list[Fighter] = [other for other in table.characters if other.in_play and other is not who]
+    if isinstance(who, Foe):
+        return _offer(party)
+    return _offer(_living_foes(table)) | _last_label(who) | {other.name: f"{other.name} (sparring)" for other in party}
+
+
+def quarries(table: Table, character: str | None) -> Offers:
+    return _offer(_living_foes(table)) | _last_label(_acting(table, character)) | creatures(table, None)
+
+
+def foes_here(table: Table, _: str | None) -> Offers:
+    return _offer([*table.foes(table.fight)])
+
+
+def fighters(table: Table, _: str | None) -> Offers:
+    return foes_here(table, None) | characters(table, None)
+
+
+def in_the_fight(table: Table, _: str | None) -> Offers:
+    seated = [place.who for place in turns.order(table, table.fight)] if table.fight else []
+    return foes_here(table, None) | _offer(seated)
+
+
+def weapons(table: Table, character: str | None) -> Offers:
+    who = _acting(table, character)
+    own = {name: f"{weapon} (carried)" for name, weapon in armoury.own_weapons(who).items()} if who else {}
+    return own | {name: name for name in armoury.CATALOGUE if name not in own}
+
+
+def creatures(table: Table, _: str | None) -> Offers:
+    known = foes.bestiary(table)
+    return _plain(sorted(known, key=lambda name: not known[name].id)) if table.is_dm else {}
+
+
+def spell_names(table: Table, _: str | None) -> Offers:
+    return {name: f"{name} ({spell.kind})" for name, spell in spells.spellbook(table).items()}
+
+
+def effects(table: Table, _: str | None) -> Offers:
+    return _plain([effect.title for effect in table.ledger.all(Effect)])
+
+
+def classes(table: Table, _: str | None) -> Offers:
+    return _plain(list(rules.CLASSES))

@@ -1,0 +1,113 @@
+"""Moving a campaign in and out."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from bot import names
+from bot.errors import InvalidOption, Refusal
+from bot.game import armoury, characters, turns
+from bot.game.table import Table, by_name
+from bot.models.actions import Action, ActionKind
+from bot.models.records import Character
+from bot.models.requests import ImportRequest
+from bot.models.results import Done, ImportPreview
+from bot.sheets import party, reading
+from bot.sheets.reading import Faults, Row
+
+# Small enough that other servers' rolls slip in between the batches of a long export.
+_EXPORT_BATCH = 250
+
+
+@contextmanager
+def _noting(faults: Faults, row: Row, column: str = "name") -> Iterator[None]:
+    try:
+        yield
+    except InvalidOption as invalid:
+        faults.add(row.where, column if column == "weapons" else invalid.option, invalid.problem)
+    except Refusal as refusal:
+        faults.add(row.where, column, str(refusal))
+
+
+def _enter(table: Table, row: Row, known: dict[str, Character]) -> Character:
+    name = row.sheet.name or ""
+    character = names.exact(name, known)
+    if character is None and row.sheet.given().keys() <= {"name", "swings"}:
+        advice = "Add them first, or import a file with their class and level."
+        raise Refusal(f"There is no character called {names.quoted(name)}.{names.nearest(name, known)} {advice}")
+    if character is None:
+        return characters.create(table, row.sheet, None)
+    # The name only finds them: "garth" in a hurried tally should not rename Garth.
+    characters.change(table, character, row.sheet.model_copy(update={"name": None}))
+    characters.require_thac0(character)
+    return character
+
+
+def _take_in(table: Table, rows: list[Row]) -> dict[int, str]:
+    """Makes the changes, and describes each by character. Any fault refuses them all."""
+    known, faults = by_name(table.characters), Faults()
+    before = {character.id: characters.cells(table, character) for character in table.characters}
+    entered: list[tuple[Row, Character]] = []
+    for row in rows:
+        with _noting(faults, row):
+            entered.append((row, _enter(table, row, known)))
+    everyone = by_name(table.characters)
+    for row, character in entered:
+        if row.henchman_of:
+            # Cleared first, so that a file may swap a master and a henchman.
+            character.henchman_of = None
+        with _noting(faults, row, "weapons"):
+            armoury.rearm(character, row.weapons)
+    for row, character in entered:
+        with _noting(faults, row, "henchman_of"):
+            if row.henchman_of:
+                characters.serve(table, character, names.find(row.henchman_of, everyone, "character"))
+    faults.refuse_if_any()
+    described = {}
+    for _, character in entered:
+        after = characters.cells(table, character)
+        if character.id not in before:
+            given = (f"{column} {value}" for column, value in after.items() if value and column != "name")
+            described[character.id] = f"New: {character.name} ({', '.join(given)})"
+        elif changes := characters.differences(before[character.id], after):
+            described[character.id] = f"{character.name}: {'; '.join(changes)}"
+    return described
+
+
+def preview(table: Table, text: str, request: ImportRequest) -> ImportPreview:
+    """The preview is the import itself, rehearsed and rolled back, so the two cannot differ."""
+    table.require_dm("import")
+    rows, notes = reading.read_party(text)
+    with table.campaign.rehearsal() as copy:
+        changes = _take_in(Table(copy, table.caller, table.dice), rows)
+    if changes:
+        table.campaign.save_draft(table.caller.interaction_id, text, request.reason)
+    return ImportPreview(table.caller.interaction_id, list(changes.values()), notes)
+
+
+def apply(table: Table, draft_id: int) -> Done:
+    table.require_dm("import")
+    table.once(f"import:{draft_id}", "That import has already been applied, as number {number}.")
+    if (draft := table.campaign.draft(draft_id)) is None:
+        raise Refusal("That preview has been replaced by newer ones. Run /dm import again.")
+    text, reason = draft
+    known = {character.id for character in table.characters}
+    changes = _take_in(table, reading.read_party(text)[0])
+    if not changes:
+        raise Refusal("The party already matches that import, so there is nothing to change.")
+    touched = [character for character in table.characters if character.id in changes]
+    for character in touched:
+        if character.id not in known:
+            turns.join_nearby(table, character)
+    action = table.log(ActionKind.IMPORT, f"Import: {' | '.join(changes.values())}", touched, reason=reason)
+    notes = [names.listed((c.name for c in touched), 30) + ".", f"/dm undo roll:{action.number} reverses all of it."]
+    return Done(action, notes, title=f"Imported {names.counted(len(changes), 'character')}")
+
+
+def party_file(table: Table) -> bytes:
+    table.require_dm("export")
+    return party.write_party(characters.cells(table, character) for character in table.characters)
+
+
+def history_batch(table: Table, after: int) -> list[Action]:
+    table.require_dm("export")
+    return table.history.page(after, _EXPORT_BATCH, newer=True)

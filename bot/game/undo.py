@@ -1,0 +1,113 @@
+"""Voiding an action: its entries are struck out, and the records that they touched are replayed."""
+
+from dataclasses import replace
+
+from bot import names
+from bot.errors import Refusal
+from bot.game import attacks, characters, corrections
+from bot.game.table import Table
+from bot.models.actions import Action, ActionKind, Entry
+from bot.models.records import Character, Effect, Fight, Foe
+from bot.models.requests import UndoRequest
+from bot.models.results import Done
+from bot.models.rolls import Share
+
+_TURN = {"round", "current", "acted"}
+_NEW_ROUND = {"initiative", "weapon", "clock", "elapsed"}
+_UNREMARKED = {"swings", "last", "wielded", "active", "weapon", *_TURN}
+
+
+def undo(table: Table, request: UndoRequest) -> Done:
+    table.require_dm("undo")
+    action = table.history.latest_undoable() if request.roll is None else table.history.numbered(request.roll)
+    if action is None:
+        missing = "to undo" if request.roll is None else f"numbered {request.roll}"
+        raise Refusal(f"There is nothing {missing}. /history gives the numbers.")
+    return _void(table, action, request.reason)
+
+
+def undo_card(table: Table, card_id: int) -> Done:
+    table.require_dm("undo")
+    return _void(table, attacks.card(table, card_id), None)
+
+
+def _reversible(table: Table, action: Action, later: dict[tuple[int, str], int]) -> list[Entry]:
+    """Its entries, less a change of turn that the fight has since moved past: half of one would be nonsense."""
+    entries = table.ledger.entries_of(action.number)
+    fights = {entry.record_id for entry in entries if entry.field in ("round", "current")}
+    moves = [later[fight, field] for fight in fights for field in ("round", "current") if (fight, field) in later]
+    if not moves:
+        return entries
+    if action.kind == ActionKind.TURN:
+        raise Refusal(f"The fight has moved on since, most lately at number {max(moves)}. Undo turns newest first.")
+    kept = _TURN | (_NEW_ROUND if any(entry.field == "round" for entry in entries) else set())
+    return [entry for entry in entries if entry.field not in kept]
+
+
+def _unfix(table: Table, fix: Action) -> list[str]:
+    fixed = table.history.numbered(fix.refers_to or 0)
+    latest = table.history.latest_fix(fix.refers_to or 0)
+    if latest and latest.number != fix.number:
+        raise Refusal(f"Roll {fix.refers_to} was fixed again at number {latest.number}. Undo that first.")
+    return corrections.restate(table, fixed, fixed.roll, fix.roll) if fixed and fixed.roll and fix.roll else []
+
+
+def _require_sense(table: Table, entries: list[Entry]) -> None:
+    """What comes back must not collide with what has taken its place."""
+    for record_id in {entry.record_id for entry in entries if not entry.adds}:
+        if (character := table.get(Character, record_id)) and character.active:
+            try:
+                characters.require_free_name(table, character)
+                characters.require_thac0(character)
+            except Refusal as clash:
+                raise Refusal(f"That cannot be undone as things now stand ({clash})") from None
+    channels = [fight.channel_id for fight in table.fights]
+    foes = [(fight.id, names.fold(foe.name)) for fight in table.fights for foe in table.foes(fight)]
+    if len(set(channels)) < len(channels) or len(set(foes)) < len(foes):
+        raise Refusal("That would bring back a fight or a foe whose place another has taken. End or remove it first.")
+
+
+def _notes(table: Table, action: Action, entries: list[Entry], later: dict[tuple[int, str], int]) -> list[str]:
+    notes, tallies = [], set()
+    for entry in entries:
+        record = table.ledger.get(entry.record_id)
+        if entry.field == "swings" and (entry.record_id, "swings") in later:
+            notes += corrections.checkpoint_note(table, entry.record_id, action.number)
+        elif entry.field in ("swings", "wounds"):
+            notes.append(corrections.standing(table, entry.record_id, entry.field))
+            tallies |= {entry.record_id} if entry.field == "swings" else set()
+        elif (entry.record_id, entry.field) in later and entry.field not in _UNREMARKED:
+            owner = f"{record.name}'s " if isinstance(record, Character | Foe) else "The "
+            notes.append(f"{owner}{entry.field.replace('_', ' ')} was changed again later, and stays as it is.")
+        elif isinstance(record, Effect) and record.listed and record.remaining <= (entry.value if entry.adds else 0):
+            notes.append(f"{record.title} is running again.")
+        elif isinstance(record, Fight) and entry.field == "round" and record.active:
+            notes.append(f"It is round {record.round} again.")
+    new_rules = action.kind == ActionKind.SETUP
+    return notes + corrections.outdated_rolls(table, action.number, tallies, new_rules=new_rules)
+
+
+def _void(table: Table, action: Action, reason: str | None) -> Done:
+    noun = "Roll" if action.kind == ActionKind.ATTACK else "Number"
+    if action.void:
+        raise Refusal(f"{noun} {action.number} has already been undone.")
+    if action.kind == ActionKind.UNDO:
+        raise Refusal("An undo cannot be undone. Roll again with die, or correct with /dm swings and /dm hp.")
+    later = table.ledger.values_set_after(action.number)
+    entries = _reversible(table, action, later)
+    notes = _unfix(table, action) if action.kind == ActionKind.FIX else []
+    table.ledger.void(entries)
+    _require_sense(table, entries)
+    logged = table.log(
+        ActionKind.UNDO,
+        f"{noun} {action.number} is void: {action.summary}",
+        dict.fromkeys(table.history.sharers(action.number), Share()),
+        reason=reason,
+        refers_to=action.number,
+    )
+    voided = replace(action, voided_by=logged.number)
+    table.history.amend(voided)
+    if action.kind == ActionKind.ATTACK:
+        table.news.stale_cards.append(voided)
+    notes = [f"It was: {names.clip(action.summary, 300)}.", *notes, *_notes(table, action, entries, later)]
+    return Done(logged, notes, title=f"{noun} {action.number} is void")

@@ -1,0 +1,96 @@
+"""A message, described without discord.py, and cut to Discord's limits."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from enum import IntEnum
+from typing import Literal
+
+from bot.names import clip
+
+DESCRIPTION_LENGTH = 4096
+CONTENT_LENGTH = 2000
+TITLE_LENGTH = 256
+FIELD_LENGTH = 1024
+MENU_OPTIONS = 25
+
+
+class Colour(IntEnum):
+    SEA = 0x2E86C1
+    HIT = 0x2EAD6B
+    LEARNED = 0x3BB4D8
+    MISS = 0x7F8C8D
+    EVENT = 0xF1C40F
+    DANGER = 0xD9534F
+    VOID = 0x4E5058
+
+
+@dataclass(frozen=True, slots=True)
+class Button:
+    label: str
+    custom_id: str
+    style: Literal["primary", "secondary", "danger"] = "secondary"
+
+
+@dataclass(frozen=True, slots=True)
+class Menu:
+    custom_id: str
+    options: dict[int, str]
+    chosen: int
+
+
+@dataclass(frozen=True, slots=True)
+class Picture:
+    alt: str
+    draw: Callable[[], bytes]
+    """Gives a PNG. It is called off the event loop."""
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    """With a title it is a card; without, a plain message. Its text is Markdown, but for the footer."""
+
+    title: str | None = None
+    lines: Sequence[str] = ()
+    sections: Sequence[tuple[str, str]] = ()
+    footer: str | None = None
+    colour: Colour = Colour.SEA
+    buttons: Sequence[Button] = ()
+    menus: Sequence[Menu] = ()
+    files: Sequence[tuple[str, bytes]] = ()
+    picture: Picture | None = None
+    ping: int | None = None
+    """The only user whom it may notify."""
+    card_of: int | None = None
+    tracker_of: int | None = None
+
+
+def _batches(lines: Sequence[str], length: int) -> Iterator[list[str]]:
+    batch: list[str] = []
+    used = 0
+    for whole in lines:
+        line = clip(whole, length - 1)
+        if batch and used + len(line) >= length:
+            yield batch
+            batch, used = [], 0
+        batch.append(line)
+        used += len(line) + 1
+    yield batch
+
+
+def pages(reply: Reply) -> list[Reply]:
+    """As many messages as its lines need. The controls come on the last, after all has been read."""
+    *earlier, last = _batches(reply.lines, DESCRIPTION_LENGTH if reply.title else CONTENT_LENGTH)
+    if not earlier:
+        return [replace(reply, lines=last)]
+    title = reply.title and f"{reply.title} (continued)"
+    first = [Reply(title if n else reply.title, lines, colour=reply.colour) for n, lines in enumerate(earlier)]
+    return [*first, replace(reply, title=title, lines=last)]
+
+
+def fit(lines: Sequence[str], length: int, rest: str) -> list[str]:
+    """For a message that must stay one message. `rest` says where the `{count}` lines left over are."""
+    kept, *overflow = _batches(lines, length)
+    if not overflow:
+        return kept
+    kept = next(_batches(lines, length - len(rest) - 10))
+    return [*kept, rest.format(count=len(lines) - len(kept))]

@@ -1,0 +1,97 @@
+"""A character's sheet, and the party at a glance."""
+
+from dataclasses import replace
+
+from bot.models.records import Character
+from bot.models.results import Party, Progress, Status, WeaponStatus
+from bot.names import counted
+from bot.render.controls import Route, custom_id
+from bot.render.reply import Button, Reply
+from bot.render.text import bar, effect_line, escape, modifier_list, no_tally, signed, standing, tally
+from rules import total
+
+PARTY_PAGE = 20
+_PLACES = {"water": "", "dry": "out of the water", "away": "away"}
+
+
+def _facts(view: Status) -> list[str]:
+    character = view.character
+    calling = (character.character_class or "").capitalize()
+    level = "" if character.level is None else f"level {character.level}"
+    numbers = [
+        f"THAC0 {view.progress.who.thac0}",
+        f"Str {character.strength}" if character.strength else "",
+        f"Dex {character.dexterity}" if character.dexterity else "",
+        str(character.health or ""),
+    ]
+    people = [
+        f"Played by <@{character.player}>" if character.player else "No player yet",
+        f"lent to <@{character.lent_to}>" if character.lent_to else "",
+        f"henchman of {escape(view.master)}" if view.master else "",
+    ]
+    groups = ([escape(calling), level, _PLACES[character.position]], numbers, people)
+    return [" · ".join(filter(None, group)) for group in groups if any(group)]
+
+
+def _weapon(view: WeaponStatus) -> list[str]:
+    weapon = view.weapon
+    damage = f"{weapon.damage}" + (", halved" if view.half_damage else "")
+    lines = [f"**{escape(str(weapon))}**{' (specialised)' * weapon.specialised} · {damage}"]
+    for label, modifiers in (("to hit", view.to_hit), ("initiative", view.initiative)):
+        lines.append(f"`{signed(total(modifiers))}` {label}" + (f": {modifier_list(modifiers)}" if modifiers else ""))
+    return lines
+
+
+def _progress(progress: Progress) -> list[str]:
+    to_go = 0 if no_tally(progress) else progress.house.swings_to_next_step(progress.who.swings)
+    line = standing(progress)
+    return [
+        line[0].upper() + line[1:],
+        *([f"{counted(to_go, 'more swing')} to the next step."] if to_go else []),
+    ]
+
+
+def shared_status(view: Status) -> Reply:
+    lines = [*_facts(view), "", *_progress(view.progress), ""]
+    if view.ac:
+        changes = f": {view.ac.land} on land, {modifier_list(view.ac.modifiers)}" if view.ac.modifiers else ""
+        lines.append(f"**AC {view.ac.value}**{changes}")
+    lines += [line for weapon in view.weapons for line in _weapon(weapon)]
+    return Reply(escape(view.character.name), [*lines, *map(effect_line, view.effects)])
+
+
+def status(view: Status) -> Reply:
+    return replace(shared_status(view), buttons=[Button("Share", custom_id(Route.SHARE, view.character.id))])
+
+
+def welcome(view: Status) -> Reply:
+    how = "/attack ac:3" if view.character.weapons else "/attack ac:3 weapon:trident"
+    sheet = shared_status(view)
+    return replace(sheet, title=f"{sheet.title} joins the party", footer=f"Next: {how}")
+
+
+def _member(character: Character, progress: Progress) -> str:
+    house, swings = progress.house, character.swings
+    name = f"{'↳ ' if character.henchman_of else ''}**{escape(character.name)}**"
+    heading = " · ".join(filter(None, [name, str(character.health or ""), _PLACES[character.position]]))
+    state = f"{bar(house, swings)} `{signed(house.penalty(swings))}` {tally(house, swings)}"
+    return f"{heading}\n{no_tally(progress) or state}"
+
+
+def chart_button() -> Button:
+    return Button("Chart", custom_id(Route.CHART))
+
+
+def party(view: Party, page: int = 0) -> Reply:
+    if not view.members:
+        return Reply("The party", ["Nobody yet. Start with `/character add name:Garth class:fighter level:7`."])
+    last = (len(view.members) - 1) // PARTY_PAGE
+    page = min(page, last)
+    turns = [("Previous", page - 1), ("More", page + 1)]
+    buttons = [Button(label, custom_id(Route.PARTY, to)) for label, to in turns if 0 <= to <= last]
+    return Reply(
+        "The party",
+        [_member(*member) for member in view.members[page * PARTY_PAGE :][:PARTY_PAGE]],
+        footer=f"Page {page + 1} of {last + 1}" if last else None,
+        buttons=[*buttons, chart_button()],
+    )

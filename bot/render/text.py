@@ -1,0 +1,72 @@
+"""Small pieces of Markdown that several cards share."""
+
+import re
+from collections.abc import Iterable
+
+from bot.models.records import Effect
+from bot.models.results import Progress
+from bot.models.words import duration
+from rules import HouseRules, Modifier, Style
+
+_MARKDOWN = re.compile(r"[\\*_~|`\[\]<@]|:(?=//)|^[#>+-]|(?<=^\d)\.(?= )|(?<=^\d\d)\.(?= )", re.MULTILINE)
+_ESCAPED_MENTION = re.compile(r"\\<\\@(&?\d+)>")
+_LONGEST_BAR = 10
+
+
+def escape(text: str) -> str:
+    """Text as it was typed: no emphasis, link, heading or mention can come of it."""
+    return _MARKDOWN.sub(r"\\\g<0>", text)
+
+
+def escape_change(text: str) -> str:
+    """Like `escape`, but an owner or role that we wrote as a mention shows as its name."""
+    return _ESCAPED_MENTION.sub(r"<@\1>", escape(text))
+
+
+def modifier_line(modifier: Modifier) -> str:
+    return f"`{modifier.value:+d}` {escape(modifier.label)}"
+
+
+def modifier_list(modifiers: Iterable[Modifier]) -> str:
+    return ", ".join(f"{modifier.value:+d} {escape(modifier.label)}" for modifier in modifiers)
+
+
+def signed(value: int) -> str:
+    return f"{value:+d}" if value else "0"
+
+
+def bar(house: HouseRules, swings: int) -> str:
+    """A cell for each step, while they fit on a phone."""
+    cells = min(house.start_penalty, _LONGEST_BAR)
+    full = house.steps(swings) * cells // (house.start_penalty or 1)
+    return "■" * full + "□" * (cells - full)
+
+
+def tally(house: HouseRules, swings: int) -> str:
+    return f"{min(swings, house.swings_to_adapt)} of {house.swings_to_adapt}"
+
+
+def progress_line(house: HouseRules, swings: int, before: int | None = None) -> str:
+    penalty = house.penalty(swings)
+    if not penalty:
+        state = "fully adapted"
+    elif before is not None and penalty > house.penalty(before):
+        state = f"**penalty improves to {penalty}**"
+    else:
+        state = f"penalty {penalty}"
+    return f"{bar(house, swings)} {tally(house, swings)} · {state}".strip()
+
+
+def no_tally(progress: Progress) -> str | None:
+    """Why there is no progress to show, if there is none."""
+    if progress.who.style != Style.NONE:
+        return f"{progress.who.style} style, nothing to learn"
+    return None if progress.house.keeps_tally(progress.who) else "no adaptation under these rules"
+
+
+def standing(progress: Progress) -> str:
+    return no_tally(progress) or progress_line(progress.house, progress.who.swings)
+
+
+def effect_line(effect: Effect) -> str:
+    return f"✨ {escape(effect.title)}: {duration(effect.remaining)} left"

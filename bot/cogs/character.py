@@ -1,0 +1,159 @@
+"""/character."""
+
+from typing import Literal
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot import respond
+from bot.cogs.options import CHARACTER, REASON, StyleOption, given, suggesting
+from bot.game import armoury, characters, reports, suggestions
+from bot.models.fields import Position
+from bot.models.requests import CharacterRequest, Clearable, Sheet, WeaponRequest
+from bot.render import notices, sheet
+from bot.respond import Interaction
+
+_SHEET = {
+    "name": "The character's name",
+    "thac0": "A THAC0 of your own; it wins over the class table",
+    "character_class": "With level, it gives the THAC0",
+    "level": "With class, it gives the THAC0",
+    "ac": "The land AC on the sheet",
+    "hp": "Hit points when unhurt",
+    "strength": "Such as 16, 18/76 or 18/00",
+    "dexterity": "1 to 25",
+    "skill_ac": "The part of the AC due to dodge or class, Dexterity aside",
+    "skill_hit": "A class or skill bonus to hit, specialisation aside",
+    "style": "A fighting style that was bought; mariners get theirs by level",
+    "weapon": "A weapon to carry",
+    "henchman_of": "The character whom this one follows",
+    "player": "DM only: whose character it is",
+    "swings": "DM only: successful swings so far",
+}
+_SHEET_SUGGESTIONS = {
+    "character_class": suggestions.classes,
+    "weapon": suggestions.weapons,
+    "henchman_of": suggestions.own_characters,
+}
+
+
+def _request(interaction: Interaction) -> CharacterRequest:
+    options = given(interaction, "character")
+    extras = {name: options.pop(name, None) for name in CharacterRequest.model_fields if name != "sheet"}
+    return CharacterRequest.parse(sheet=Sheet.parse(character_class=options.pop("class", None), **options), **extras)
+
+
+class Character(commands.GroupCog, group_name="character", group_description="Enter and change characters"):
+    @app_commands.command(description="Enter a character. It needs thac0, or class and level")
+    @app_commands.describe(**_SHEET)
+    @app_commands.rename(character_class="class")
+    @suggesting(**_SHEET_SUGGESTIONS)
+    async def add(
+        self,
+        interaction: Interaction,
+        name: str,
+        thac0: int | None = None,
+        character_class: str | None = None,
+        level: int | None = None,
+        ac: int | None = None,
+        hp: int | None = None,
+        strength: str | None = None,
+        dexterity: int | None = None,
+        skill_ac: int | None = None,
+        skill_hit: int | None = None,
+        style: StyleOption | None = None,
+        weapon: str | None = None,
+        henchman_of: str | None = None,
+        player: discord.User | None = None,
+        swings: int | None = None,
+    ) -> None:
+        await respond.act(
+            interaction, lambda t: reports.status(t, characters.add(t, _request(interaction))), sheet.welcome
+        )
+
+    @app_commands.command(description="Change a character's sheet, in the open")
+    @app_commands.describe(**_SHEET, character="Whose sheet", clear="Something to leave blank again", reason=REASON)
+    @app_commands.rename(character_class="class")
+    @suggesting(character=suggestions.own_characters, **_SHEET_SUGGESTIONS)
+    async def edit(
+        self,
+        interaction: Interaction,
+        character: str,
+        name: str | None = None,
+        thac0: int | None = None,
+        character_class: str | None = None,
+        level: int | None = None,
+        ac: int | None = None,
+        hp: int | None = None,
+        strength: str | None = None,
+        dexterity: int | None = None,
+        skill_ac: int | None = None,
+        skill_hit: int | None = None,
+        style: StyleOption | None = None,
+        weapon: str | None = None,
+        henchman_of: str | None = None,
+        player: discord.User | None = None,
+        swings: int | None = None,
+        clear: Clearable | None = None,
+        reason: str | None = None,
+    ) -> None:
+        await respond.act(interaction, lambda t: characters.edit(t, character, _request(interaction)), notices.done)
+
+    @app_commands.command(description="Carry, change or drop a weapon")
+    @app_commands.describe(
+        weapon="From the catalogue, or a new name with speed, kind and damage",
+        character=CHARACTER,
+        magic="Its magical bonus",
+        specialised="Specialised: +1 to hit and +2 damage",
+        speed="Its speed factor",
+        kind="How it moves through the water",
+        damage="Dice such as 1d8, or a plain number",
+        drop="Stop carrying it",
+        missile="It shoots, and so takes Dexterity instead of Strength",
+    )
+    @suggesting(weapon=suggestions.weapons, character=suggestions.own_characters)
+    async def weapon(
+        self,
+        interaction: Interaction,
+        weapon: str,
+        character: str | None = None,
+        magic: int | None = None,
+        specialised: bool | None = None,
+        speed: int | None = None,
+        kind: Literal["pierce", "slash", "crush", "staff"] | None = None,
+        damage: str | None = None,
+        drop: bool = False,
+        missile: bool | None = None,
+    ) -> None:
+        options = given(interaction, "character", "drop")
+        await respond.act(
+            interaction,
+            lambda t: armoury.carry(t, character, WeaponRequest.parse(**options), drop=drop),
+            notices.done,
+        )
+
+    @app_commands.command(description="Choose your default character")
+    @app_commands.describe(character="Whom your commands mean from now on")
+    @suggesting(character=suggestions.own_characters)
+    async def use(self, interaction: Interaction, character: str) -> None:
+        await respond.act(interaction, lambda t: characters.use(t, character), notices.done)
+
+    @app_commands.command(description="Take a character out of the party, keeping their history")
+    @app_commands.describe(character="Who retires")
+    @suggesting(character=suggestions.own_characters)
+    async def retire(self, interaction: Interaction, character: str) -> None:
+        await respond.act(interaction, lambda t: characters.retire(t, character), notices.done)
+
+    @app_commands.command(description="Put a character in the water, out of it, or away from the fight")
+    @app_commands.describe(place="Where they are", character=CHARACTER)
+    @suggesting(character=suggestions.own_characters)
+    async def position(self, interaction: Interaction, place: Position, character: str | None = None) -> None:
+        await respond.act(interaction, lambda t: characters.position(t, place, character), notices.done)
+
+    @app_commands.command(description="Let another player act for a character, or take them back")
+    @app_commands.describe(character="Whom to lend", player="Who may act for them; leave it out to take them back")
+    @suggesting(character=suggestions.own_characters)
+    async def lend(self, interaction: Interaction, character: str, player: discord.User | None = None) -> None:
+        borrower = (player.id, player.display_name) if player else None
+        await respond.act(interaction, lambda t: characters.lend(t, character, borrower), notices.done)

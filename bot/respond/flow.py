@@ -1,0 +1,149 @@
+"""From an interaction to its answers. Every command, button and suggestion comes through here."""
+
+import asyncio
+import logging
+import math
+import time
+from collections.abc import Awaitable, Callable
+from typing import NamedTuple, TypeVar
+
+from discord import app_commands
+
+from bot.errors import Refusal, StorageFailure
+from bot.game.suggestions import Offers, narrowed
+from bot.game.table import Table
+from bot.models.actions import AlreadyCounted
+from bot.models.results import News
+from bot.names import clip, counted
+from bot.render import notices
+from bot.render.reply import MENU_OPTIONS, Reply
+from bot.respond import payload, upkeep
+from bot.respond.delivery import Audience, Delivery
+from bot.respond.host import Interaction
+from bot.respond.payload import Page
+
+T = TypeVar("T")
+View = Callable[[T], Reply | list[Reply]]
+log = logging.getLogger(__name__)
+
+# Discord wants the first answer within 3 seconds; this leaves half of that for the network.
+DEFER_AFTER_SECONDS = 1.5
+_CHOICE_LENGTH = 100
+_BROKE = "Something went wrong on my side, and it has been logged. Check /history before you try again."
+
+
+class Outcome(NamedTuple):
+    replies: list[Reply]
+    news: News | None = None
+    """Present when something was saved."""
+
+
+def _as_list(replies: Reply | list[Reply]) -> list[Reply]:
+    return replies if isinstance(replies, list) else [replies]
+
+
+async def act(
+    interaction: Interaction, deed: Callable[[Table], T], view: View[T], audience: Audience = Audience.PUBLIC
+) -> None:
+    """Commits a change, and only then shows it."""
+
+    async def produce() -> Outcome:
+        result, news = await interaction.client.act(interaction, deed)
+        return Outcome(_as_list(view(result)), news)
+
+    await answer(interaction, produce, audience)
+
+
+async def look(
+    interaction: Interaction, question: Callable[[Table], T], view: View[T], audience: Audience = Audience.PRIVATE
+) -> None:
+    async def produce() -> Outcome:
+        return Outcome(_as_list(view(await interaction.client.look(interaction, question))))
+
+    await answer(interaction, produce, audience)
+
+
+async def answer(interaction: Interaction, produce: Callable[[], Awaitable[Outcome]], audience: Audience) -> None:
+    answering = interaction.client.answering
+    # A redelivery that overtook the first copy could claim the one answer for its "already counted".
+    if interaction.id in answering:
+        return
+    answering.add(interaction.id)
+    try:
+        delivery = Delivery(interaction)
+        work = asyncio.create_task(_work(interaction, produce, audience))
+        await asyncio.wait([work], timeout=DEFER_AFTER_SECONDS)
+        if not work.done():
+            await delivery.defer(audience)
+        await _deliver(interaction, delivery, *await work)
+    except StorageFailure:
+        log.warning("Interaction %s was answered, but its tracker could not be brought up to date", interaction.id)
+    finally:
+        answering.discard(interaction.id)
+
+
+def _admit(interaction: Interaction) -> None:
+    host = interaction.client
+    if interaction.guild_id is None:
+        raise Refusal("Sea Legs works in a server, where the campaign is. Use it there.")
+    if host.stopping:
+        raise Refusal("The bot is restarting, so nothing was done. Try again in a moment.")
+    if wait := host.command_throttle.wait(interaction.user.id, time.monotonic()):
+        pause = counted(math.ceil(wait), "second")
+        raise Refusal(f"That is a lot of commands at once, so this one was not done. Please try again in {pause}.")
+
+
+async def _work(
+    interaction: Interaction, produce: Callable[[], Awaitable[Outcome]], audience: Audience
+) -> tuple[list[Page], Audience, News | None]:
+    try:
+        _admit(interaction)
+        outcome = await produce()
+        return await payload.prepare(outcome.replies), audience, outcome.news
+    except Refusal as refusal:
+        reply = notices.refusal(refusal)
+    except AlreadyCounted as repeat:
+        reply = notices.already_counted(repeat.action)
+    except Exception:
+        log.exception("Interaction %s failed", interaction.id)
+        reply = Reply(lines=[_BROKE])
+    return await payload.prepare([reply]), Audience.PRIVATE, None
+
+
+async def _deliver(
+    interaction: Interaction, delivery: Delivery, pages: list[Page], audience: Audience, news: News | None
+) -> None:
+    for page in pages:
+        message_id = await delivery.send(page, audience, vital=news is not None)
+        if message_id and page.reply.card_of:
+            interaction.client.store.remember_card(page.reply.card_of, message_id)
+        if message_id and page.reply.tracker_of:
+            await upkeep.adopt_tracker(interaction, page.reply.tracker_of, interaction.channel_id or 0, message_id)
+    if news is None:
+        return
+    # The news goes first: for Next it is the whole answer, and an edit may have to wait out a rate limit.
+    for page in await payload.prepare(notices.news(news)):
+        await delivery.send(page, Audience.PUBLIC, vital=True)
+    problems = [await upkeep.redraw_card(interaction, action) for action in news.stale_cards]
+    problems += [await upkeep.redraw_tracker(interaction, fight_id) for fight_id in sorted(news.stale_trackers)]
+    for problem in filter(None, problems):
+        await delivery.send(Page(Reply(lines=[problem])), Audience.PRIVATE, vital=False)
+
+
+async def suggest(
+    interaction: Interaction, offers: Callable[[Table, str | None], Offers], typed: str
+) -> list[app_commands.Choice[str]]:
+    """Autocomplete cannot be deferred, so a slow database gets an empty list in time."""
+    host = interaction.client
+    if host.suggestion_throttle.wait(interaction.user.id, time.monotonic()):
+        return []
+    character = getattr(interaction.namespace, "character", None) or None
+    try:
+        async with asyncio.timeout(DEFER_AFTER_SECONDS):
+            offered = await host.look(interaction, lambda table: narrowed(offers(table, character), typed))
+    except (TimeoutError, Refusal):
+        return []
+    return [
+        app_commands.Choice(name=clip(label, _CHOICE_LENGTH), value=value[:_CHOICE_LENGTH])
+        for value, label in list(offered.items())[:MENU_OPTIONS]
+    ]

@@ -1,0 +1,80 @@
+"""A reply as discord.py's keyword arguments."""
+
+import asyncio
+import io
+from typing import Any, NamedTuple
+
+import discord
+
+from bot.names import clip
+from bot.render.reply import TITLE_LENGTH, Reply, pages
+
+_PICTURE = "chart.png"
+_ALT_LENGTH = 1024
+_OPTION_LENGTH = 100
+
+
+class Page(NamedTuple):
+    reply: Reply
+    png: bytes | None = None
+
+
+def _embed(reply: Reply, title: str) -> discord.Embed:
+    description = "\n".join(reply.lines).strip() or None
+    embed = discord.Embed(title=clip(title, TITLE_LENGTH), description=description, colour=int(reply.colour))
+    for name, value in reply.sections:
+        embed.add_field(name=name, value=value, inline=False)
+    if reply.footer:
+        embed.set_footer(text=reply.footer)
+    if reply.picture:
+        embed.set_image(url=f"attachment://{_PICTURE}")
+    return embed
+
+
+def _view(reply: Reply) -> discord.ui.View:
+    view = discord.ui.View(timeout=None)
+    for menu in reply.menus:
+        options = [
+            discord.SelectOption(label=clip(label, _OPTION_LENGTH), value=str(value), default=value == menu.chosen)
+            for value, label in menu.options.items()
+        ]
+        view.add_item(discord.ui.Select(custom_id=menu.custom_id, options=options))
+    for button in reply.buttons:
+        style = discord.ButtonStyle[button.style]
+        view.add_item(discord.ui.Button(label=button.label, custom_id=button.custom_id, style=style))
+    # Presses are routed by their ids. A live view would be kept in memory for every card ever sent.
+    view.stop()
+    return view
+
+
+def message(reply: Reply, png: bytes | None = None) -> dict[str, Any]:
+    """Built for each attempt, as sending uses a file up. What is absent is left out: not every sender takes None."""
+    arguments: dict[str, Any] = (
+        {"embed": _embed(reply, reply.title)} if reply.title else {"content": "\n".join(reply.lines)}
+    )
+    if reply.buttons or reply.menus:
+        arguments["view"] = _view(reply)
+    files = [discord.File(io.BytesIO(data), name) for name, data in reply.files]
+    if png and reply.picture:
+        files.append(discord.File(io.BytesIO(png), _PICTURE, description=clip(reply.picture.alt, _ALT_LENGTH)))
+    if files:
+        arguments["files"] = files
+    if reply.ping:
+        only = [discord.Object(reply.ping)]
+        arguments["allowed_mentions"] = discord.AllowedMentions(users=only, everyone=False, roles=False)
+    return arguments
+
+
+def as_edit(arguments: dict[str, Any]) -> dict[str, Any]:
+    """An edit has to name what it removes."""
+    kept = {"attachments" if name == "files" else name: value for name, value in arguments.items()}
+    return {"content": None, "embed": None, "view": None} | kept
+
+
+async def prepare(replies: list[Reply]) -> list[Page]:
+    """Each page, with its picture drawn."""
+    return [
+        Page(page, await asyncio.to_thread(page.picture.draw) if page.picture else None)
+        for reply in replies
+        for page in pages(reply)
+    ]

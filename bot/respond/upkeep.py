@@ -1,0 +1,111 @@
+"""Keeping messages that were posted earlier true: trackers, and cards that were undone or fixed.
+
+An interaction's token lasts 15 minutes, so these are edited as ordinary messages.
+"""
+
+import logging
+from contextlib import suppress
+
+import discord
+
+from bot.game import fights
+from bot.game.table import Table
+from bot.models.actions import Action
+from bot.models.records import Fight
+from bot.models.results import Tracker
+from bot.render import card, fight
+from bot.respond import payload
+from bot.respond.delivery import UNDELIVERED
+from bot.respond.host import Host, Interaction
+
+log = logging.getLogger(__name__)
+
+
+def _message(host: Host, channel_id: int, message_id: int) -> discord.PartialMessage:
+    return host.get_partial_messageable(channel_id).get_partial_message(message_id)
+
+
+def _missing_permissions(interaction: Interaction, channel_id: int) -> str:
+    channel = interaction.guild.get_channel_or_thread(channel_id) if interaction.guild else None
+    posting = "send_messages_in_threads" if isinstance(channel, discord.Thread) else "send_messages"
+    needed = ["view_channel", posting, "embed_links"]
+    granted = channel.permissions_for(channel.guild.me) if channel else interaction.app_permissions
+    missing = [name for name in needed if not getattr(granted, name)] or needed
+    return f"{', '.join(name.replace('_', ' ').title() for name in missing)} in <#{channel_id}>"
+
+
+async def redraw_card(interaction: Interaction, action: Action) -> str | None:
+    """Returns what to tell the DM if the card had to be left as it was."""
+    pressed = interaction.message.id if interaction.message and not interaction.message.flags.ephemeral else None
+    message_id = action.message_id or pressed
+    if message_id is None:
+        return None
+    try:
+        arguments = payload.as_edit(payload.message(card.attack_card(action)))
+        await _message(interaction.client, action.channel_id, message_id).edit(**arguments)
+    except discord.NotFound:
+        pass
+    except discord.Forbidden:
+        needed = _missing_permissions(interaction, action.channel_id)
+        return f"The change is saved, but I cannot mark the old card. I need {needed}."
+    except UNDELIVERED as error:
+        log.warning("Could not edit the card of roll %s: %s", action.number, error)
+    return None
+
+
+async def adopt_tracker(interaction: Interaction, fight_id: int, channel_id: int, message_id: int) -> None:
+    """Makes a message the tracker, and takes the old one away."""
+
+    def swap(table: Table) -> tuple[int, int] | None:
+        old = table.campaign.tracker(fight_id)
+        running = table.get(Fight, fight_id)
+        # A copy shown in a thread leaves the tracker in the fight's own channel.
+        if running is None or running.channel_id != channel_id:
+            return None
+        table.campaign.save_tracker(fight_id, channel_id, message_id)
+        return old
+
+    if old := await interaction.client.note(interaction, swap):
+        with suppress(*UNDELIVERED):
+            await _message(interaction.client, *old).delete()
+
+
+async def _redraw(interaction: Interaction, fight_id: int) -> str | None:
+    def current(table: Table) -> tuple[Tracker | None, tuple[int, int] | None]:
+        found = table.get(Fight, fight_id)
+        return fights.tracker(table, found) if found else None, table.campaign.tracker(fight_id)
+
+    host = interaction.client
+    view, place = await host.look(interaction, current)
+    if view is None:
+        return None
+    reply, channel_id = fight.tracker(view), view.fight.channel_id
+    try:
+        if place:
+            with suppress(discord.NotFound, discord.Forbidden):
+                await _message(host, *place).edit(**payload.as_edit(payload.message(reply)))
+                return None
+        if view.fight.active:
+            posted = await host.get_partial_messageable(channel_id).send(**payload.message(reply))
+            await adopt_tracker(interaction, fight_id, channel_id, posted.id)
+    except discord.Forbidden:
+        needed = _missing_permissions(interaction, channel_id)
+        return f"I cannot keep the tracker up to date. I need {needed}. Meanwhile, /fight show works."
+    except UNDELIVERED as error:
+        log.warning("Could not update the tracker of fight %s: %s", fight_id, error)
+    return None
+
+
+async def redraw_tracker(interaction: Interaction, fight_id: int) -> str | None:
+    """One edit at a time, each from the latest state: a burst costs two edits and cannot end on a stale one."""
+    redrawing = interaction.client.redrawing
+    busy, redrawing[fight_id] = fight_id in redrawing, True
+    if busy:
+        return None
+    try:
+        while redrawing[fight_id]:
+            redrawing[fight_id] = False
+            problem = await _redraw(interaction, fight_id)
+    finally:
+        del redrawing[fight_id]
+    return problem

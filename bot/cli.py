@@ -1,0 +1,77 @@
+"""The `sealegs` command."""
+
+import argparse
+import asyncio
+import sys
+from collections.abc import Sequence
+from importlib.metadata import version
+from importlib.util import find_spec
+from pathlib import Path
+
+from bot import service
+from bot.config import Config, load_config
+from bot.errors import Fatal
+from bot.store import backups
+
+_NEEDS_THE_EXTRA = 'The offline table needs the "play" extra. In a checkout, run: make play (or: pip install ".[play]")'
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="sealegs",
+        description="A Discord bot for underwater AD&D combat. With no command: run if a token is set, else play.",
+    )
+    parser.add_argument("--version", action="version", version=f"sealegs {version('sealegs')}")
+    parser.set_defaults(database=None, no_browser=False)
+    commands = parser.add_subparsers(dest="command")
+    commands.add_parser("run", help="connect to Discord")
+    play = commands.add_parser("play", help="try the bot at an offline table, with no token")
+    play.add_argument("--database", type=Path, metavar="FILE", help="keep the table in this file between runs")
+    play.add_argument("--no-browser", action="store_true", help="print the page's address without opening it")
+    backup = commands.add_parser("backup", help="copy the database; safe while the bot runs")
+    backup.add_argument("file", type=Path, metavar="FILE")
+    restore = commands.add_parser("restore", help="replace the database with a backup; stop the bot first")
+    restore.add_argument("file", type=Path, metavar="FILE")
+    return parser
+
+
+def _play(config: Config, database: Path | None, *, open_browser: bool) -> None:
+    live = config.database
+    if database and (
+        database.resolve() == live.resolve() or (database.exists() and live.exists() and database.samefile(live))
+    ):
+        raise Fatal(f"{database} is the live database, which play never opens. Name another file.")
+    if find_spec("simcord") is None:
+        raise Fatal(_NEEDS_THE_EXTRA)
+    # Imported here, so that a live bot never needs simcord.
+    from bot.offline.session import play
+
+    asyncio.run(play(database, open_browser=open_browser))
+
+
+def _dispatch(arguments: argparse.Namespace) -> None:
+    config = load_config()
+    if arguments.command == "backup":
+        backups.backup(config.database, arguments.file)
+        print(f"Copied {config.database} to {arguments.file}.")
+    elif arguments.command == "restore":
+        replaced = backups.restore(config.database, arguments.file)
+        kept = f" What it replaced is kept as {replaced}." if replaced else ""
+        print(f"Restored {config.database} from {arguments.file}.{kept}")
+    elif arguments.command == "run" or (arguments.command is None and config.token):
+        asyncio.run(service.serve(config))
+    else:
+        if arguments.command is None:
+            print("No DISCORD_TOKEN is set, so this is the offline table (sealegs play).")
+        _play(config, arguments.database, open_browser=not arguments.no_browser)
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    try:
+        _dispatch(_parser().parse_args(argv))
+    except Fatal as error:
+        print(f"sealegs: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        print()
+    return 0

@@ -1,0 +1,1 @@
+"""The token-free table: the real bot on simcord, an offline Discord. Only `server` imports simcord."""

@@ -1,0 +1,103 @@
+"""The prompt: slash commands, buttons and a change of speaker, typed a line at a time."""
+
+import tempfile
+import textwrap
+from functools import cached_property
+from pathlib import Path
+
+import discord
+
+from bot import names
+from bot.errors import Refusal
+from bot.offline import screen, typed
+from bot.offline.server import NotPossible, Result, Server
+
+HELP = """\
+  /attack ac:3 die:15     any slash command; /help lists them
+  press Again             the latest button with that label
+  pick Shark              an option in the latest menu
+  paste Garth 11\\nMage 3  fill in the box that /dm import opens
+  as DM                   speak as DM, Player1, Player2 or Player3
+  quit"""
+
+
+class Prompt:
+    def __init__(self, server: Server) -> None:
+        self._server = server
+        self.speaker = server.players[0]
+        self._shown: dict[int, str] = {}
+        self._box: Result | None = None
+        self._names = {member.id: member.name for member in server.members}
+        self._names |= {role.id: name for name, role in server.guild.roles.items()}
+
+    @cached_property
+    def _downloads(self) -> Path:
+        return Path(tempfile.mkdtemp(prefix="sealegs-"))
+
+    def _visible(self) -> list[discord.Message]:
+        return self._server.channel.history(viewer=self.speaker)
+
+    async def show_new(self, *, only_last: int | None = None) -> None:
+        """Prints what the speaker can see that is new or has been edited."""
+        messages = self._visible()
+        for message in messages:
+            text = screen.text_of(message, self._names)
+            earlier, self._shown[message.id] = self._shown.get(message.id), text
+            if text == earlier or (only_last is not None and message not in messages[::-1][:only_last]):
+                continue
+            marks = ["(edited)"] * (earlier is not None) + ["(only you can see this)"] * message.flags.ephemeral
+            saved = [await self._save(message, file) for file in message.attachments]
+            print(textwrap.indent("\n".join([*marks, text, *saved]), "  │ ", lambda _: True), end="\n\n")
+
+    async def _save(self, message: discord.Message, file: discord.Attachment) -> str:
+        path = self._downloads / str(message.id) / file.filename
+        path.parent.mkdir(exist_ok=True)
+        await file.save(path)
+        return f"File: {path}"
+
+    async def _press(self, label: str) -> Result:
+        wanted = names.fold(label).strip("[]?")
+        for message in reversed(self._visible()):
+            for control in screen.controls(message):
+                if isinstance(control, discord.Button) and names.fold(control.label or "").strip("?") == wanted:
+                    return await self.speaker.click(message, custom_id=control.custom_id)
+        raise Refusal(f"{self.speaker.name} can see no button called {names.quoted(label)}.")
+
+    async def _pick(self, label: str) -> Result:
+        for message in reversed(self._visible()):
+            menus = [control for control in screen.controls(message) if isinstance(control, discord.SelectMenu)]
+            if options := {option.label: (menu, option) for menu in menus for option in menu.options}:
+                menu, option = names.find(label, options, "option")
+                return await self.speaker.select(message, [option.value], custom_id=menu.custom_id)
+        raise Refusal("There is no menu to pick from. In a fight, press My turn.")
+
+    async def _paste(self, text: str) -> Result:
+        if self._box is None:
+            raise Refusal("There is no box to paste into. The DM opens one with /dm import.")
+        return await self.speaker.submit_modal(self._box, {"text": text.replace("\\n", "\n")})
+
+    async def _obey(self, line: str) -> None:
+        verb, _, rest = line.partition(" ")
+        verbs = {"press": self._press, "pick": self._pick, "paste": self._paste}
+        if verb.lower() == "as":
+            members = {member.name: member for member in self._server.members}
+            self.speaker = names.find(rest, members, "speaker", f"There are: {', '.join(members)}.")
+            await self.show_new(only_last=0)
+            return
+        if line.startswith("/"):
+            result = await typed.send(self._server, self.speaker, line)
+        elif verb.lower() in verbs:
+            result = await verbs[verb.lower()](rest)
+        else:
+            print(HELP)
+            return
+        self._box = result if result.modal else None
+        if self._box:
+            print("A box opens. Fill it in with: paste Garth 11\\nMage 3")
+        await self.show_new()
+
+    async def run_line(self, line: str) -> None:
+        try:
+            await self._obey(line)
+        except (Refusal, NotPossible) as error:
+            print(f"{error}\n")

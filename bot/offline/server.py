@@ -1,0 +1,76 @@
+"""An offline Discord server with the bot in it. simcord is young, so all use of it is kept here."""
+
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager
+from datetime import UTC, datetime
+from typing import Any
+
+import discord
+import simcord
+from simcord import ChannelHandle, InteractionResult, MemberActor, SetupError
+from simcord.preview import Preview
+
+from bot.client import REGISTERED, SeaLegs, system_dice
+from bot.store import Store
+from rules import Roller
+
+Member = MemberActor
+Result = InteractionResult
+Page = Preview
+NotPossible = SetupError
+"""Something that Discord's own client would not have let a user do."""
+
+_SETTLE_SECONDS = 60
+
+
+class Server:
+    def __init__(self, env: simcord.Env, name: str = "Sea Legs", players: int = 3) -> None:
+        self.env = env
+        self.guild = env.create_guild(name)
+        self.channel: ChannelHandle = self.guild.create_text_channel("the-reef")
+        managers = self.guild.create_role("Managers", permissions=discord.Permissions(manage_guild=True))
+        self.dm = self.guild.add_member(env.create_user("DM"), roles=[managers])
+        self.players = [self.guild.add_member(env.create_user(f"Player{n + 1}")) for n in range(players)]
+
+    @property
+    def members(self) -> list[Member]:
+        return [*self.players, self.dm]
+
+    def commands(self) -> dict[str, dict[str, Any]]:
+        """Each command's options, as the bot registered them, by the command's full name."""
+
+        def leaves(prefix: str, command: dict[str, Any]) -> Iterator[tuple[str, dict[str, Any]]]:
+            options = command.get("options") or []
+            if options and options[0]["type"] == discord.AppCommandOptionType.subcommand.value:
+                for subcommand in options:
+                    yield from leaves(f"{command['name']} ", subcommand)
+            else:
+                yield prefix + command["name"], {option["name"]: option for option in options}
+
+        return dict(leaf for command in self.env.backend.commands[None].values() for leaf in leaves("", command))
+
+    def page(self, viewers: list[Member] | None = None) -> Page:
+        return self.env.preview(self.channel, viewers=viewers or self.members, layout="channel")
+
+    async def catch_up(self) -> None:
+        """simcord's ids come from a clock that starts alike on every run.
+
+        The server and its users should be the same each time, and are made first. Rolls should not,
+        or with a database that persists they would look like redeliveries.
+        """
+        await self.env.advance_time(max(0.0, (datetime.now(UTC) - self.env.now()).total_seconds()))
+
+
+def offline_bot(store: Store, dice: Roller, commands_per_minute: int = 0) -> SeaLegs:
+    return SeaLegs(store, dice, commands_per_minute=commands_per_minute, shard_count=1)
+
+
+@asynccontextmanager
+async def open_server(store: Store, dice: Roller = system_dice) -> AsyncIterator[Server]:
+    # This Discord is new, whatever the database remembers having registered with the last one.
+    await store.remember(REGISTERED, "{}")
+    async with simcord.run(offline_bot(store, dice), settle_timeout=_SETTLE_SECONDS) as env:
+        env.backend.bot_user.name = "Sea Legs"
+        server = Server(env)
+        await env.settle()
+        yield server

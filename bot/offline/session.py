@@ -1,0 +1,84 @@
+"""`sealegs play`."""
+
+import asyncio
+import io
+import signal
+import sys
+import tempfile
+import threading
+import webbrowser
+from contextlib import AsyncExitStack, suppress
+from pathlib import Path
+
+from bot.offline import sample, typed
+from bot.offline.prompt import HELP, Prompt
+from bot.offline.server import NotPossible, Page, Server, open_server
+from bot.store import Store
+
+_WELCOME = """\
+Sea Legs, offline: the real bot in a simulated Discord. Player1 has Garth and the Mage,
+Player2 has Vladimir, and Player3 has Rufus and Yoobiko, who is on deck."""
+
+
+async def _read_line(prompt: str) -> str | None:
+    """On a daemon thread, because one that is blocked on the terminal would keep the program from ending."""
+    loop = asyncio.get_running_loop()
+    lines: asyncio.Queue[str | None] = asyncio.Queue()
+
+    def read() -> None:
+        line = None
+        with suppress(EOFError):
+            line = input(prompt)
+        with suppress(RuntimeError):
+            loop.call_soon_threadsafe(lines.put_nowait, line)
+
+    threading.Thread(target=read, daemon=True).start()
+    return await lines.get()
+
+
+async def _converse(prompt: Prompt, page: Page | None) -> None:
+    while (line := await _read_line(f"{prompt.speaker.name}> " if page else "")) is not None:
+        line = line.strip().removeprefix("\ufeff")
+        if line.lower() in ("quit", "exit"):
+            return
+        if not line or line.startswith("#"):
+            continue
+        if page is None:
+            print(f"{prompt.speaker.name}> {line}")
+        await prompt.run_line(line)
+        if page:
+            # Refused while the page is busy with a command of its own, which refreshes it anyway.
+            with suppress(NotPossible):
+                await page.refresh()
+
+
+async def _sit_down(server: Server, store: Store) -> Prompt:
+    await server.catch_up()
+    if await store.read(server.guild.id, lambda campaign: campaign.history.last_number()):
+        await typed.send(server, server.players[0], "/party")
+    else:
+        await sample.lay_table(server)
+    await typed.send(server, server.dm, "/fight show")
+    prompt = Prompt(server)
+    print(f"{_WELCOME}\n\n{HELP}\n")
+    await prompt.show_new(only_last=1)
+    return prompt
+
+
+async def play(database: Path | None, *, open_browser: bool) -> None:
+    for stream in (sys.stdin, sys.stdout):
+        if isinstance(stream, io.TextIOWrapper):
+            # Piped on Windows, the stream may be in a code page that has no progress bars.
+            stream.reconfigure(errors="replace")
+    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
+    async with AsyncExitStack() as stack:
+        database = database or Path(stack.enter_context(tempfile.TemporaryDirectory())) / "table.db"
+        store = await stack.enter_async_context(Store.open(database))
+        server = await stack.enter_async_context(open_server(store))
+        prompt, page = await _sit_down(server, store), None
+        if sys.stdin.isatty():
+            page = await stack.enter_async_context(server.page())
+            print(f"The same table in your browser: {page.url}\n")
+            if open_browser:
+                threading.Thread(target=webbrowser.open, args=(page.url,), daemon=True).start()
+        await _converse(prompt, page)

@@ -1,0 +1,116 @@
+"""`sealegs run`: the live process, from login to a clean stop."""
+
+import asyncio
+import logging
+import signal
+import time
+from contextlib import suppress
+from datetime import UTC, datetime
+from pathlib import Path
+
+import aiohttp
+import discord
+
+from bot.client import SeaLegs
+from bot.config import Config
+from bot.errors import Fatal, StorageFailure
+from bot.store import Store, backups
+
+log = logging.getLogger(__name__)
+
+_CARD_FLUSH_SECONDS = 2
+_BACKUP_CHECK_SECONDS = 3600
+_DRAIN_SECONDS = 15
+_TOKEN_REFUSED = "Discord refused the token. Reset it in the developer portal and put the new one in DISCORD_TOKEN."
+_AUTHENTICATION_FAILED = 4004
+
+
+class _Redacting(logging.Formatter):
+    def __init__(self, token: str) -> None:
+        super().__init__("%(asctime)s %(levelname)s %(name)s: %(message)s")
+        self._token = token
+
+    def format(self, record: logging.LogRecord) -> str:
+        return super().format(record).replace(self._token, "[token]")
+
+
+def _set_up_logging(config: Config) -> None:
+    handler = logging.StreamHandler()
+    handler.setFormatter(_Redacting(config.token))
+    logging.basicConfig(level=logging.WARNING, handlers=[handler])
+    # The libraries stay quiet: their debug logs hold what people typed, and each interaction's own token.
+    logging.getLogger("bot").setLevel(config.sealegs_log_level)
+    if config.sealegs_log_level == "DEBUG":
+        logging.getLogger("discord").setLevel(logging.INFO)
+    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+
+
+async def _flush_cards(store: Store) -> None:
+    while True:
+        await asyncio.sleep(_CARD_FLUSH_SECONDS)
+        await store.flush()
+
+
+async def _back_up_daily(bot: SeaLegs, database: Path) -> None:
+    await bot.wait_until_ready()
+    log.info("Ready in %d servers, on %s shards", len(bot.guilds), bot.shard_count)
+    while True:
+        try:
+            if copy := await asyncio.to_thread(backups.daily, database, datetime.now(UTC).date()):
+                log.info("Made the daily copy %s", copy)
+        except (Fatal, OSError) as error:
+            log.error("The daily copy failed: %s", error)
+        await asyncio.sleep(_BACKUP_CHECK_SECONDS)
+
+
+def _stop_signal() -> asyncio.Event:
+    """`Client.run` would not close on SIGTERM. `signal.signal` is used because it also works on Windows."""
+    stop, loop = asyncio.Event(), asyncio.get_running_loop()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: loop.is_closed() or loop.call_soon_threadsafe(stop.set))
+    return stop
+
+
+async def _drain(bot: SeaLegs) -> None:
+    """Lets every roll that is already in hand be shown."""
+    bot.stopping = True
+    deadline = time.monotonic() + _DRAIN_SECONDS
+    while bot.answering and time.monotonic() < deadline:  # noqa: ASYNC110 - once, at shutdown
+        await asyncio.sleep(0.02)
+
+
+async def _connect(bot: SeaLegs, token: str) -> None:
+    try:
+        await bot.start(token)
+    except discord.LoginFailure:
+        raise Fatal(_TOKEN_REFUSED) from None
+    except discord.ConnectionClosed as closed:
+        refused = closed.code == _AUTHENTICATION_FAILED
+        raise Fatal(_TOKEN_REFUSED if refused else f"Discord closed the connection with code {closed.code}.") from None
+    except (discord.HTTPException, aiohttp.ClientError, OSError) as error:
+        reason = " ".join(str(error).replace(token, "[token]").split())[:200]
+        raise Fatal(f"Cannot reach Discord: {reason or type(error).__name__}") from None
+    except StorageFailure as failure:
+        raise Fatal(str(failure)) from None
+
+
+async def serve(config: Config) -> None:
+    if not config.token:
+        raise Fatal("DISCORD_TOKEN is not set. Put the bot's token in .env, or try it offline with: sealegs play")
+    if not (config.token.isascii() and config.token.isprintable()):
+        raise Fatal("DISCORD_TOKEN has characters that no token has. Copy it again from the developer portal.")
+    _set_up_logging(config)
+    stop = _stop_signal()
+    async with Store.open(config.database) as store:
+        limit, guild_id = config.sealegs_commands_per_minute, config.sealegs_guild_id
+        async with SeaLegs(store, commands_per_minute=limit, guild_id=guild_id) as bot:
+            connection = asyncio.create_task(_connect(bot, config.token))
+            stopping = asyncio.create_task(stop.wait())
+            chores = [asyncio.create_task(job) for job in (_flush_cards(store), _back_up_daily(bot, config.database))]
+            await asyncio.wait([connection, stopping], return_when=asyncio.FIRST_COMPLETED)
+            await _drain(bot)
+            for task in (connection, stopping, *chores):
+                task.cancel()
+            with suppress(asyncio.CancelledError):
+                await connection
+    log.info("Stopped")

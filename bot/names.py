@@ -82,6 +82,10 @@ def whole(text: str, candidates: Mapping[str, T]) -> T | None:
     return spelled(_LABEL.sub("", fold(text)), candidates) if found is None else found
 
 
+def means(text: str, name: str) -> bool:
+    return whole(text, {name: name}) is not None
+
+
 def containing(text: str, names: Iterable[str]) -> list[str]:
     """Names with a word that starts with the text. "Shark 1" is no part of "Shark 12"."""
     key = fold(text)

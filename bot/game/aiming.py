@@ -33,8 +33,9 @@ def point_at(table: Table, fight: Fight | None, who: Fighter, target: str | None
             return Aim(partner.id, ac=ac)
         return Aim(label=target and names.clip(target, limits.NAME_LENGTH + 20), ac=ac)
     typed, present = target or "", table.fighters(fight)
-    if who.last and who.last.label and not names.whole(typed, present) and names.exact(typed, {who.last.label: True}):
-        return Aim(label=who.last.label, ac=who.last.ac, large=who.last.large)
+    last = who.last
+    if last and last.label and not names.whole(typed, present) and names.means(typed, last.label):
+        return Aim(label=last.label, ac=last.ac, large=last.large)
     if (victim := names.match(typed, present)) is None:
         problem = f"There is no target called {names.quoted(typed)} here.{names.nearest(typed, present)}"
         raise _needs_target(table, fight, who, problem)

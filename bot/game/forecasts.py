@@ -44,11 +44,7 @@ def _quarry(table: Table, request: OddsRequest, character: Character | None) -> 
     last = character.last if character else None
     if request.ac is not None:
         return _Quarry(request.target, request.ac)
-    if (
-        last
-        and last.target_id is None
-        and (request.target is None or names.exact(request.target, {last.label or "": 1}))
-    ):
+    if last and last.target_id is None and (request.target is None or names.means(request.target, last.label or "")):
         return _Quarry(last.label, last.ac, bool(last.large))
     if request.target is not None:
         return _named(table, request.target)

@@ -66,7 +66,8 @@ def _take_in(table: Table, rows: list[Row]) -> dict[int, str]:
     for _, character in entered:
         after = characters.cells(table, character)
         if character.id not in before:
-            given = (f"{column} {value}" for column, value in after.items() if value and column != "name")
+            blank = characters.cells(table, Character(name=character.name))
+            given = (f"{column} {value}" for column, value in after.items() if value != blank[column])
             described[character.id] = f"New: {character.name} ({', '.join(given)})"
         elif changes := characters.differences(before[character.id], after):
             described[character.id] = f"{character.name}: {'; '.join(changes)}"

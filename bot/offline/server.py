@@ -69,8 +69,12 @@ def offline_bot(store: Store, dice: Roller, commands_per_minute: int = 0) -> Sea
 async def open_server(store: Store, dice: Roller = system_dice) -> AsyncIterator[Server]:
     # This Discord is new, whatever the database remembers having registered with the last one.
     await store.remember(REGISTERED, "{}")
-    async with simcord.run(offline_bot(store, dice), settle_timeout=_SETTLE_SECONDS) as env:
+    env = simcord.Env(offline_bot(store, dice), settle_timeout=_SETTLE_SECONDS)
+    await env.start()
+    try:
         env.backend.bot_user.name = "Sea Legs"
         server = Server(env)
         await env.settle()
         yield server
+    finally:
+        await env.shutdown()

@@ -4,7 +4,9 @@ import csv
 import io
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import islice
 
 from bot.errors import InvalidOption, Refusal
 from bot.models import limits
@@ -17,6 +19,7 @@ from bot.sheets.weapons import read_weapons
 _DELIMITERS = ",;\t|"
 _LINES_BEFORE_A_HEADER = 20
 _MOST_FAULTS = 20
+_END = "\uffffend"
 _HEADINGS = {column.replace("_", ""): column for column in COLUMNS} | {
     "character": "name",
     "charactername": "name",
@@ -33,7 +36,7 @@ _HEADINGS = {column.replace("_", ""): column for column in COLUMNS} | {
 }
 _NOTHING = {"", "-", "n/a", "#n/a", "na", "null", "none"}
 _DATE = re.compile(r"\d+[-/ ][a-z]{3,}\.?([-/ ]\d+)?|[a-z]{3,}[-/ ]\d+|\d+[-/.]\d+[-/.]\d+.*|[34]\d{4}")
-_WHOLE_NUMBER = re.compile(r"([+-]?\d+)[.,]0{1,2}")
+_WHOLE_NUMBER = re.compile(r"([+-]?[0-9]{1,9})(?:[.,]0{1,2})?")
 _TALLY = re.compile(
     r"(?:[-*•] )?(?P<name>.+?)(?: - | ?[:,;=|] ?| )(?P<swings>-?\d+(?:[.,]\d+)?)(?: ?(?:of|/) ?\d+)?(?: swings?)?[,; ]*"
 )
@@ -65,17 +68,19 @@ class Faults:
 
 def _records(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
     """Rows that hold something, numbered as a spreadsheet numbers them."""
+    # A quotation mark that is never closed swallows the rest of the file, and this last line with it.
+    reader = csv.reader(io.StringIO(f"{text}\n{_END}", None), delimiter=delimiter, skipinitialspace=True)
     number = 0
-    try:
-        for number, cells in enumerate(
-            csv.reader(io.StringIO(text, None), delimiter=delimiter, skipinitialspace=True), 1
-        ):
+    with suppress(csv.Error):
+        for cells in reader:
+            if cells == [_END]:
+                return
+            if cells and cells[-1].endswith(_END):
+                break
+            number += 1
             if any(cell.strip() for cell in cells):
                 yield number, cells
-    except csv.Error:
-        raise Refusal(
-            f"Row {number + 1} cannot be read. Look there for a quotation mark that is never closed."
-        ) from None
+    raise Refusal(f"Row {number + 1} cannot be read. Look there for a quotation mark that is never closed.")
 
 
 def _column(heading: str) -> str | None:
@@ -86,10 +91,12 @@ def _find_header(text: str) -> tuple[str, int, list[str]] | None:
     """The delimiter, number and cells of the early row that names the most columns, `name` among them."""
     best, most = None, 0
     for delimiter in _DELIMITERS:
-        for _, (number, cells) in zip(range(_LINES_BEFORE_A_HEADER), _records(text[:20_000], delimiter), strict=False):
-            columns = {_column(cell) for cell in cells} - {None}
-            if "name" in columns and len(columns) > most:
-                best, most = (delimiter, number, cells), len(columns)
+        # With the wrong delimiter, a sound file may be unreadable.
+        with suppress(Refusal):
+            for number, cells in islice(_records(text, delimiter), _LINES_BEFORE_A_HEADER):
+                columns = {_column(cell) for cell in cells} - {None}
+                if "name" in columns and len(columns) > most:
+                    best, most = (delimiter, number, cells), len(columns)
     return best
 
 
@@ -103,8 +110,12 @@ def _value(column: str, cell: str) -> str | None:
     if column == "strength" and _DATE.fullmatch(plain):
         mend = "Format the column as text and type it again, like 18/01."
         raise InvalidOption(column, f"the spreadsheet has turned an exceptional Strength into {quoted(text)}. {mend}")
-    whole = _WHOLE_NUMBER.fullmatch(plain)
-    return whole[1] if whole else plain
+    if whole := _WHOLE_NUMBER.fullmatch(plain):
+        return whole[1]
+    if column in ("player", "strength", "style"):
+        return plain
+    # 1.000 is a thousand in one country and one in another.
+    raise InvalidOption(column, f"{quoted(text)} will not do: write a whole number, without separators.")
 
 
 def _player(cell: str | None) -> int | None:
@@ -144,12 +155,18 @@ def _table_cells(text: str, header: tuple[str, int, list[str]], faults: Faults) 
         yield f"Row {number}", {column: cell for column, cell in zip(columns, cells, strict=False) if column}
 
 
+def _is_caption(line: str) -> bool:
+    """Like "Swings so far:" or "Name Swings". A lone "Garth:" is a tally that lacks its number."""
+    words = line.split()
+    return all(map(_column, words)) or (line.endswith(":") and any(map(_column, words)))
+
+
 def _tally_cells(text: str, faults: Faults) -> Iterator[tuple[str, dict[str, str]]]:
     for number, line in enumerate(io.StringIO(text, None), 1):
         plain = tidy(line[:200]).replace("−", "-")
         if match := _TALLY.fullmatch(plain):
             yield f"Line {number}", {"name": match["name"].strip('"'), "swings": match["swings"]}
-        elif plain.strip(",; "):
+        elif plain.strip(",; ") and not _is_caption(plain):
             how = "A line is a name and a number, like Garth 11; a table needs a header with a name column."
             faults.add(f"Line {number}", "", f"{quoted(plain)} is not a tally. {how}")
             yield f"Line {number}", {"": ""}

@@ -26,10 +26,11 @@ def _migrate(db: sqlite3.Connection, path: Path, version: int) -> None:
         return
     if version:
         backups.copy(db, backups.stamped(path, f"before-format-{len(scripts)}"))
-    pending = ";\n".join(scripts[version:])
+    # On a line of its own, in case a script ends in a comment.
+    pending = "".join(f"{script}\n;\n" for script in scripts[version:])
     try:
         # executescript commits first, so the transaction has to be inside the script.
-        db.executescript(f"BEGIN IMMEDIATE;\n{pending};\nPRAGMA user_version = {len(scripts)};\nCOMMIT")
+        db.executescript(f"BEGIN IMMEDIATE;\n{pending}PRAGMA user_version = {len(scripts)};\nCOMMIT")
     except sqlite3.Error as error:
         db.rollback()
         raise Fatal(f"The migration of {path} to format {len(scripts)} failed: {error}. It is unchanged.") from error

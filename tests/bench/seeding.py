@@ -1,0 +1,46 @@
+"""Large databases, made by copying a campaign that was really played."""
+
+import sqlite3
+from contextlib import closing
+
+from tests.loopback import payloads
+
+_RECORD_IDS = 100
+"""More than a template campaign has records, so that each copy's ids are its own."""
+
+
+def multiply(template, target, campaigns, repeats):
+    """The template's one campaign, `campaigns` times over, each with its rolls repeated `repeats` times.
+
+    Rolls are written round by round across the campaigns, so each one's are scattered as years of play leave them.
+    """
+    with closing(sqlite3.connect(template)) as source, closing(sqlite3.connect(target, isolation_level=None)) as db:
+        source.backup(db)
+        (actions,) = db.execute("SELECT max(number) FROM actions").fetchone()
+        db.executescript(f"""
+            PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -500000;
+            CREATE TEMP TABLE r AS SELECT * FROM records;
+            CREATE TEMP TABLE a AS SELECT * FROM actions ORDER BY number;
+            CREATE TEMP TABLE e AS SELECT * FROM entries;
+            CREATE TEMP TABLE s AS SELECT * FROM shares;
+            CREATE TEMP TABLE c AS WITH RECURSIVE up(n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM up LIMIT {campaigns})
+                SELECT n, n * {_RECORD_IDS} AS shift FROM up;
+            CREATE TEMP TABLE k AS WITH RECURSIVE up(n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM up LIMIT {repeats})
+                SELECT n * {actions} AS later FROM up;
+            DELETE FROM shares; DELETE FROM entries; DELETE FROM actions; DELETE FROM records; DELETE FROM campaigns;
+
+            INSERT INTO campaigns SELECT n + 1, {payloads.guild_id(0)} + (n << 22) FROM c;
+            INSERT INTO records SELECT id + shift, n + 1, kind, parent_id, listed,
+                json_set(data, '$.id', id + shift, '$.swings', json_extract(data, '$.swings') * {repeats}),
+                json_set(origin, '$.id', id + shift) FROM c, r;
+            INSERT INTO actions SELECT (number + later) * {campaigns} + n, n + 1, number + later, user_id, user_name,
+                channel_id + (n << 22), at, kind, summary, reason, once_key, refers_to, voided_by, message_id,
+                json_set(roll, '$.attacker_id', json_extract(roll, '$.attacker_id') + shift)
+                FROM k CROSS JOIN a CROSS JOIN c WHERE later = 0 OR kind = 'attack';
+            INSERT INTO entries SELECT n + 1, action + later, record_id + shift, field, adds, value, void
+                FROM k CROSS JOIN e CROSS JOIN c WHERE later = 0 OR adds;
+            INSERT INTO shares SELECT n + 1, character_id + shift, action + later, attacks, hits, swings, dealt, taken
+                FROM k CROSS JOIN s CROSS JOIN c WHERE later = 0 OR attacks;
+            PRAGMA journal_mode = WAL;
+        """)
+        return db.execute("SELECT count(*) FROM actions WHERE kind = 'attack'").fetchone()[0]

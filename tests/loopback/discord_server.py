@@ -1,0 +1,262 @@
+"""As much of Discord's REST API and gateway as a real process needs, on 127.0.0.1.
+
+It enforces what simcord cannot: 3 real seconds for the first answer, and only one such answer.
+"""
+
+import asyncio
+import json
+import time
+from collections import deque
+from dataclasses import dataclass, field
+from itertools import count
+
+from aiohttp import WSMsgType, web
+
+from tests.loopback import payloads
+
+TOKEN = "loopback.token.that-must-never-be-logged"
+EPHEMERAL = 64
+_DEFERRALS = (5, 6)
+
+
+def reply(body, status=200, **headers):
+    # discord.py wants exactly this content type, with no charset.
+    return web.Response(
+        body=json.dumps(body).encode(), status=status, headers={"Content-Type": "application/json", **headers}
+    )
+
+
+def error(status, code):
+    return reply({"code": code, "message": f"Error {code}"}, status)
+
+
+@dataclass
+class Exchange:
+    """One interaction, and what became of it."""
+
+    payload: dict
+    sent_at: float
+    acknowledged_at: float | None = None
+    callback: dict | None = None
+    original: dict | None = None
+    messages: list = field(default_factory=list)
+    answered: asyncio.Event = field(default_factory=asyncio.Event)
+
+    @property
+    def seconds(self):
+        return self.acknowledged_at - self.sent_at
+
+    @property
+    def text(self):
+        return "\n".join(map(payloads.text_of, self.messages))
+
+    @property
+    def private(self):
+        return all(message["flags"] & EPHEMERAL for message in self.messages)
+
+    def show(self, message):
+        self.messages.append(message)
+        self.answered.set()
+
+    async def done(self, seconds=30):
+        await asyncio.wait_for(self.answered.wait(), seconds)
+        return self
+
+
+class Discord:
+    def __init__(self, guilds=20, shards=1):
+        self.guild_ids = [payloads.guild_id(number) for number in range(guilds)]
+        self.shards = shards
+        self.exchanges, self.sockets = {}, {}
+        self.posted, self.direct, self.edits, self.registrations, self.sessions = [], [], [], [], []
+        self.faults = deque()
+        """For the next callbacks: a response to give instead, and whether the callback takes effect anyway."""
+        self.channels_closed = False
+        self._events = {shard: deque(maxlen=1000) for shard in range(shards)}
+        self._sequence = count(1)
+        self._ids = count((int(time.time() * 1000) - payloads.EPOCH) << 22)
+
+    async def __aenter__(self):
+        app = web.Application(client_max_size=2**26)
+        original = "/api/v10/webhooks/{application}/{token}/messages/@original"
+        app.add_routes(
+            [
+                web.get("/", self._gateway),
+                web.get("/api/v10/users/@me", self._login),
+                web.get("/api/v10/oauth2/applications/@me", self._application),
+                web.get("/api/v10/gateway/bot", self._gateway_address),
+                web.put("/api/v10/applications/{rest:.*}", self._register),
+                web.post("/api/v10/interactions/{id}/{token}/callback", self._callback),
+                web.post("/api/v10/webhooks/{application}/{token}", self._follow_up),
+                web.route("*", original, self._original),
+                web.post("/api/v10/users/@me/channels", self._open_direct),
+                web.post("/api/v10/channels/{channel}/messages", self._post),
+                web.route("*", "/api/v10/channels/{channel}/messages/{message}", self._edit),
+            ]
+        )
+        self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
+        await self._runner.setup()
+        await web.TCPSite(self._runner, "127.0.0.1", 0, backlog=1024).start()
+        self.port = self._runner.addresses[0][1]
+        self._address = f"ws://127.0.0.1:{self.port}/"
+        return self
+
+    async def __aexit__(self, *_):
+        await self._runner.cleanup()
+
+    def _shard_of(self, guild_id):
+        return (int(guild_id) >> 22) % self.shards
+
+    async def _dispatch(self, shard, name, data):
+        event = {"op": 0, "t": name, "s": next(self._sequence), "d": data}
+        self._events[shard].append(event)
+        if socket := self.sockets.get(shard):
+            await socket[0].send_json(event)
+
+    async def _gateway(self, request):
+        socket = web.WebSocketResponse()
+        await socket.prepare(request)
+        await socket.send_json({"op": 10, "d": {"heartbeat_interval": 41_250}})
+        async for frame in socket:
+            message = frame.json() if frame.type == WSMsgType.TEXT else {"op": None}
+            if message["op"] == 1:
+                await socket.send_json({"op": 11})
+            elif message["op"] == 2:
+                await self._identify(message["d"].get("shard", [0])[0], (socket, request.transport))
+            elif message["op"] == 6:
+                shard = int(message["d"]["session_id"])
+                for event in [event for event in self._events[shard] if event["s"] > message["d"]["seq"]]:
+                    await socket.send_json(event)
+                self.sockets[shard] = (socket, request.transport)
+                await self._dispatch(shard, "RESUMED", {})
+                self.sessions.append("resume")
+        self.sockets = {shard: held for shard, held in self.sockets.items() if held[0] is not socket}
+        return socket
+
+    async def _identify(self, shard, socket):
+        self.sockets[shard] = socket
+        guilds = [guild for guild in self.guild_ids if self._shard_of(guild) == shard]
+        await self._dispatch(shard, "READY", payloads.ready(guilds, shard, self.shards, self._address))
+        for guild in guilds:
+            await self._dispatch(shard, "GUILD_CREATE", payloads.guild(guild))
+        self.sessions.append("identify")
+
+    def drop_gateway(self):
+        for _, transport in self.sockets.values():
+            transport.abort()
+        self.sockets = {}
+
+    async def _login(self, request):
+        return reply(payloads.BOT) if request.headers["Authorization"] == f"Bot {TOKEN}" else error(401, 0)
+
+    async def _application(self, _):
+        return reply(payloads.APPLICATION)
+
+    async def _gateway_address(self, _):
+        limit = {"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": 1}
+        return reply({"url": self._address, "shards": self.shards, "session_start_limit": limit})
+
+    async def _register(self, request):
+        self.registrations.append((request.match_info["rest"], len(await request.json())))
+        return reply([])
+
+    async def _body(self, request):
+        if request.content_type.startswith("multipart/"):
+            return json.loads((await request.post())["payload_json"])
+        return await request.json()
+
+    def _message(self, body, channel_id):
+        return payloads.message(next(self._ids), channel_id, body)
+
+    async def _callback(self, request):
+        exchange, body = self.exchanges[request.match_info["token"]], await self._body(request)
+        fault, takes_effect = self.faults.popleft() if self.faults else (None, True)
+        if not takes_effect:
+            return fault
+        if exchange.acknowledged_at:
+            return error(400, 40060)
+        if time.perf_counter() - exchange.sent_at > 3:
+            return error(404, 10062)
+        exchange.acknowledged_at, exchange.callback = time.perf_counter(), body
+        exchange.original = self._message(body.get("data") or {}, exchange.payload["channel_id"])
+        if body["type"] not in _DEFERRALS:
+            exchange.show(exchange.original)
+        return (
+            fault
+            if fault is not None
+            else reply(payloads.callback_result(exchange.payload, body["type"], exchange.original))
+        )
+
+    async def _original(self, request):
+        exchange = self.exchanges[request.match_info["token"]]
+        if exchange.original is None:
+            return error(404, 10008)
+        if request.method == "DELETE":
+            exchange.original = None
+            return web.Response(status=204)
+        if request.method == "PATCH":
+            self._fill(exchange, await self._body(request))
+        return reply(exchange.original)
+
+    def _fill(self, exchange, body):
+        """The first answer keeps the privacy that it was given."""
+        exchange.original |= {
+            key: body[key] or exchange.original[key] for key in ("content", "embeds", "components") if key in body
+        }
+        if exchange.original not in exchange.messages:
+            exchange.show(exchange.original)
+
+    async def _follow_up(self, request):
+        exchange, body = self.exchanges[request.match_info["token"]], await self._body(request)
+        if not exchange.acknowledged_at:
+            return error(404, 10015)
+        if exchange.callback["type"] == 5 and exchange.original and not exchange.messages:
+            self._fill(exchange, body)
+        else:
+            exchange.show(self._message(body, exchange.payload["channel_id"]))
+        return reply(exchange.messages[-1])
+
+    async def _open_direct(self, request):
+        user = payloads.user((await request.json())["recipient_id"])
+        return reply({"id": "1", "type": 1, "recipients": [user]})
+
+    async def _post(self, request):
+        channel = request.match_info["channel"]
+        if self.channels_closed and channel != "1":
+            return error(403, 50013)
+        message = self._message(await self._body(request), channel)
+        (self.direct if channel == "1" else self.posted).append(message)
+        return reply(message)
+
+    async def _edit(self, request):
+        if request.method == "DELETE":
+            return web.Response(status=204)
+        self.edits.append(
+            payloads.message(request.match_info["message"], request.match_info["channel"], await self._body(request))
+        )
+        return reply(self.edits[-1])
+
+    async def deliver(self, payload):
+        """Delivering a payload a second time is a redelivery, with a fresh 3 seconds to answer it."""
+        exchange = self.exchanges[payload["token"]] = Exchange(payload, time.perf_counter())
+        await self._dispatch(self._shard_of(payload["guild_id"]), "INTERACTION_CREATE", payload)
+        return exchange
+
+    async def redeliver_in_flight(self, exchange):
+        await self._dispatch(self._shard_of(exchange.payload["guild_id"]), "INTERACTION_CREATE", exchange.payload)
+
+    async def send(self, command, *, server=0, user=payloads.PLAYER, focused=None, **options):
+        data = payloads.command(command, options, focused)
+        return await self.deliver(
+            payloads.interaction(next(self._ids), 4 if focused else 2, self.guild_ids[server], user, data)
+        )
+
+    async def press(self, message, label, *, user=payloads.PLAYER):
+        button = next(item for row in message["components"] for item in row["components"] if item["label"] == label)
+        data = {"component_type": 2, "custom_id": button["custom_id"]}
+        return await self.deliver(
+            payloads.interaction(next(self._ids), 3, self.guild_ids[0], user, data) | {"message": message}
+        )
+
+    async def ask(self, command, **options):
+        return await (await self.send(command, **options)).done()

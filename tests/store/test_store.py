@@ -1,0 +1,66 @@
+import asyncio
+import threading
+
+import pytest
+
+from bot.errors import StorageFailure
+from bot.respond.throttle import Throttle
+from bot.store import Store, database
+
+
+async def test_commits_are_durable(table):
+    assert [await table.sql(f"PRAGMA {name}") for name in ("journal_mode", "synchronous", "foreign_keys")] == [
+        *([("wal",)], [(2,)], [(1,)])
+    ]
+
+
+async def test_a_cancelled_write_leaves_no_transaction_open(tmp_path):
+    async with Store.open(tmp_path / "test.db") as store:
+        began, go_on = threading.Event(), threading.Event()
+        write = asyncio.create_task(store.write(1, lambda campaign: (began.set(), go_on.wait(10))))
+        await asyncio.to_thread(began.wait)
+        write.cancel()
+        go_on.set()
+        assert await store.write(2, lambda campaign: campaign.id) == 2
+
+
+async def test_a_job_that_has_waited_too_long_is_refused(tmp_path, monkeypatch):
+    async with Store.open(tmp_path / "test.db") as store:
+        monkeypatch.setattr(database, "PATIENCE_SECONDS", -1)
+        with pytest.raises(StorageFailure, match="busy"):
+            await store.write(1, lambda campaign: None)
+
+
+@pytest.mark.parametrize("trouble", ["query_only = ON", "max_page_count = 1"], ids=["read-only", "full"])
+async def test_a_disk_that_fails_in_play_changes_nothing(table, ann, trouble, caplog):
+    await table.sql(f"PRAGMA {trouble}")
+    await ann.refused("/attack ac:3 times:10", "disk may be full or read-only")
+    assert "0 of 32" in await ann("/status") and "database could not be used" in caplog.text
+    caplog.clear()
+
+
+async def test_a_bug_rolls_back_and_is_answered_privately(table, ann, monkeypatch, caplog):
+    card = await ann("/attack ac:3", 11)
+    monkeypatch.setattr("bot.store.ledger.Ledger._insert", lambda *_: 1 / 0)
+    await ann.refused(ann.press(card, "Again", 11), "Something went wrong")
+    assert "ZeroDivisionError" in caplog.text
+    caplog.clear()
+
+
+async def test_everyday_commands_never_scan_a_table(table, ann, fight):
+    statements = []
+    await table.store._connection.set_trace_callback(statements.append)
+    await ann.press(await ann("/attack target:Shark", 20, 1), "Again")
+    for line in ("/status", "/party", "/history", "/history character:Garth"):
+        await ann(line)
+    await ann.suggested("attack", "target")
+    await table.store._connection.set_trace_callback(None)
+    plans = {step[-1] for statement in statements for step in await table.sql(f"EXPLAIN QUERY PLAN {statement}")}
+    assert len(plans) > 5 and [plan for plan in plans if plan.startswith("SCAN")] == []
+
+
+def test_the_throttle_refills_and_forgets():
+    throttle = Throttle(per_minute=2)
+    assert [throttle.wait(1, now) for now in (0, 0, 0, 15, 30, 30)] == [0, 0, 30, 15, 0, 30]
+    assert throttle.wait(2, 31) == throttle.wait(3, 100) == 0
+    assert list(throttle._buckets) == [3]

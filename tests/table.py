@@ -1,0 +1,219 @@
+"""A table to test at: the real cogs on simcord, a real SQLite file, and dice that can be scripted."""
+
+import random
+import re
+from collections import deque
+from contextlib import AsyncExitStack, asynccontextmanager
+from copy import deepcopy
+
+import discord
+from simcord import InteractionResult, interactions
+
+from bot.offline import screen, typed
+from bot.offline.server import Server, offline_bot, open_server
+from bot.store import Store
+
+
+class ScriptedDice:
+    """Gives the scripted faces first, then seeded ones."""
+
+    def __init__(self):
+        self.script = deque()
+        self._random = random.Random(1998)
+
+    def __call__(self, sides):
+        face = self.script.popleft() if self.script else self._random.randint(1, sides)
+        assert 1 <= face <= sides, f"the script gave {face} to a d{sides}"
+        return face
+
+
+class Answer:
+    """What one interaction brought. It is live: after an edit, it reads as edited."""
+
+    def __init__(self, table, result):
+        self._table, self.result = table, result
+
+    @property
+    def messages(self):
+        return [sent.message for sent in (self.result.response, *self.result.followups) if sent]
+
+    @property
+    def message(self):
+        return self.messages[0]
+
+    @property
+    def text(self):
+        return "\n".join(self._table.text_of(message) for message in self.messages)
+
+    @property
+    def headline(self):
+        return self.text.splitlines()[0]
+
+    @property
+    def private(self):
+        return self.message.flags.ephemeral
+
+    @property
+    def number(self):
+        return int(re.match(r"(?:Roll|Number) (\d+)", self.message.embeds[0].footer.text)[1])
+
+    async def files(self):
+        return {file.filename: await file.read() for file in self.message.attachments}
+
+    def __contains__(self, text):
+        return text in self.text
+
+    def __repr__(self):
+        return self.text
+
+
+class Person:
+    def __init__(self, table, server, member):
+        self._table, self.server, self.member, self.id = table, server, member, member.id
+
+    async def _rolling(self, dice, deed):
+        self._table.dice.script.extend(dice)
+        answer = Answer(self._table, await deed)
+        assert not self._table.dice.script, f"dice left unrolled by: {answer}"
+        assert answer.result.acknowledged
+        return answer
+
+    async def __call__(self, line, *dice, channel=None, **options):
+        name, parsed = typed.parse(self.server, line)
+        return await self._rolling(dice, self.member.slash(channel or self.server.channel, name, **parsed, **options))
+
+    async def press(self, on, label, *dice):
+        messages = on.messages if isinstance(on, Answer) else [on]
+        message = next(m for m in messages if label in [getattr(c, "label", "") for c in screen.controls(m)])
+        return await self._rolling(dice, self.member.click(message, label=label))
+
+    async def pick(self, on, label):
+        menus = [control for control in screen.controls(on.message) if isinstance(control, discord.SelectMenu)]
+        menu, option = next((m, o) for m in menus for o in m.options if o.label.startswith(label))
+        return await self._rolling((), self.member.select(on.message, [option.value], custom_id=menu.custom_id))
+
+    async def paste(self, text):
+        box = await self("/dm import")
+        return await self._rolling((), self.member.submit_modal(box.result, {"text": text}))
+
+    async def upload(self, data, name="party.csv"):
+        return await self("/dm import", file=(name, data if isinstance(data, bytes) else data.encode()))
+
+    async def suggested(self, command, option, text="", **filled):
+        choices = await self.member.autocomplete(self.server.channel, command, option, text, **filled)
+        return [choice["name"] for choice in choices]
+
+    async def refused(self, deed, saying):
+        """The command, or awaitable, gets a private refusal with these words, and changes nothing."""
+        before = await self._table.dump()
+        answer = await (self(deed) if isinstance(deed, str) else deed)
+        assert answer.private and saying in answer, answer
+        assert await self._table.dump() == before
+        return answer
+
+
+class Table:
+    def __init__(self, path):
+        self.path, self.dice = path, ScriptedDice()
+        self._database = AsyncExitStack()
+
+    async def _open_store(self):
+        await self._database.aclose()
+        self.store = await self._database.enter_async_context(Store.open(self.path))
+
+    def _seat(self, server):
+        return [Person(self, server, member) for member in (server.dm, *server.players)]
+
+    async def another_server(self):
+        people = self._seat(Server(self.env, "Elsewhere"))
+        await self.env.settle()
+        return people
+
+    async def restart(self, days=0, **options):
+        await self.env.advance_time(days * 86_400)
+        await self._open_store()
+        await self.env.restart_bot(offline_bot(self.store, self.dice, **options))
+
+    async def sql(self, query, *values):
+        return await self.store._connection.run(lambda db: db.execute(query, values).fetchall())
+
+    async def dump(self):
+        actions = "SELECT number, summary, voided_by, roll FROM actions"
+        return [await self.sql(query) for query in (actions, "SELECT * FROM records", "SELECT * FROM entries")]
+
+    async def stored(self, name, field):
+        query = "SELECT json_extract(data, ?) FROM records WHERE json_extract(data, '$.name') = ? ORDER BY id DESC"
+        return (await self.sql(query, f"$.{field}", name))[0][0]
+
+    def text_of(self, message):
+        return screen.text_of(message, {member.id: member.name for member in self.server.members})
+
+    def seen_by(self, person):
+        return "\n".join(self.text_of(message) for message in self.server.channel.history(viewer=person.member))
+
+    @property
+    def trackers(self):
+        return [m for m in self.server.channel.history() if "[Why?] [DM]" in self.text_of(m)]
+
+    @property
+    def tracker(self):
+        (only,) = self.trackers
+        return only
+
+    @property
+    def board(self):
+        return self.text_of(self.tracker)
+
+    def _last_interaction(self):
+        transcript = reversed(self.env.backend.transcript)
+        return next(payload for _, event, payload in transcript if event == "INTERACTION_CREATE")
+
+    async def redeliver(self):
+        self.env.backend.emit("INTERACTION_CREATE", deepcopy(self._last_interaction()))
+        await self.env.settle()
+
+    async def repeat_at_once(self, times, *dice, **changes):
+        """The last interaction, sent again as new ones, all before any is handled."""
+        self.dice.script.extend(dice)
+        last, answers = self._last_interaction(), []
+        for _ in range(times):
+            record, payload = interactions.base_payload(
+                self.env.backend,
+                type=last["type"],
+                channel_id=int(last["channel_id"]),
+                guild_id=int(last["guild_id"]),
+                user_id=int(last["member"]["user"]["id"]),
+                data=last["data"],
+            )
+            self.env.backend.emit("INTERACTION_CREATE", deepcopy(last) | payload | changes)
+            answers.append(Answer(self, InteractionResult(self.env, record)))
+        await self.env.settle()
+        return answers
+
+
+def check_payloads(env):
+    """What simcord does not enforce, held against everything that the bot sent."""
+    for request in env.http_requests:
+        body = request.json if isinstance(request.json, dict) else {}
+        body = body.get("data") or body
+        assert len(body.get("choices", [])) <= 25
+        assert all(0 < len(choice["name"]) <= 100 >= len(choice["value"]) for choice in body.get("choices", []))
+        if body.get("content") or body.get("embeds"):
+            mentions = body["allowed_mentions"]
+            assert mentions["parse"] == [] and not mentions.get("roles")
+            assert not mentions.get("users") or " is up, " in body["content"]
+
+
+@asynccontextmanager
+async def open_table(path):
+    table = Table(path)
+    await table._open_store()
+    try:
+        async with open_server(table.store, table.dice) as server:
+            table.server, table.env = server, server.env
+            table.dm, table.ann, table.bob, table.cy = table._seat(server)
+            yield table
+            server.env.raise_errors()
+            check_payloads(server.env)
+    finally:
+        await table._database.aclose()

@@ -1,6 +1,7 @@
 """`sealegs run`: the live process, from login to a clean stop."""
 
 import asyncio
+import gc
 import logging
 import signal
 import time
@@ -43,6 +44,13 @@ def _set_up_logging(config: Config) -> None:
     if config.sealegs_log_level == "DEBUG":
         logging.getLogger("discord").setLevel(logging.INFO)
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+
+
+def _calm_the_collector() -> None:
+    """In a burst, Python's defaults have the event loop scan, over and over, objects that never die."""
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(10_000)
 
 
 async def _flush_cards(store: Store) -> None:
@@ -100,6 +108,7 @@ async def serve(config: Config) -> None:
     if not (config.token.isascii() and config.token.isprintable()):
         raise Fatal("DISCORD_TOKEN has characters that no token has. Copy it again from the developer portal.")
     _set_up_logging(config)
+    _calm_the_collector()
     stop = _stop_signal()
     async with Store.open(config.database) as store:
         limit, guild_id = config.sealegs_commands_per_minute, config.sealegs_guild_id

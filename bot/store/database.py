@@ -1,9 +1,7 @@
-"""The open database: one job at a time, and one transaction for each job that writes."""
+"""The open database: one job at a time, and all or nothing for each job that writes."""
 
 import logging
 import sqlite3
-import time
-from collections import deque
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
@@ -12,13 +10,12 @@ from typing import TypeVar
 from bot.errors import StorageFailure
 from bot.store import files, schema
 from bot.store.campaign import Campaign
+from bot.store.commits import CommitQueue, Job
 from bot.store.connection import Connection
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
 
-# Behind a lock that never lifts, each waiting job would otherwise sit out its own busy timeout.
-PATIENCE_SECONDS = 30
 _BUSY = "The bot's database is busy, so nothing was changed. Try again in a moment."
 _BROKEN = (
     "The bot could not use its database, so nothing was saved or changed. "
@@ -29,7 +26,8 @@ _BROKEN = (
 class Store:
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
-        self._cards: deque[tuple[int, int]] = deque()
+        self._commits = CommitQueue()
+        self._cards: list[tuple[int, int]] = []
 
     @classmethod
     @asynccontextmanager
@@ -60,7 +58,7 @@ class Store:
         return await self._transact(lambda db: job(Campaign.of(db, guild_id, create=True)))
 
     def remember_card(self, interaction_id: int, message_id: int) -> None:
-        """Saved with the next write, so that an attack costs one commit and not two."""
+        """Saved with the next write or flush, so that an attack costs one commit and not two."""
         self._cards.append((message_id, interaction_id))
 
     async def flush(self) -> None:
@@ -75,33 +73,23 @@ class Store:
     async def remember(self, key: str, value: str) -> None:
         await self._transact(lambda db: db.execute("REPLACE INTO meta VALUES (?, ?)", (key, value)).rowcount)
 
-    async def _transact(self, job: Callable[[sqlite3.Connection], T]) -> T:
-        def transaction(db: sqlite3.Connection) -> T:
-            cards: list[tuple[int, int]] = []
-            try:
-                db.execute("BEGIN IMMEDIATE")
-                cards = [self._cards.popleft() for _ in range(len(self._cards))]
+    async def _transact(self, job: Job[T]) -> T:
+        cards, self._cards = self._cards, []
+
+        def with_cards(db: sqlite3.Connection) -> T:
+            if cards:
                 db.executemany("UPDATE actions SET message_id = ? WHERE interaction_id = ?", cards)
-                result = job(db)
-                db.execute("COMMIT")
-            except BaseException:
-                self._cards.extend(cards)
-                db.rollback()
-                raise
-            return result
-
-        return await self._run(transaction)
-
-    async def _run(self, job: Callable[[sqlite3.Connection], T]) -> T:
-        deadline = time.perf_counter() + PATIENCE_SECONDS
-
-        def unless_late(db: sqlite3.Connection) -> T:
-            if time.perf_counter() > deadline:
-                raise StorageFailure(_BUSY)
             return job(db)
 
         try:
-            return await self._connection.run(unless_late)
+            return await self._run(self._commits.add(with_cards))
+        except Exception:
+            self._cards += cards
+            raise
+
+    async def _run(self, job: Job[T]) -> T:
+        try:
+            return await self._connection.run(job)
         except (sqlite3.IntegrityError, sqlite3.ProgrammingError):
             raise
         except sqlite3.DatabaseError as error:

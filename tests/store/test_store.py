@@ -1,11 +1,13 @@
 import asyncio
+import sqlite3
 import threading
+from contextlib import closing
 
 import pytest
 
-from bot.errors import StorageFailure
+from bot.errors import Refusal, StorageFailure
 from bot.respond.throttle import Throttle
-from bot.store import Store, database
+from bot.store import Store, connection
 
 
 async def test_commits_are_durable(table):
@@ -24,11 +26,33 @@ async def test_a_cancelled_write_leaves_no_transaction_open(tmp_path):
         assert await store.write(2, lambda campaign: campaign.id) == 2
 
 
-async def test_a_job_that_has_waited_too_long_is_refused(tmp_path, monkeypatch):
+async def test_writes_that_share_a_commit_fail_alone(tmp_path):
+    def job(campaign):
+        if campaign.id == 2:
+            campaign.save_draft(1, "half done", None)
+            raise Refusal("No.")
+        return campaign.id
+
     async with Store.open(tmp_path / "test.db") as store:
-        monkeypatch.setattr(database, "PATIENCE_SECONDS", -1)
-        with pytest.raises(StorageFailure, match="busy"):
-            await store.write(1, lambda campaign: None)
+        statements, go_on = [], threading.Event()
+        await store._connection.set_trace_callback(statements.append)
+        held = asyncio.create_task(store.read(0, lambda _: go_on.wait(10)))
+        writes = asyncio.gather(*(store.write(guild, job) for guild in (10, 20, 10)), return_exceptions=True)
+        await asyncio.sleep(0)
+        go_on.set()
+        first, refused, third = await writes
+        assert (await held, first, type(refused), third, statements.count("COMMIT")) == (True, 1, Refusal, 1, 1)
+        assert [await store.read(guild, lambda campaign: campaign.id) for guild in (10, 20)] == [1, 0]
+
+
+async def test_a_lock_that_never_lifts_is_refused_as_busy(tmp_path, monkeypatch):
+    monkeypatch.setattr(connection, "BUSY_SECONDS", 0.05)
+    async with Store.open(tmp_path / "test.db") as store:
+        with closing(sqlite3.connect(tmp_path / "test.db")) as other:
+            other.execute("BEGIN IMMEDIATE")
+            with pytest.raises(StorageFailure, match="busy"):
+                await store.write(1, lambda campaign: None)
+        assert await store.write(1, lambda campaign: campaign.id) == 1
 
 
 @pytest.mark.parametrize("trouble", ["query_only = ON", "max_page_count = 1"], ids=["read-only", "full"])

@@ -32,8 +32,11 @@ def slowed(adjustments: Sequence[Modifier], who: Combatant, house: HouseRules) -
     if not bonus or who.style == Style.SUPERIOR or not house.drags_on(who):
         return list(adjustments)
     if who.style == Style.UNDERWATER:
-        return [*adjustments, Modifier(-1, f"bonus of {bonus} loses 1 in water", Cause.SLOWED)]
-    return [*adjustments, Modifier(bonus // 2 - bonus, f"bonus of {bonus} halved in water", Cause.SLOWED)]
+        return [*adjustments, Modifier(-1, f"bonus slowed in water ({bonus} to {bonus - 1})", Cause.SLOWED)]
+    return [
+        *adjustments,
+        Modifier(bonus // 2 - bonus, f"bonus halved in water ({bonus} to {bonus // 2})", Cause.SLOWED),
+    ]
 
 
 def halves_damage(who: Combatant, weapon: Weapon, house: HouseRules) -> bool:

@@ -13,7 +13,7 @@ from bot.models.results import CharacterOdds, Matchup, PartyOdds, WeaponOdds
 from rules import Attack, Combatant, Weapon
 
 # The same for every hidden foe, so that the choice gives nothing away.
-RANGE_OF_ACS = (9, 7, 5, 3, 1, -1)
+RANGE_OF_ACS = (9, 7, 5, 3, 1)
 _CHARTED_AC = 5
 
 

@@ -29,7 +29,10 @@ def status(table: Table, character: Character) -> Status:
     ]
     master = table.master_of(character)
     effects = [effect for effect in table.ledger.all(Effect) if character.name in (effect.on, effect.caster)]
-    return Status(character, progress, master.name if master else None, table.armour_class(character), weapons, effects)
+    own = character.player == table.caller.user_id
+    return Status(
+        character, progress, master.name if master else None, table.armour_class(character), weapons, effects, own
+    )
 
 
 def status_to_share(table: Table, character_id: int) -> Status:

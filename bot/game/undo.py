@@ -12,9 +12,10 @@ from bot.models.requests import UndoRequest
 from bot.models.results import Done
 from bot.models.rolls import Share
 
+_AIM = {"last", "wielded"}
 _TURN = {"round", "current", "acted"}
 _NEW_ROUND = {"initiative", "weapon", "clock", "elapsed"}
-_UNREMARKED = {"swings", "last", "wielded", "active", "weapon", *_TURN}
+_UNREMARKED = {"swings", "active", "weapon", *_AIM, *_TURN}
 
 
 def undo(table: Table, request: UndoRequest) -> Done:
@@ -31,17 +32,22 @@ def undo_card(table: Table, card_id: int) -> Done:
     return _void(table, attacks.card(table, card_id), None)
 
 
-def _reversible(table: Table, action: Action, later: dict[tuple[int, str], int]) -> list[Entry]:
-    """Its entries, less a change of turn that the fight has since moved past: half of one would be nonsense."""
-    entries = table.ledger.entries_of(action.number)
+def _fields_to_keep(table: Table, action: Action, entries: list[Entry], later: dict[tuple[int, str], int]) -> set[str]:
+    """What the action set that later play has built on, and so has to stay."""
+    kept: set[str] = set()
+    # A later roll at the same target changed nothing, and so left no entry of its own to fall back on.
+    if action.roll and any(
+        r.attacker_id == action.attack.attacker_id for r in table.history.rolls_after(action.number)
+    ):
+        kept |= _AIM
     fights = {entry.record_id for entry in entries if entry.field in ("round", "current")}
     moves = [later[fight, field] for fight in fights for field in ("round", "current") if (fight, field) in later]
-    if not moves:
-        return entries
-    if action.kind == ActionKind.TURN:
+    if moves and action.kind == ActionKind.TURN:
         raise Refusal(f"The fight has moved on since, most lately at number {max(moves)}. Undo turns newest first.")
-    kept = _TURN | (_NEW_ROUND if any(entry.field == "round" for entry in entries) else set())
-    return [entry for entry in entries if entry.field not in kept]
+    # A death can end a turn. Once the fight has moved past that, half a change of turn would be nonsense.
+    if moves:
+        kept |= _TURN | (_NEW_ROUND if any(entry.field == "round" for entry in entries) else set())
+    return kept
 
 
 def _unfix(table: Table, fix: Action) -> list[str]:
@@ -94,7 +100,9 @@ def _void(table: Table, action: Action, reason: str | None) -> Done:
     if action.kind == ActionKind.UNDO:
         raise Refusal("An undo cannot be undone. Roll again with die, or correct with /dm swings and /dm hp.")
     later = table.ledger.values_set_after(action.number)
-    entries = _reversible(table, action, later)
+    entries = table.ledger.entries_of(action.number)
+    kept = _fields_to_keep(table, action, entries, later)
+    entries = [entry for entry in entries if entry.field not in kept]
     notes = _unfix(table, action) if action.kind == ActionKind.FIX else []
     table.ledger.void(entries)
     _require_sense(table, entries)

@@ -48,6 +48,8 @@ class Status:
     ac: ArmourClass | None
     weapons: list[WeaponStatus]
     effects: list[Effect]
+    own: bool
+    """Whether it is the asker's."""
 
 
 @dataclass(frozen=True)

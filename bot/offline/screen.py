@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 
 import discord
 
-_MARKUP = re.compile(r"\\(?P<escaped>.)|<@&?(?P<id>\d+)>|<t:(?P<time>\d+):\w>|\*\*|~~|[*`]|^-# ", re.MULTILINE)
+_MARKUP = re.compile(r"\\(?P<escaped>.)|<@&?(?P<id>\d+)>|<t:(?P<time>\d+):\w>|\*\*|~~|[*`\u200b]")
 
 
 def plain(markdown: str, names: Mapping[int, str]) -> str:

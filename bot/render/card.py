@@ -7,7 +7,7 @@ from bot.models.rolls import Roll, Strike
 from bot.names import counted
 from bot.render.controls import Route, custom_id
 from bot.render.reply import DESCRIPTION_LENGTH, Button, Colour, Reply, fit
-from bot.render.text import escape, modifier_line, modifier_list, progress_line, signed
+from bot.render.text import bar, escape, modifier_line, modifier_list, progress_line, signed, tally
 from rules import Damage, Modifier, total
 
 
@@ -97,16 +97,18 @@ def _aftermath(roll: Roll) -> list[str]:
     if roll.health:
         mark = {"dead": "☠️ ", "down": "⚠️ "}.get(roll.health.word, "")
         lines.append(f"{mark}**{escape(roll.target.name)}**: {roll.health}")
-    house, name = roll.house, escape(roll.attacker_name)
-    if house.is_learning(roll.attacker):
-        earned = f" · +{counted(roll.earned, 'swing')}" if any(map(roll.taught, roll.strikes)) else ""
-        lines += ["", progress_line(house, roll.swings_after, roll.attacker.swings) + earned]
-    if roll.steps_gained and not house.penalty(roll.swings_after):
-        lines.append(f"🌊 **{name} has found their sea legs!** The adaptation penalty is gone for good.")
-    elif roll.steps_gained:
-        steps = "a step" if roll.steps_gained == 1 else f"{roll.steps_gained} steps"
-        lines.append(f"⭐ **{name} gains {steps}!** The water feels less strange.")
-    return lines
+    return [*lines, "", *_progress(roll)] if roll.house.is_learning(roll.attacker) else lines
+
+
+def _progress(roll: Roll) -> list[str]:
+    house, swings, name = roll.house, roll.swings_after, escape(roll.attacker_name)
+    if not roll.steps_gained:
+        return [progress_line(house, swings)]
+    if not house.penalty(swings):
+        return [f"🌊 **{name} has found their sea legs!**", progress_line(house, swings)]
+    steps = "a step" if roll.steps_gained == 1 else f"{roll.steps_gained} steps"
+    improved = f"The penalty improves to {house.penalty(swings)}."
+    return [f"⭐ **{name} gains {steps}!**", f"{bar(house, swings)} {tally(house, swings)}", improved]
 
 
 def _colour(roll: Roll) -> Colour:
@@ -120,17 +122,19 @@ def _colour(roll: Roll) -> Colour:
 def attack_card(action: Action) -> Reply:
     roll = action.attack
     why = Button("Why?", custom_id(Route.WHY, action.interaction_id))
-    footer = f"Roll {action.number}" + (" · fixed by the DM" if roll.fixed else "")
     if action.void:
         lines = [f"~~{escape(roll.headline)}~~", "The DM undid this roll, so none of it counts."]
-        return Reply(f"Roll {action.number} is void", lines, footer=footer, colour=Colour.VOID, buttons=[why])
+        return Reply(
+            f"Roll {action.number} is void", lines, footer=f"Roll {action.number}", colour=Colour.VOID, buttons=[why]
+        )
     strikes = _one_strike(roll, roll.strikes[0]) if len(roll.strikes) == 1 else _many_strikes(roll)
+    earned = f" · +{counted(roll.earned, 'swing')}" if roll.earned else ""
     aftermath = _aftermath(roll)
-    room = DESCRIPTION_LENGTH - len("\n".join(aftermath)) - 1
+    room = DESCRIPTION_LENGTH - len("\n".join(aftermath)) - 2
     return Reply(
         escape(roll.headline),
         [*fit(strikes, room, "…and {count} more lines, under Why?"), *aftermath],
-        footer=footer,
+        footer=f"Roll {action.number}{earned}{' · fixed by the DM' * roll.fixed}",
         colour=_colour(roll),
         buttons=[
             Button("Again", custom_id(Route.AGAIN, action.interaction_id), "primary"),

@@ -60,18 +60,17 @@ def tracker(view: Tracker) -> Reply:
     )
 
 
-def initiative_sum(place: Place) -> str:
+def initiative_lines(place: Place, beside: str = "") -> str:
     initiative = place.seat.initiative
     parts = ", ".join(filter(None, [f"d10 {initiative.d10}", modifier_list(initiative.modifiers)]))
-    return f"**{initiative.total}** ({parts})" + (", too slow this round" if initiative.too_slow else "")
-
-
-def _initiatives(view: Tracker) -> list[str]:
-    return [f"**{escape(place.who.name)}**: {initiative_sum(place)}" for place in view.order]
+    slow = " · too slow this round" * initiative.too_slow
+    return f"`{initiative.total:>2}` **{escape(place.who.name)}**{beside}{slow}\n{parts}"
 
 
 def opening(view: Tracker) -> Reply:
-    lines = _initiatives(view) or ["Nobody is here yet. Characters join when they are added."]
+    lines = [initiative_lines(place) for place in view.order] or [
+        "Nobody is here yet. Characters join when they are added."
+    ]
     title = f"{escape(view.fight.name or 'The fight')} begins"
     return Reply(title, ["Initiative, highest first:", *lines], footer="The DM brings in foes with /fight add")
 
@@ -82,11 +81,8 @@ def order_explained(view: Tracker) -> Reply:
         "Initiative is a d10, highest first (our ruling). The order advises, and never blocks a roll.",
         "",
     ]
-    lines += [
-        line + (f" · {place.who.health}" if place.who.health else "")
-        for line, place in zip(_initiatives(view), view.order, strict=True)
-    ]
-    lines += ["", *(f"> {reason}" for cause, reason in REASONS.items() if cause in used)]
+    lines += [initiative_lines(place, f" · {place.who.health}" if place.who.health else "") for place in view.order]
+    lines += ["", *(f"*{reason}*" for cause, reason in REASONS.items() if cause in used), ""]
     return Reply(_title(view.fight, "the order"), [*lines, *map(effect_line, view.effects)])
 
 
@@ -118,7 +114,7 @@ def secrets(view: Secrets) -> Reply:
     for character, ac in view.party:
         armour = "no AC" if ac is None else f"AC {ac.value}" + (f" ({ac.land} on land)" if ac.modifiers else "")
         lines.append(f"{escape(character.name)} · {armour} · {character.health or 'no hit points'}")
-    return Reply(_title(view.fight, "DM's view"), lines, footer="Only you can see this", colour=Colour.DANGER)
+    return Reply(_title(view.fight, "DM's view"), lines, colour=Colour.DANGER)
 
 
 def _menu(menu_id: str, verb: str, choices: list[Fighter], chosen: Fighter) -> Menu:

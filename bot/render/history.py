@@ -21,7 +21,7 @@ def _entry(action: Action) -> str:
         details[:0] = filter(None, [f"d20 {faces}", *marks, f"+{counted(roll.earned, 'swing')}" * bool(roll.earned)])
     if action.reason:
         details.append(f"reason: {escape(action.reason)}")
-    return f"`{action.number}` {f'~~{summary}~~ void' if action.void else summary}\n-# {' · '.join(details)}"
+    return f"`{action.number}` {f'~~{summary}~~ void' if action.void else summary}\n↳ {' · '.join(details)}"
 
 
 def history(page: HistoryPage) -> Reply:
@@ -35,7 +35,7 @@ def history(page: HistoryPage) -> Reply:
     return Reply(title, [_entry(action) for action in page.actions], buttons=buttons)
 
 
-def _evening(line: RecapLine) -> str:
+def _evening(line: RecapLine) -> list[str]:
     share, progress = line.share, line.progress
     rows = [
         f"**{escape(progress.name)}** · {counted(share.attacks, 'attack')}, {counted(share.hits, 'hit')}",
@@ -44,11 +44,12 @@ def _evening(line: RecapLine) -> str:
     if not no_tally(progress):
         gained = f"{counted(share.swings, 'swing')}, {counted(line.steps, 'step')} gained"
         rows += [gained + " ⭐" * bool(line.steps), standing(progress)]
-    return "\n".join(rows) + "\n"
+    return ["\n".join(rows), ""]
 
 
 def recap(view: Recap) -> Reply:
-    lines = [f"Since <t:{view.since}:f>\n", *map(_evening, view.lines)] if view.lines else ["Nobody has fought yet."]
+    evenings = [row for line in view.lines for row in _evening(line)]
+    lines = [f"Since <t:{view.since}:f>", "", *evenings] if evenings else ["Nobody has fought yet.", ""]
     if view.effects:
         lines += ["**Still running**", *map(effect_line, view.effects)]
     return Reply("The evening so far", lines, buttons=[chart_button()])

@@ -73,7 +73,7 @@ def news(events: News) -> list[Reply]:
     if len(events.joined) > _JOINERS_EXPLAINED:
         lines = [f"**{len(events.joined)} join the fight.** Why? on the tracker gives their initiative."]
     else:
-        lines = [f"**{escape(p.who.name)}** joins: initiative {fight.initiative_sum(p)}" for p in events.joined]
+        lines = [fight.initiative_lines(place, " joins the fight") for place in events.joined]
     lines += [f"⌛ **{escape(effect.title)}** has ended." for effect in events.ended]
     lines += [f"⚠️ **{escape(e.title)}** ends in {duration(e.remaining)}." for e in events.ending]
     calls = [_turn(call) for call in events.turns]

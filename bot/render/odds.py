@@ -1,6 +1,8 @@
 """/odds."""
 
 from fractions import Fraction
+from itertools import groupby
+from operator import itemgetter
 
 from bot.models.results import CharacterOdds, Matchup, PartyOdds, WeaponOdds
 from bot.names import counted
@@ -27,50 +29,66 @@ def _is_learning(matchup: Matchup) -> bool:
     return matchup.progress.house.is_learning(matchup.progress.who)
 
 
+def _swing(matchup: Matchup, weapon: WeaponOdds) -> str:
+    return f" · swing {_chance(weapon.now.swing)}" if _is_learning(matchup) else ""
+
+
 def _weapon(matchup: Matchup, weapon: WeaponOdds) -> str:
-    now, adapted = weapon.now, weapon.adapted
-    swing = f" · swing {_chance(now.swing)}" if _is_learning(matchup) else ""
-    lines = [f"**{escape(weapon.name)}**", f"Hit {_chance(now.hit)}{swing} · damage {_exactly(now.damage)}"]
-    if matchup.road:
-        lines.append(f"Adapted: hit {_chance(adapted.hit)} · damage {_exactly(adapted.damage)}")
-    return "\n".join(lines)
+    stages = {"Now": weapon.now} | ({"Adapted": weapon.adapted} if matchup.road else {})
+    rows = [f"{stage}: hit {_chance(odds.hit)} · damage {_exactly(odds.damage)}" for stage, odds in stages.items()]
+    return "\n".join([f"**{escape(weapon.name)}**{_swing(matchup, weapon)}", *rows])
 
 
-def _best(matchup: Matchup) -> list[str]:
-    now, adapted = matchup.best_now, matchup.best_adapted
-    lines = [f"Best now: **{escape(now.name)}**" if now.now.hit else "Best now: none can hit yet"]
-    if matchup.road:
-        lines.append(
-            f"Best once adapted: **{escape(adapted.name)}**" if adapted.adapted.hit else "None can, even adapted"
-        )
+def _best(matchups: list[Matchup]) -> list[str]:
+    """Over a range of ACs, each weapon with the stretch where it leads."""
+    leaders = {"Best now": [(m.ac, m.best_now.name if m.best_now.now.hit else None) for m in matchups]}
+    if matchups[0].road:
+        leaders["Best once adapted"] = [
+            (m.ac, m.best_adapted.name if m.best_adapted.adapted.hit else None) for m in matchups
+        ]
+    lines = []
+    for heading, by_ac in leaders.items():
+        stretches = [(name, [ac for ac, _ in run]) for name, run in groupby(by_ac, itemgetter(1))]
+        parts = [
+            (f"**{escape(name)}**" if name else "none can hit")
+            + (f" at AC {', '.join(map(str, acs))}" if len(stretches) > 1 else "")
+            for name, acs in stretches
+        ]
+        lines.append(f"{heading}: {'; '.join(parts)}")
     return lines
 
 
 def _wait(forecast: Forecast | None) -> str:
     if forecast is None:
-        return "never, against this AC"
+        return "never"
     return f"{_decimal(forecast.mean)} ({forecast.low} to {forecast.high})" if forecast.swings else "possible now"
 
 
-def _road(matchup: Matchup) -> list[str]:
-    if matchup.road is None:
-        return []
-    return [
-        f"Next step: {_wait(matchup.road.next_step)}",
-        f"First possible hit: {_wait(matchup.road.first_hit)}",
-        f"Fully adapted: {_wait(matchup.road.adapted)}",
-    ]
+def _known_ac(matchup: Matchup) -> list[str]:
+    lines = [*(_weapon(matchup, weapon) for weapon in matchup.weapons), "", *_best([matchup])]
+    if road := matchup.road:
+        lines += ["", "**Attacks still needed**", f"Next step: {_wait(road.next_step)}"]
+        lines += [f"First possible hit: {_wait(road.first_hit)}", f"Fully adapted: {_wait(road.adapted)}"]
+    return lines
 
 
-def _brief(matchup: Matchup) -> str:
-    rows = [
-        f"{escape(weapon.name)}: hit {_chance(weapon.now.hit)}"
-        + (f", swing {_chance(weapon.now.swing)}" if _is_learning(matchup) else "")
-        + f", damage {_decimal(weapon.now.damage, 2)}"
-        for weapon in matchup.weapons
+def _range_of_acs(matchups: list[Matchup]) -> list[str]:
+    """Only numbers go in the tables, so no name can break one."""
+    lines, learning = [], _is_learning(matchups[0])
+    for number, weapon in enumerate(matchups[0].weapons):
+        rows = [f"AC   hit{' swing' * learning} damage"]
+        for matchup in matchups:
+            now = matchup.weapons[number].now
+            swing = f" {_chance(now.swing):>5}" * learning
+            rows.append(f"{matchup.ac:>2} {_chance(now.hit):>5}{swing} {float(now.damage):>6.2f}")
+        lines.append("\n".join([f"**{escape(weapon.name)}**", "```", *rows, "```"]))
+    waits = [
+        f"`AC {m.ac}` next step {_wait(m.road.next_step)}, first hit {_wait(m.road.first_hit)}, "
+        f"adapted {_wait(m.road.adapted)}"
+        for m in matchups
+        if m.road
     ]
-    best = _best(matchup) if len(rows) > 1 else []
-    return "\n".join([f"**AC {matchup.ac}**", *rows, *best, *_road(matchup), ""])
+    return [*lines, *_best(matchups), *(["", "**Attacks still needed**", *waits] if waits else [])]
 
 
 def _against(target: str | None, ac: int | None) -> str:
@@ -82,12 +100,9 @@ def _against(target: str | None, ac: int | None) -> str:
 def _one_character(view: CharacterOdds) -> Reply:
     matchup, known = view.charted, len(view.matchups) == 1
     lines = [standing(matchup.progress), ""]
-    if known:
-        lines += [*(_weapon(matchup, weapon) for weapon in matchup.weapons), "", *_best(matchup)]
-        lines += ["", "**Attacks still needed**", *_road(matchup)] if matchup.road else []
-    else:
-        lines += ["Its AC is the DM's secret, so here is a range.", ""] if view.target else []
-        lines += map(_brief, view.matchups)
+    if view.target and not known:
+        lines.append("Its AC is a secret, so here is a range.")
+    lines += _known_ac(matchup) if known else _range_of_acs(view.matchups)
     key = " Attacks still needed are a mean, then the range that holds 8 times in 10." if matchup.road else ""
     return Reply(
         f"{escape(matchup.progress.name)} against {_against(view.target, matchup.ac if known else None)}",
@@ -99,12 +114,11 @@ def _one_character(view: CharacterOdds) -> Reply:
 
 def _member(matchup: Matchup, threat: Fraction | None) -> str:
     best = matchup.best_now
-    swing = f" · swing {_chance(best.now.swing)}" if _is_learning(matchup) else ""
     takes = "" if threat is None else f" · takes {_decimal(threat, 2)}"
     adapts = f"\nAttacks to adapt: {_wait(matchup.road.adapted)}" if matchup.road else ""
     return (
-        f"**{escape(matchup.progress.name)}** · {escape(best.name)}\n"
-        f"Hit {_chance(best.now.hit)}{swing} · deals {_decimal(best.now.damage, 2)}{takes}{adapts}"
+        f"**{escape(matchup.progress.name)}** · {escape(best.name)}{_swing(matchup, best)}\n"
+        f"Hit {_chance(best.now.hit)} · deals {_decimal(best.now.damage, 2)}{takes}{adapts}"
     )
 
 

@@ -12,6 +12,8 @@ CONTENT_LENGTH = 2000
 TITLE_LENGTH = 256
 FIELD_LENGTH = 1024
 MENU_OPTIONS = 25
+GAP = "\u200b"
+"""Sent for an empty line of a card, which some clients would close up."""
 
 
 class Colour(IntEnum):
@@ -69,11 +71,12 @@ def _batches(lines: Sequence[str], length: int) -> Iterator[list[str]]:
     used = 0
     for whole in lines:
         line = clip(whole, length - 1)
-        if batch and used + len(line) >= length:
+        size = len(line or GAP)
+        if batch and used + size >= length:
             yield batch
             batch, used = [], 0
         batch.append(line)
-        used += len(line) + 1
+        used += size + 1
     yield batch
 
 

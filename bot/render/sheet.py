@@ -25,9 +25,9 @@ def _facts(view: Status) -> list[str]:
         str(character.health or ""),
     ]
     people = [
-        f"Played by <@{character.player}>" if character.player else "No player yet",
-        f"lent to <@{character.lent_to}>" if character.lent_to else "",
-        f"henchman of {escape(view.master)}" if view.master else "",
+        "" if view.own else f"Played by <@{character.player}>" if character.player else "No player yet",
+        f"Lent to <@{character.lent_to}>" if character.lent_to else "",
+        f"Henchman of {escape(view.master)}" if view.master else "",
     ]
     groups = ([escape(calling), level, _PLACES[character.position]], numbers, people)
     return [" · ".join(filter(None, group)) for group in groups if any(group)]
@@ -36,9 +36,11 @@ def _facts(view: Status) -> list[str]:
 def _weapon(view: WeaponStatus) -> list[str]:
     weapon = view.weapon
     damage = f"{weapon.damage}" + (", halved" if view.half_damage else "")
-    lines = [f"**{escape(str(weapon))}**{' (specialised)' * weapon.specialised} · {damage}"]
+    lines = ["", f"**{escape(str(weapon))}**{' (specialised)' * weapon.specialised} · {damage}"]
     for label, modifiers in (("to hit", view.to_hit), ("initiative", view.initiative)):
-        lines.append(f"`{signed(total(modifiers))}` {label}" + (f": {modifier_list(modifiers)}" if modifiers else ""))
+        # A lone line's value is the total, and need not be said twice.
+        detail = escape(modifiers[0].label) if len(modifiers) == 1 else modifier_list(modifiers)
+        lines.append(f"`{signed(total(modifiers))}` {label}" + (f": {detail}" if detail else ""))
     return lines
 
 
@@ -52,12 +54,12 @@ def _progress(progress: Progress) -> list[str]:
 
 
 def shared_status(view: Status) -> Reply:
-    lines = [*_facts(view), "", *_progress(view.progress), ""]
+    lines = [*_facts(view), "", *_progress(view.progress)]
     if view.ac:
         changes = f": {view.ac.land} on land, {modifier_list(view.ac.modifiers)}" if view.ac.modifiers else ""
-        lines.append(f"**AC {view.ac.value}**{changes}")
+        lines += ["", f"**AC {view.ac.value}**{changes}"]
     lines += [line for weapon in view.weapons for line in _weapon(weapon)]
-    return Reply(escape(view.character.name), [*lines, *map(effect_line, view.effects)])
+    return Reply(escape(view.character.name), [*lines, "", *map(effect_line, view.effects)])
 
 
 def status(view: Status) -> Reply:

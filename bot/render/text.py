@@ -46,14 +46,8 @@ def tally(house: HouseRules, swings: int) -> str:
     return f"{min(swings, house.swings_to_adapt)} of {house.swings_to_adapt}"
 
 
-def progress_line(house: HouseRules, swings: int, before: int | None = None) -> str:
-    penalty = house.penalty(swings)
-    if not penalty:
-        state = "fully adapted"
-    elif before is not None and penalty > house.penalty(before):
-        state = f"**penalty improves to {penalty}**"
-    else:
-        state = f"penalty {penalty}"
+def progress_line(house: HouseRules, swings: int) -> str:
+    state = f"penalty {house.penalty(swings)}" if house.penalty(swings) else "fully adapted"
     return f"{bar(house, swings)} {tally(house, swings)} · {state}".strip()
 
 

@@ -39,7 +39,7 @@ def _explained(modifiers: list[Modifier]) -> list[str]:
     for modifier in dict.fromkeys(modifiers):
         lines.append(modifier_line(modifier))
         if modifier.cause not in said:
-            lines.append(f"> {REASONS[modifier.cause]}")
+            lines.append(f"*{REASONS[modifier.cause]}*")
         said.add(modifier.cause)
     return lines
 
@@ -54,7 +54,7 @@ def _goal(roll: Roll) -> str:
 def _strike(roll: Roll, strike: Strike) -> list[str]:
     verdict = strike.verdict
     added = "".join(f" {line.value:+d}" for line in verdict.modifiers)
-    lines = [f"d20 {verdict.d20}{added} {card.total_line(roll, strike)} **{'Hit' if verdict.hit else 'Miss'}.**"]
+    lines = [f"**{'Hit' if verdict.hit else 'Miss'}:** d20 {verdict.d20}{added} {card.total_line(roll, strike)}"]
     return lines + ([card.damage_line(strike.damage)] if strike.damage else [])
 
 
@@ -87,7 +87,7 @@ def why(action: Action) -> Reply:
             "",
             "**Armour class**",
             armour,
-            *(f"> {REASONS[line.cause]}" for line in roll.target.ac.modifiers),
+            *(f"*{REASONS[line.cause]}*" for line in roll.target.ac.modifiers),
         ]
     lines += ["", "**The roll**", *(line for strike in roll.strikes for line in _strike(roll, strike))]
     if harm := [line for strike in roll.strikes if strike.damage for line in strike.damage.modifiers]:

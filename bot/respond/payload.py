@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import discord
 
 from bot.names import clip
-from bot.render.reply import TITLE_LENGTH, Reply, pages
+from bot.render.reply import GAP, TITLE_LENGTH, Reply, pages
 
 _PICTURE = "chart.png"
 _ALT_LENGTH = 1024
@@ -20,7 +20,7 @@ class Page(NamedTuple):
 
 
 def _embed(reply: Reply, title: str) -> discord.Embed:
-    description = "\n".join(reply.lines).strip() or None
+    description = "\n".join(line or GAP for line in reply.lines).strip(f"\n{GAP}") or None
     embed = discord.Embed(title=clip(title, TITLE_LENGTH), description=description, colour=int(reply.colour))
     for name, value in reply.sections:
         embed.add_field(name=name, value=value, inline=False)

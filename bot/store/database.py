@@ -1,11 +1,14 @@
 """The open database: one job at a time, and all or nothing for each job that writes."""
 
+import asyncio
 import logging
 import sqlite3
+import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
+from weakref import WeakValueDictionary
 
 from bot.errors import StorageFailure
 from bot.store import files, schema
@@ -16,6 +19,8 @@ from bot.store.connection import Connection
 T = TypeVar("T")
 log = logging.getLogger(__name__)
 
+# Behind a lock that never lifts, each of a server's waiting jobs would otherwise sit out its own busy timeout.
+PATIENCE_SECONDS = 30
 _BUSY = "The bot's database is busy, so nothing was changed. Try again in a moment."
 _BROKEN = (
     "The bot could not use its database, so nothing was saved or changed. "
@@ -26,6 +31,7 @@ _BROKEN = (
 class Store:
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
+        self._turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
         self._commits = CommitQueue()
         self._cards: list[tuple[int, int]] = []
 
@@ -51,11 +57,22 @@ class Store:
             held.release()
 
     async def read(self, guild_id: int, job: Callable[[Campaign], T]) -> T:
-        return await self._run(lambda db: job(Campaign.of(db, guild_id)))
+        async with self._turn_of(guild_id):
+            return await self._run(lambda db: job(Campaign.of(db, guild_id)))
 
     async def write(self, guild_id: int, job: Callable[[Campaign], T]) -> T:
         """Returns once the job's changes are on disk. If it raises, there are none."""
-        return await self._transact(lambda db: job(Campaign.of(db, guild_id, create=True)))
+        async with self._turn_of(guild_id):
+            return await self._transact(lambda db: job(Campaign.of(db, guild_id, create=True)))
+
+    @asynccontextmanager
+    async def _turn_of(self, guild_id: int) -> AsyncIterator[None]:
+        """A server has one job in the queue at a time, so its backlog delays nobody else."""
+        asked = time.perf_counter()
+        async with self._turns.setdefault(guild_id, asyncio.Lock()):
+            if time.perf_counter() - asked > PATIENCE_SECONDS:
+                raise StorageFailure(_BUSY)
+            yield
 
     def remember_card(self, interaction_id: int, message_id: int) -> None:
         """Saved with the next write or flush, so that an attack costs one commit and not two."""

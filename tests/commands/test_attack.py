@@ -13,8 +13,8 @@ async def test_two_commands_make_the_first_roll(table):
         "-8 adaptation (covers the trident's -4)",
         "= 7, needed 11. On land: 15, a hit.",
         "",
-        "□□□□□□□□ 1 of 32 · penalty -8 · +1 swing",
-        "Roll 2",
+        "□□□□□□□□ 1 of 32 · penalty -8",
+        "Roll 2 · +1 swing",
         "[Again] [Why?] [Undo]",
     ]
 
@@ -44,7 +44,7 @@ async def test_the_printed_lines_add_up(ann):
 async def test_a_step_and_full_adaptation_are_events(table, ann, dm):
     await dm("/dm swings character:Garth set:11")
     step = await ann("/attack ac:3 die:11")
-    assert "12 of 32 · penalty improves to -5" in step and "gains a step" in step and "-6 adaptation" in step
+    assert "12 of 32\nThe penalty improves to -5" in step and "gains a step" in step and "-6 adaptation" in step
     assert "gains a step" not in await ann("/attack die:11")
     await dm("/dm swings character:Garth set:31")
     assert "found their sea legs" in await ann("/attack die:11")

@@ -87,7 +87,7 @@ async def test_a_second_character_is_not_the_default_and_learns_alone(table, ann
     await ann("/character use character:Pip")
     assert (await ann("/attack ac:3", 11)).headline.startswith("Pip")
     assert (await table.stored("Garth", "swings"), await table.stored("Pip", "swings")) == (0, 1)
-    assert "henchman of Garth" in await ann("/status")
+    assert "Henchman of Garth" in await ann("/status")
     await ann.refused("/character edit character:Garth henchman_of:Pip", "their own henchman")
 
 

@@ -58,6 +58,13 @@ async def test_undo_voids_the_card_and_names_rolls_made_at_the_wrong_penalty(tab
     await dm.refused(f"/dm undo roll:{undone.number}", "cannot be undone")
 
 
+async def test_undoing_an_earlier_roll_keeps_the_target_of_later_ones(ann, dm):
+    first = await ann("/attack ac:3 target:Crab weapon:spear", 1)
+    await ann.press(first, "Again", 1)
+    await dm.press(first, "Undo")
+    assert (await ann("/attack", 1)).text.startswith("Garth misses Crab\nSpear")
+
+
 async def test_two_taps_on_undo_are_one(table, ann, dm):
     await ann("/attack ac:3", 11)
     await dm.press(await ann("/attack", 11), "Undo")

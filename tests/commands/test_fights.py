@@ -124,7 +124,7 @@ async def test_a_character_at_zero_is_down_and_the_rest_is_the_dms_call(table, b
 
 
 async def test_a_sheet_without_numbers_plays_until_one_is_needed(table, dm):
-    assert "Dan joins: initiative 3" in await table.cy("/character add name:Dan thac0:20 weapon:dagger", 5)
+    assert "3 Dan joins the fight" in await table.cy("/character add name:Dan thac0:20 weapon:dagger", 5)
     assert "Dan misses Shark" in await table.cy("/attack target:Shark", 1)
     await dm.refused("/attack character:Shark target:Dan", "What is Dan's AC?")
     await table.cy("/character edit character:Dan ac:9")
@@ -137,7 +137,7 @@ async def test_a_latecomer_does_not_take_over_a_turn_that_has_begun(table, ann, 
     await dm("/fight next")
     await dm("/fight remove name:Garth")
     assert "Garth" not in table.board
-    assert "Garth joins: initiative 1" in await ann("/attack target:Shark", 1, 8)
+    assert "1 Garth joins the fight" in await ann("/attack target:Shark", 1, 8)
     await dm("/fight add creature:Barracuda hp:5", 10)
     assert order(table) == ["Shark ✓", "Barracuda", "▶ Vladimir", "Garth"]
     assert "Barracuda is up" in await dm("/fight next")
@@ -149,7 +149,7 @@ async def test_one_who_is_away_joins_on_their_return(table, ann, dm):
     await dm("/fight end")
     await ann("/character position place:away")
     assert "Garth" not in await dm("/fight start", 5)
-    assert "Garth joins: initiative 10 (d10 10)" in await ann("/character position place:dry", 10)
+    assert "10 Garth joins the fight" in await ann("/character position place:dry", 10)
 
 
 async def test_too_slow_carries_over_and_is_not_rerolled(table, ann, dm):
@@ -159,7 +159,7 @@ async def test_too_slow_carries_over_and_is_not_rerolled(table, ann, dm):
     await dm("/fight next")
     assert "Round 2. Vladimir is up" in await dm("/fight next", 1, 10)
     assert order(table) == ["▶ Vladimir", "Garth", "Shark"]
-    assert "Garth: 4 (d10 4, -5 readying the long sword, -5 long sword speed, +10 carried" in await ann.press(
+    assert "4 Garth · 50/50 hp\nd10 4, -5 readying the long sword, -5 long sword speed, +10 carried" in await ann.press(
         table.tracker, "Why?"
     )
 

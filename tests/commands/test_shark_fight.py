@@ -15,16 +15,18 @@ async def test_the_sources_shark_fight(table, dm):
 
     # Round one. Initiative is -3 for Vladimir, -1 for Rufus, and untouched for the shark.
     opening = await dm("/fight start", 10, 5, 1)
-    assert "Vladimir: 7 (d10 10, +2 Dexterity, -1 bonus of 2 halved in water, -4 quarterstaff speed)" in opening
-    assert "Rufus: 4 (d10 5, +2 Dexterity, -1 bonus of 2 loses 1 in water, -4 scimitar speed, +2 underwater" in opening
-    assert "Yoobiko: 3 (d10 1, +2 Dexterity)" in opening
-    assert "Shark joins: initiative 9 (d10 9)" in await dm("/fight add creature:Shark", 8, 8, 7, 9)
+    assert "7 Vladimir\nd10 10, +2 Dexterity, -1 bonus halved in water (2 to 1), -4 quarterstaff speed" in opening
+    assert (
+        "4 Rufus\nd10 5, +2 Dexterity, -1 bonus slowed in water (2 to 1), -4 scimitar speed, +2 underwater" in opening
+    )
+    assert "3 Yoobiko\nd10 1, +2 Dexterity" in opening
+    assert "9 Shark joins the fight\nd10 9" in await dm("/fight add creature:Shark", 8, 8, 7, 9)
     assert "▶ Shark" in table.board
 
     bite = await dm("/attack target:Vladimir", 11, 3)
     assert bite.headline == "Shark hits Vladimir for 4"
     assert "Bite · d20 11\n= 11, needed 10. It reaches AC 5." in bite
-    assert "Vladimir is AC 6 here: 4 on land, +2 Dexterity bonus of 3 halved in water." in bite
+    assert "Vladimir is AC 6 here: 4 on land, +2 Dexterity bonus halved in water (3 to 1)." in bite
     assert "Vladimir is up, @Player1" in await dm.press(table.tracker, "Next")
 
     poke = await vladimir.press(await vladimir.press(table.tracker, "My turn"), "Attack", 18, 5)
@@ -33,7 +35,9 @@ async def test_the_sources_shark_fight(table, dm):
     await vladimir("/fight next")
 
     slash = await rufus("/attack target:Shark", 11, 6)
-    assert "+1 Strength\n+1 skill\n-1 bonus of 1 loses 1 in water\n-4 scimitar drag\n+2 underwater style\n= 10" in slash
+    assert (
+        "+1 Strength\n+1 skill\n-1 bonus slowed in water (1 to 0)\n-4 scimitar drag\n+2 underwater style\n= 10" in slash
+    )
     assert "Damage 7: 1d8 rolls 6, +1 Strength" in slash
     await rufus("/fight next")
     assert "Round 2. Shark is up, @DM" in await yoobiko("/fight next")
@@ -41,17 +45,17 @@ async def test_the_sources_shark_fight(table, dm):
     # Round two. Rufus's 7 points of AC become 6, so a roll that reaches AC 1 misses.
     miss = await dm("/attack target:Rufus", 15)
     assert miss.headline == "Shark misses Rufus" and "It reaches AC 1." in miss
-    assert "Rufus is AC 0 here: -1 on land, +1 Dexterity and skill bonus of 7 loses 1 in water." in miss
+    assert "Rufus is AC 0 here: -1 on land, +1 Dexterity and skill bonus slowed in water (7 to 6)." in miss
     await dm("/fight next")
 
     dagger = await vladimir("/fight ready weapon:dagger", 9)
-    assert "-1 bonus of 2 halved in water\n-2 readying the dagger\n-2 dagger speed\n= 6." in dagger
+    assert "-1 bonus halved in water (2 to 1)\n-2 readying the dagger\n-2 dagger speed\n= 6." in dagger
     assert "-1 dagger drag" in await vladimir("/attack", 2)
     await vladimir("/fight next")
 
     assert "No reroll" in await rufus("/fight ready weapon:fists")
     punches = await rufus("/attack", 12, 2, 9)
-    assert "+1 Strength\n+1 skill\n-1 bonus of 1 loses 1 in water\n-2 punch drag\n+1 underwater style" in punches
+    assert "+1 Strength\n+1 skill\n-1 bonus slowed in water (1 to 0)\n-2 punch drag\n+1 underwater style" in punches
     assert punches.headline == "Rufus hits Shark for 2" and "1 of 2 strikes hit" in punches
     assert "Damage 2: 1d2 rolls 2, -1 half damage, +1 Strength" in await rufus.press(punches, "Why?")
     await rufus("/fight next")

@@ -36,7 +36,8 @@ RELEASED = {
     "fight remove": "name*",
     "fight end": "",
     "fight ready": "weapon* character",
-    "dm setup": "dm_role rules swings_per_step start_penalty tables natural20 initiative sparring credit table_dice reason",
+    "dm setup": "dm_role rules swings_per_step start_penalty tables natural20 initiative sparring credit "
+    "table_dice reason",
     "dm swings": "character* set add reason",
     "dm undo": "roll reason",
     "dm fix": "roll* target ac weapon bonus reason",

@@ -49,7 +49,7 @@ async def test_it_opens_whole(released):
         "/history character:Old Zoe"
     )
     assert "Coral blade +1" in await table.ann("/attack", 1)
-    assert "lent to @Player3" in await table.cy("/status character:Vladimir")
+    assert "Lent to @Player3" in await table.cy("/status character:Vladimir")
     assert "2 minutes" in await table.ann("/cast spell:bubble rounds:2 character:Mage")
     assert "90/90 hp" in await table.dm("/fight add creature:Kraken")
 

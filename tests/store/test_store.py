@@ -28,21 +28,36 @@ async def test_a_cancelled_write_leaves_no_transaction_open(tmp_path):
 
 async def test_writes_that_share_a_commit_fail_alone(tmp_path):
     def job(campaign):
-        if campaign.id == 2:
-            campaign.save_draft(1, "half done", None)
-            raise Refusal("No.")
         return campaign.id
+
+    def half_done(campaign):
+        campaign.save_draft(1, "half done", None)
+        raise Refusal("No.")
 
     async with Store.open(tmp_path / "test.db") as store:
         statements, go_on = [], threading.Event()
         await store._connection.set_trace_callback(statements.append)
         held = asyncio.create_task(store.read(0, lambda _: go_on.wait(10)))
-        writes = asyncio.gather(*(store.write(guild, job) for guild in (10, 20, 10)), return_exceptions=True)
+        writes = asyncio.gather(
+            store.write(10, job), store.write(20, half_done), store.write(30, job), return_exceptions=True
+        )
         await asyncio.sleep(0)
         go_on.set()
         first, refused, third = await writes
-        assert (await held, first, type(refused), third, statements.count("COMMIT")) == (True, 1, Refusal, 1, 1)
+        assert (await held, first, type(refused), third, statements.count("COMMIT")) == (True, 1, Refusal, 2, 1)
         assert [await store.read(guild, lambda campaign: campaign.id) for guild in (10, 20)] == [1, 0]
+
+
+async def test_one_servers_backlog_does_not_hold_up_another(tmp_path):
+    async with Store.open(tmp_path / "test.db") as store:
+        order = []
+        await asyncio.gather(*(store.read(guild, lambda _, g=guild: order.append(g)) for guild in [1] * 50 + [2]))
+        assert order.index(2) == 1
+
+
+async def test_a_job_that_has_waited_too_long_is_refused(table, ann, monkeypatch):
+    monkeypatch.setattr("bot.store.database.PATIENCE_SECONDS", -1)
+    await ann.refused("/attack ac:3", "database is busy")
 
 
 async def test_a_lock_that_never_lifts_is_refused_as_busy(tmp_path, monkeypatch):

@@ -1,6 +1,9 @@
 """Getting messages to their readers, whatever state the interaction is in."""
 
+import asyncio
 import logging
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from dataclasses import replace
 from enum import Enum, auto
 
@@ -30,7 +33,20 @@ class Delivery:
         self._answered = False
         self._placeholder: Audience | None = None
 
-    async def defer(self, audience: Audience) -> None:
+    @asynccontextmanager
+    async def deferring_after(self, seconds: float, audience: Audience) -> AsyncIterator[None]:
+        """Answers directly when the work inside is quick, and defers only when it is not."""
+        deferrals: list[asyncio.Task[None]] = []
+        loop = asyncio.get_running_loop()
+        timer = loop.call_later(seconds, lambda: deferrals.append(loop.create_task(self._defer(audience))))
+        try:
+            yield
+        finally:
+            timer.cancel()
+        for deferral in deferrals:
+            await deferral
+
+    async def _defer(self, audience: Audience) -> None:
         """Privacy is fixed here, and the message that fills the placeholder inherits it."""
         try:
             await self._interaction.response.defer(

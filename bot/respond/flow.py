@@ -71,11 +71,9 @@ async def answer(interaction: Interaction, produce: Callable[[], Awaitable[Outco
     answering.add(interaction.id)
     try:
         delivery = Delivery(interaction)
-        work = asyncio.create_task(_work(interaction, produce, audience))
-        await asyncio.wait([work], timeout=DEFER_AFTER_SECONDS)
-        if not work.done():
-            await delivery.defer(audience)
-        await _deliver(interaction, delivery, *await work)
+        async with delivery.deferring_after(DEFER_AFTER_SECONDS, audience):
+            prepared = await _work(interaction, produce, audience)
+        await _deliver(interaction, delivery, *prepared)
     except StorageFailure:
         log.warning("Interaction %s was answered, but its tracker could not be brought up to date", interaction.id)
     finally:
@@ -116,7 +114,7 @@ async def _deliver(
     for page in pages:
         message_id = await delivery.send(page, audience, vital=news is not None)
         if message_id and page.reply.card_of:
-            interaction.client.store.remember_card(page.reply.card_of, message_id)
+            interaction.client.store.remember_card(interaction.guild_id or 0, page.reply.card_of, message_id)
         if message_id and page.reply.tracker_of:
             await upkeep.adopt_tracker(interaction, page.reply.tracker_of, interaction.channel_id or 0, message_id)
     if news is None:

@@ -23,8 +23,8 @@ def connect(path: Path, mode: str) -> sqlite3.Connection:
 class Connection(aiosqlite.Connection):
     """Each awaited statement is a thread hop that costs about as much as a commit, so jobs go whole.
 
-    The thread takes them one at a time. No task can therefore see another's uncommitted rows, and
-    cancelling a task cannot leave a transaction open.
+    The thread takes them one at a time, so none sees another half done, and cancelling a task cannot
+    leave a transaction open.
     """
 
     def __init__(self, path: Path) -> None:

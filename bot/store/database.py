@@ -1,26 +1,23 @@
 """The open database: one job at a time, and all or nothing for each job that writes."""
 
-import asyncio
 import logging
 import sqlite3
-import time
+from collections import defaultdict
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
-from weakref import WeakValueDictionary
 
 from bot.errors import StorageFailure
 from bot.store import files, schema
 from bot.store.campaign import Campaign
-from bot.store.commits import CommitQueue, Job
 from bot.store.connection import Connection
+from bot.store.jobs import Job, JobQueue
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
 
-# Behind a lock that never lifts, each of a server's waiting jobs would otherwise sit out its own busy timeout.
-PATIENCE_SECONDS = 30
+_NO_SERVER = 0
 _BUSY = "The bot's database is busy, so nothing was changed. Try again in a moment."
 _BROKEN = (
     "The bot could not use its database, so nothing was saved or changed. "
@@ -31,9 +28,8 @@ _BROKEN = (
 class Store:
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
-        self._turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
-        self._commits = CommitQueue()
-        self._cards: list[tuple[int, int]] = []
+        self._jobs = JobQueue(connection)
+        self._cards: defaultdict[int, list[tuple[int, int]]] = defaultdict(list)
 
     @classmethod
     @asynccontextmanager
@@ -52,63 +48,60 @@ class Store:
                 yield store
             finally:
                 await store.flush()
+                await store._jobs.finish()
         finally:
             await connection.close()
             held.release()
 
     async def read(self, guild_id: int, job: Callable[[Campaign], T]) -> T:
-        async with self._turn_of(guild_id):
-            return await self._run(lambda db: job(Campaign.of(db, guild_id)))
+        return await self._run(guild_id, lambda db: job(Campaign.of(db, guild_id)), writes=False)
 
     async def write(self, guild_id: int, job: Callable[[Campaign], T]) -> T:
         """Returns once the job's changes are on disk. If it raises, there are none."""
-        async with self._turn_of(guild_id):
-            return await self._transact(lambda db: job(Campaign.of(db, guild_id, create=True)))
 
-    @asynccontextmanager
-    async def _turn_of(self, guild_id: int) -> AsyncIterator[None]:
-        """A server has one job in the queue at a time, so its backlog delays nobody else."""
-        asked = time.perf_counter()
-        async with self._turns.setdefault(guild_id, asyncio.Lock()):
-            if time.perf_counter() - asked > PATIENCE_SECONDS:
-                raise StorageFailure(_BUSY)
-            yield
+        def with_cards(db: sqlite3.Connection) -> T:
+            _save_cards(db, cards)
+            return job(Campaign.of(db, guild_id, create=True))
 
-    def remember_card(self, interaction_id: int, message_id: int) -> None:
-        """Saved with the next write or flush, so that an attack costs one commit and not two."""
-        self._cards.append((message_id, interaction_id))
+        cards = self._cards.pop(guild_id, [])
+        try:
+            return await self._run(guild_id, with_cards, writes=True)
+        except Exception:
+            self._cards[guild_id] += cards
+            raise
+
+    def remember_card(self, guild_id: int, interaction_id: int, message_id: int) -> None:
+        """Saved with the server's next write, or the next flush, so that an attack costs one commit and not two."""
+        self._cards[guild_id].append((message_id, interaction_id))
 
     async def flush(self) -> None:
-        if self._cards:
+        """If the disk refuses them, all that is lost is the marking of those cards by a later /dm undo."""
+        cards = [card for waiting in self._cards.values() for card in waiting]
+        self._cards.clear()
+        if cards:
             with suppress(StorageFailure):
-                await self._transact(lambda db: None)
+                await self._run(_NO_SERVER, lambda db: _save_cards(db, cards), writes=True)
 
     async def recall(self, key: str) -> str | None:
-        row = await self._run(lambda db: db.execute("SELECT value FROM meta WHERE key = ?", (key,)).fetchone())
+        query = "SELECT value FROM meta WHERE key = ?"
+        row = await self._run(_NO_SERVER, lambda db: db.execute(query, (key,)).fetchone(), writes=False)
         return str(row[0]) if row else None
 
     async def remember(self, key: str, value: str) -> None:
-        await self._transact(lambda db: db.execute("REPLACE INTO meta VALUES (?, ?)", (key, value)).rowcount)
+        query = "REPLACE INTO meta VALUES (?, ?)"
+        await self._run(_NO_SERVER, lambda db: db.execute(query, (key, value)).rowcount, writes=True)
 
-    async def _transact(self, job: Job[T]) -> T:
-        cards, self._cards = self._cards, []
-
-        def with_cards(db: sqlite3.Connection) -> T:
-            if cards:
-                db.executemany("UPDATE actions SET message_id = ? WHERE interaction_id = ?", cards)
-            return job(db)
-
+    async def _run(self, server: int, job: Job[T], *, writes: bool) -> T:
         try:
-            return await self._run(self._commits.add(with_cards))
-        except Exception:
-            self._cards += cards
-            raise
-
-    async def _run(self, job: Job[T]) -> T:
-        try:
-            return await self._connection.run(job)
+            return await self._jobs.run(server, job, writes=writes)
+        except TimeoutError:
+            raise StorageFailure(_BUSY) from None
         except (sqlite3.IntegrityError, sqlite3.ProgrammingError):
             raise
         except sqlite3.DatabaseError as error:
             log.error("The database could not be used: %s", error)
             raise StorageFailure(_BUSY if "locked" in str(error) else _BROKEN) from error
+
+
+def _save_cards(db: sqlite3.Connection, cards: list[tuple[int, int]]) -> None:
+    db.executemany("UPDATE actions SET message_id = ? WHERE interaction_id = ?", cards)

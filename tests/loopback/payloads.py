@@ -14,8 +14,15 @@ def user(user_id):
 
 BOT = user(42) | {"bot": True}
 APPLICATION = {
-    "id": "42", "name": "Sea Legs", "description": "", "icon": None, "owner": user(DM), "verify_key": "",
-    "bot_public": True, "bot_require_code_grant": False, "flags": 0,
+    "id": "42",
+    "name": "Sea Legs",
+    "description": "",
+    "icon": None,
+    "owner": user(DM),
+    "verify_key": "",
+    "bot_public": True,
+    "bot_require_code_grant": False,
+    "flags": 0,
 }
 
 
@@ -33,8 +40,12 @@ def _member(who):
 
 def ready(guilds, shard, shards, address):
     return {
-        "v": 10, "user": BOT, "application": {"id": "42", "flags": 0}, "shard": [shard, shards],
-        "session_id": str(shard), "resume_gateway_url": address,
+        "v": 10,
+        "user": BOT,
+        "application": {"id": "42", "flags": 0},
+        "shard": [shard, shards],
+        "session_id": str(shard),
+        "resume_gateway_url": address,
         "guilds": [{"id": str(guild), "unavailable": True} for guild in guilds],
     }
 
@@ -42,8 +53,14 @@ def ready(guilds, shard, shards, address):
 def guild(guild):
     everyone = {"id": str(guild), "name": "@everyone", "permissions": str(_EVERYDAY), "position": 0}
     return {
-        "id": str(guild), "name": "Server", "owner_id": "1", "member_count": 3, "unavailable": False,
-        "roles": [everyone], "channels": [_channel(guild)], "members": [_member(BOT)],
+        "id": str(guild),
+        "name": "Server",
+        "owner_id": "1",
+        "member_count": 3,
+        "unavailable": False,
+        "roles": [everyone],
+        "channels": [_channel(guild)],
+        "members": [_member(BOT)],
     }
 
 
@@ -60,19 +77,39 @@ def command(name, options, focused):
 def interaction(interaction_id, kind, guild, user_id, data):
     permissions = _EVERYDAY | (_MANAGE_SERVER if user_id == DM else 0)
     return {
-        "id": str(interaction_id), "token": f"t{interaction_id}", "type": kind, "version": 1, "data": data,
-        "application_id": "42", "guild_id": str(guild), "channel_id": str(guild + 1), "channel": _channel(guild),
-        "app_permissions": str(_EVERYDAY), "attachment_size_limit": 10 * 2**20, "context": 0,
+        "id": str(interaction_id),
+        "token": f"t{interaction_id}",
+        "type": kind,
+        "version": 1,
+        "data": data,
+        "application_id": "42",
+        "guild_id": str(guild),
+        "channel_id": str(guild + 1),
+        "channel": _channel(guild),
+        "app_permissions": str(_EVERYDAY),
+        "attachment_size_limit": 10 * 2**20,
+        "context": 0,
         "member": _member(user(user_id)) | {"permissions": str(permissions)},
     }
 
 
 def message(message_id, channel_id, body):
     return {
-        "id": str(message_id), "channel_id": channel_id, "author": BOT, "type": 0, "timestamp": _LONG_AGO,
-        "edited_timestamp": None, "tts": False, "pinned": False, "mention_everyone": False,
-        "mentions": [], "mention_roles": [], "attachments": [], "flags": body.get("flags") or 0,
-        "content": body.get("content") or "", "embeds": body.get("embeds") or [],
+        "id": str(message_id),
+        "channel_id": channel_id,
+        "author": BOT,
+        "type": 0,
+        "timestamp": _LONG_AGO,
+        "edited_timestamp": None,
+        "tts": False,
+        "pinned": False,
+        "mention_everyone": False,
+        "mentions": [],
+        "mention_roles": [],
+        "attachments": [],
+        "flags": body.get("flags") or 0,
+        "content": body.get("content") or "",
+        "embeds": body.get("embeds") or [],
         "components": body.get("components") or [],
     }
 

@@ -26,7 +26,9 @@ async def test_a_cancelled_write_leaves_no_transaction_open(tmp_path):
         assert await store.write(2, lambda campaign: campaign.id) == 2
 
 
-async def test_writes_that_share_a_commit_fail_alone(tmp_path):
+async def test_writes_that_share_a_commit_fail_alone(tmp_path, monkeypatch):
+    monkeypatch.setattr("bot.store.jobs._BATCH_SECONDS", 60)
+
     def job(campaign):
         return campaign.id
 
@@ -35,16 +37,11 @@ async def test_writes_that_share_a_commit_fail_alone(tmp_path):
         raise Refusal("No.")
 
     async with Store.open(tmp_path / "test.db") as store:
-        statements, go_on = [], threading.Event()
+        statements = []
         await store._connection.set_trace_callback(statements.append)
-        held = asyncio.create_task(store.read(0, lambda _: go_on.wait(10)))
-        writes = asyncio.gather(
-            store.write(10, job), store.write(20, half_done), store.write(30, job), return_exceptions=True
-        )
-        await asyncio.sleep(0)
-        go_on.set()
-        first, refused, third = await writes
-        assert (await held, first, type(refused), third, statements.count("COMMIT")) == (True, 1, Refusal, 2, 1)
+        writes = (store.write(10, job), store.write(20, half_done), store.write(30, job))
+        first, refused, third = await asyncio.gather(*writes, return_exceptions=True)
+        assert (first, type(refused), third, statements.count("COMMIT")) == (1, Refusal, 2, 1)
         assert [await store.read(guild, lambda campaign: campaign.id) for guild in (10, 20)] == [1, 0]
 
 
@@ -56,7 +53,7 @@ async def test_one_servers_backlog_does_not_hold_up_another(tmp_path):
 
 
 async def test_a_job_that_has_waited_too_long_is_refused(table, ann, monkeypatch):
-    monkeypatch.setattr("bot.store.database.PATIENCE_SECONDS", -1)
+    monkeypatch.setattr("bot.store.jobs.PATIENCE_SECONDS", -1)
     await ann.refused("/attack ac:3", "database is busy")
 
 

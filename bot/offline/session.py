@@ -20,26 +20,29 @@ Sea Legs, offline: the real bot in a simulated Discord. Player1 has Garth and th
 Player2 has Vladimir, and Player3 has Rufus and Yoobiko, who is on deck."""
 
 
-async def _read_line(prompt: str) -> str | None:
-    """On a daemon thread, because one that is blocked on the terminal would keep the program from ending."""
+def _listen() -> asyncio.Queue[str | None]:
+    """Typed lines, then None. The reader is an unbuffered daemon, so that it cannot hold up the program's end."""
     loop = asyncio.get_running_loop()
     lines: asyncio.Queue[str | None] = asyncio.Queue()
+    keyboard = getattr(sys.stdin.buffer, "raw", sys.stdin.buffer)
 
     def read() -> None:
-        line = None
-        with suppress(EOFError):
-            line = input(prompt)
         with suppress(RuntimeError):
-            loop.call_soon_threadsafe(lines.put_nowait, line)
+            for line in keyboard:
+                loop.call_soon_threadsafe(lines.put_nowait, line.decode("utf-8-sig", "replace").strip())
+            loop.call_soon_threadsafe(lines.put_nowait, None)
 
     threading.Thread(target=read, daemon=True).start()
-    return await lines.get()
+    return lines
 
 
 async def _converse(prompt: Prompt, page: Page | None) -> None:
-    while (line := await _read_line(f"{prompt.speaker.name}> " if page else "")) is not None:
-        line = line.strip().removeprefix("\ufeff")
-        if line.lower() in ("quit", "exit"):
+    lines = _listen()
+    while True:
+        if page:
+            print(f"{prompt.speaker.name}> ", end="", flush=True)
+        line = await lines.get()
+        if line is None or line.lower() in ("quit", "exit"):
             return
         if not line or line.startswith("#"):
             continue
@@ -66,10 +69,9 @@ async def _sit_down(server: Server, store: Store) -> Prompt:
 
 
 async def play(database: Path | None, *, open_browser: bool) -> None:
-    for stream in (sys.stdin, sys.stdout):
-        if isinstance(stream, io.TextIOWrapper):
-            # Piped on Windows, the stream may be in a code page that has no progress bars.
-            stream.reconfigure(errors="replace")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Piped on Windows, the output may be in a code page that has no progress bars.
+        sys.stdout.reconfigure(errors="replace")
     signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
     async with AsyncExitStack() as stack:
         database = database or Path(stack.enter_context(tempfile.TemporaryDirectory())) / "table.db"

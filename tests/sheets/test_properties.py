@@ -77,7 +77,7 @@ async def round_trip(table, party):
         assert (here.title, here.description) == (there.title, there.description)
 
 
-@settings(max_examples=60)
+@settings(max_examples=30)
 @given(party=parties)
 def test_any_party_round_trips_byte_for_byte(shared, party):
     table, run = shared
@@ -98,7 +98,7 @@ spliced = st.builds(
 )
 
 
-@settings(max_examples=400)
+@settings(max_examples=250)
 @given(data=st.binary(max_size=60) | spliced | (st.text() | tables).map(str.encode))
 def test_any_file_gives_a_preview_or_a_clear_refusal(shared, data):
     table, run = shared

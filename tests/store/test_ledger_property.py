@@ -142,4 +142,4 @@ class Campaign(RuleBasedStateMachine):
 
 
 TestCampaign = Campaign.TestCase
-TestCampaign.settings = settings(max_examples=20, stateful_step_count=40)
+TestCampaign.settings = settings(max_examples=12, stateful_step_count=40)

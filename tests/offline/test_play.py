@@ -1,0 +1,80 @@
+"""`sealegs play`, as a process."""
+
+import re
+import subprocess
+import sys
+
+
+from bot.cli import main
+from bot.config import Config
+from tests.loopback.process import ROOT, clean_environment
+
+SEALEGS = [sys.executable, "-c", "import sys; from bot.cli import main; sys.exit(main())"]
+
+
+def sealegs(folder, *arguments, typed=""):
+    return subprocess.run(
+        [*SEALEGS, *arguments], input=typed, cwd=folder, env=clean_environment(), capture_output=True, encoding="utf-8", timeout=120
+    )
+
+
+def test_without_a_token_it_says_so_and_plays(tmp_path):
+    (tmp_path / "party.csv").write_text("name,swings\nMage,7\n")
+    lines = [
+        *("/attack ac:3 die:15 target:Giant Crab", "press why", "press Undo", "press My turn", "pick Mage"),
+        *("press Attack", "/attack ac:three", "/attack colour:red", "/nonsense", "press Nothing", "as dm"),
+        *("/dm import", "paste Garth 11\\nMage 3", "press Apply", "/dm import file:party.csv", "/dm export"),
+        *("/fight add", "/dm setup rules:other", "/character lend Garth player:Player2", "quit", "/party"),
+    ]
+    played = sealegs(tmp_path, typed="\n".join(lines))
+    assert (played.returncode, played.stderr) == (0, "")
+    expected = [
+        *("No DISCORD_TOKEN is set", "Shark · unhurt", "Garth misses Giant Crab, but learns from it", "1 of 32"),
+        *("(only you can see this)", "Why? Roll", "Only the DM can undo", "Dagger against Shark", "│ Mage "),
+        *("ac takes a whole number", "has no option colour", "no such command", "no button called"),
+        *("Garth: swings 1 → 11", "Imported 2 characters", "Mage: swings 3 → 7", "party.csv", "requires option"),
+        *("only allows", "Garth is lent to Player2"),
+    ]
+    assert re.search(".*".join(map(re.escape, expected)), played.stdout, re.DOTALL), played.stdout
+    assert "http://" not in played.stdout and "The party" not in played.stdout
+    assert [path.name for path in tmp_path.iterdir()] == ["party.csv"]
+
+
+def test_a_database_file_carries_on_where_it_stopped(tmp_path):
+    for tally in (1, 2, 3):
+        played = sealegs(tmp_path, "play", "--database", "table.db", typed="/attack ac:3 die:15\nas DM\n/fight next")
+        assert (played.returncode, played.stderr) == (0, "")
+        assert f"{tally} of 32" in played.stdout.split("Player1> /attack")[1] and " is up, " in played.stdout
+
+
+def test_the_live_database_is_never_opened(tmp_path):
+    (tmp_path / ".env").write_text("SEALEGS_DATABASE=live.db\n")
+    refused = sealegs(tmp_path, "play", "--database", str(tmp_path / "live.db"))
+    assert refused.returncode == 1 and "is the live database" in refused.stderr
+    assert sealegs(tmp_path, "play").returncode == 0 and not (tmp_path / "live.db").exists()
+
+
+def test_a_missing_extra_says_how_to_get_it(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setitem(sys.modules, "simcord", None)
+    assert main(["play"]) == 1
+    assert 'pip install ".[play]"' in capsys.readouterr().err
+
+
+def test_a_live_bot_loads_neither_simcord_nor_pillow():
+    probe = "import sys, bot.cli; print({'simcord', 'PIL'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", probe], cwd=ROOT, text=True) == "set()\n"
+
+
+def test_env_example_explains_every_setting():
+    named = re.findall(r"^#? ?([A-Z_]+)=", (ROOT / ".env.example").read_text(), re.MULTILINE)
+    assert named == [name.upper() for name in Config.model_fields]
+
+
+def test_the_manuals_fight_can_be_typed_as_written(tmp_path):
+    blocks = re.findall(r"```text\n(.*?)```", (ROOT / "docs/fights.md").read_text(encoding="utf-8"), re.DOTALL)
+    played = sealegs(tmp_path, "play", typed="".join(blocks))
+    assert (played.returncode, played.stderr) == (0, "")
+    for part in ("Shark hits Vladimir", "Vladimir readies Dagger", "Yoobiko hits Shark", "Hold person", "ends in round"):
+        assert part in played.stdout
+    assert played.stdout.count("(only you can see this)") == 2

@@ -3,7 +3,7 @@ PYTHON ?= python3
 UV := $(or $(shell command -v uv 2>/dev/null),.tools/bin/uv)
 RUN := $(UV) run --frozen
 
-.PHONY: run play test check bench pictures
+.PHONY: run play test check check-install bench pictures
 
 run: | $(UV)
 	$(RUN) --no-dev --extra play sealegs
@@ -19,6 +19,9 @@ check: | $(UV)
 	$(RUN) ruff format --check .
 	$(RUN) mypy
 	$(RUN) lint-imports
+
+check-install: | $(UV)
+	$(RUN) .ci/check-install $(UV)
 
 bench: | $(UV)
 	$(RUN) python -m tests.bench

@@ -66,16 +66,17 @@ class SeaLegs(Host):
             await on_paste(interaction)
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
+        # A server's own commands go when the bot is removed from it, and cannot be made before it joins.
         if guild.id == self._guild_id:
-            await self._register_commands()
+            await self._register_commands(even_if_unchanged=True)
 
-    async def _register_commands(self) -> None:
+    async def _register_commands(self, *, even_if_unchanged: bool = False) -> None:
         """Only when they or their place have changed: Discord allows 200 command creations a day."""
         commands = json.dumps([command.to_dict(self.tree) for command in self.tree.get_commands()], sort_keys=True)
         digest = hashlib.sha256(commands.encode()).hexdigest()
         wanted = {"application": self.application_id, "guild": self._guild_id, "digest": digest}
         registered = json.loads(await self.store.recall(REGISTERED) or "{}")
-        if registered == wanted:
+        if registered == wanted and not even_if_unchanged:
             return
         guild = discord.Object(self._guild_id) if self._guild_id else None
         if guild:

@@ -1,9 +1,13 @@
 import logging
+import sys
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.table import open_table
+
+# They send POSIX signals and set POSIX limits.
+collect_ignore = ["process"] if sys.platform == "win32" else []
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)

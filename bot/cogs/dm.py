@@ -9,7 +9,7 @@ from discord.ext import commands
 from bot import respond
 from bot.buttons import transfers
 from bot.cogs.options import REASON, given, suggesting
-from bot.game import campaigns, clock, corrections, reports, spells, suggestions, undo
+from bot.game import campaigns, clock, corrections, fix, reports, spells, suggestions, undo
 from bot.models import requests
 from bot.models.fields import Credit, InitiativeRule, TableDice
 from bot.render import desk, history, notices
@@ -99,7 +99,7 @@ class DungeonMaster(commands.GroupCog, group_name="dm", group_description="The D
         reason: str | None = None,
     ) -> None:
         options = given(interaction)
-        await respond.act(interaction, lambda t: corrections.fix(t, requests.FixRequest.parse(**options)), notices.done)
+        await respond.act(interaction, lambda t: fix.fix(t, requests.FixRequest.parse(**options)), notices.done)
 
     @app_commands.command(description="Heal or hurt a character or a foe")
     @app_commands.describe(name="Who", change="Positive heals, negative hurts", reason=REASON)

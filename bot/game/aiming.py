@@ -21,8 +21,8 @@ def opponents(table: Table, fight: Fight | None, who: Fighter) -> list[Fighter]:
 def _needs_target(table: Table, fight: Fight | None, who: Fighter, problem: str) -> NeedsTarget:
     choices = [other.name for other in opponents(table, fight, who)]
     if fight and choices:
-        return NeedsTarget(f"{problem} Pick a target with /attack target: {names.listed(choices)}.", fight.id)
-    return NeedsTarget(f"{problem} Give the target's AC: /attack ac:3 target:Giant Crab", None)
+        return NeedsTarget(f"{problem} Name a target: {names.listed(choices)}.", fight.id)
+    return NeedsTarget(f"{problem} Give the target's AC, as in /attack ac:3 target:Giant Crab", None)
 
 
 def point_at(table: Table, fight: Fight | None, who: Fighter, target: str | None, ac: int | None) -> Aim:

@@ -31,5 +31,5 @@ def move_clock(table: Table, request: TimeRequest) -> Done:
         raise Refusal(f"The game time is {now}. To move it on, give minutes or hours: /dm time minutes:10")
     pass_time(table, seconds)
     summary = f"The clock moves on {duration(seconds)}, to {game_time(table.setup.clock)}"
-    running = [f"{effect.title}: {duration(effect.remaining)} left" for effect in table.ledger.all(Effect)]
+    running = [effect.countdown for effect in table.ledger.all(Effect)]
     return Done(table.log(ActionKind.TIME, summary, reason=request.reason), running)

@@ -10,7 +10,6 @@ from bot.models.actions import Action, ActionKind
 from bot.models.records import Character, Effect, Fight, Foe
 from bot.models.requests import FightRequest
 from bot.models.results import Done, Place, Readied, Secrets, Tracker
-from bot.models.words import duration
 
 
 def tracker(table: Table, fight: Fight) -> Tracker:
@@ -48,7 +47,7 @@ def end(table: Table) -> Done:
     fallen = [foe.name for foe in table.foes(fight) if not foe.in_play]
     notes = [f"Slain: {names.listed(fallen)}."] if fallen else []
     notes += [f"{place.who.name}: {place.who.health}" for place in turns.order(table, fight) if place.who.wounds]
-    notes += [f"{effect.title}: {duration(effect.remaining)} left" for effect in table.ledger.all(Effect)]
+    notes += [effect.countdown for effect in table.ledger.all(Effect)]
     fight.active = False
     return Done(table.log(ActionKind.FIGHT, summary), notes)
 

@@ -98,7 +98,7 @@ def _party_odds(table: Table, quarry: _Quarry, ac: int) -> PartyOdds:
 def odds(table: Table, request: OddsRequest) -> CharacterOdds | PartyOdds:
     if table.is_dm and request.character is None and (request.target or request.ac is not None):
         quarry = _quarry(table, request, None)
-        if len(table.characters) != 1 or quarry.creature or not table.plays(table.characters[0]):
+        if table.characters and (quarry.creature or table.default_character() is None):
             return _party_odds(table, quarry, quarry.ac or 0)
     character = table.character(request.character)
     quarry = _quarry(table, request, character)

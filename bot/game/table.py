@@ -151,15 +151,21 @@ class Table:
         fight = self.fight
         if name is not None and fight:
             who = names.find(name, self.fighters(fight), "character or foe")
-        elif name is None and fight and self.is_dm and self.default_character() is None:
-            who = self.get(Foe, fight.current) or self.character(None)
+        elif name is None and self.is_dm and self.default_character() is None:
+            who = self.get(Foe, fight.current if fight else None) or self._last_played() or self.character(None)
         else:
             who = self.character(name)
         self.require_able(who)
         return who
 
+    def _last_played(self) -> Fighter | None:
+        roll = self.history.recent_roll_by(self.caller.user_id)
+        return self.fighter(roll.attacker_id) if roll else None
+
     def require_able(self, who: Fighter) -> None:
         self.require_control(who)
+        if isinstance(who, Foe) and who not in self.foes(self.fight) and who.active:
+            raise Refusal(f"The fight with {who.name} is over, or in another channel.")
         if not who.in_play:
             raise Refusal(out_of_play(who))
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import NoReturn
 
 from bot import names
 from bot.errors import InvalidOption, Refusal
@@ -28,12 +29,17 @@ def _noting(faults: Faults, row: Row, column: str = "name") -> Iterator[None]:
         faults.add(row.where, column, str(refusal))
 
 
+def _unknown(name: str, known: dict[str, Character]) -> NoReturn:
+    """An import takes whole names only: there is nobody at hand to say which one a fragment meant."""
+    advice = "Add them first, or import them with their class and level."
+    raise Refusal(f"There is no character called {names.quoted(name)}.{names.nearest(name, known)} {advice}")
+
+
 def _enter(table: Table, row: Row, known: dict[str, Character]) -> Character:
     name = row.sheet.name or ""
     character = names.exact(name, known)
     if character is None and row.sheet.given().keys() <= {"name", "swings"}:
-        advice = "Add them first, or import a file with their class and level."
-        raise Refusal(f"There is no character called {names.quoted(name)}.{names.nearest(name, known)} {advice}")
+        _unknown(name, known)
     if character is None:
         return characters.create(table, row.sheet, None)
     # The name only finds them: "garth" in a hurried tally should not rename Garth.
@@ -60,7 +66,9 @@ def _take_in(table: Table, rows: list[Row]) -> dict[int, str]:
     for row, character in entered:
         with _noting(faults, row, "henchman_of"):
             if row.henchman_of:
-                characters.serve(table, character, names.find(row.henchman_of, everyone, "character"))
+                characters.serve(
+                    table, character, names.exact(row.henchman_of, everyone) or _unknown(row.henchman_of, everyone)
+                )
     faults.refuse_if_any()
     described = {}
     for _, character in entered:

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from bot import names
 from bot.errors import Refusal
-from bot.game import attacks, characters, corrections
+from bot.game import aftermath, attacks, characters, fix
 from bot.game.table import Table
 from bot.models.actions import Action, ActionKind, Entry
-from bot.models.records import Character, Effect, Fight, Foe
+from bot.models.records import Character, Effect, Fight, Foe, Seat
 from bot.models.requests import UndoRequest
 from bot.models.results import Done
 from bot.models.rolls import Share
@@ -50,12 +50,12 @@ def _fields_to_keep(table: Table, action: Action, entries: list[Entry], later: d
     return kept
 
 
-def _unfix(table: Table, fix: Action) -> list[str]:
-    fixed = table.history.numbered(fix.refers_to or 0)
-    latest = table.history.latest_fix(fix.refers_to or 0)
-    if latest and latest.number != fix.number:
-        raise Refusal(f"Roll {fix.refers_to} was fixed again at number {latest.number}. Undo that first.")
-    return corrections.restate(table, fixed, fixed.roll, fix.roll) if fixed and fixed.roll and fix.roll else []
+def _unfix(table: Table, action: Action) -> list[str]:
+    fixed = table.history.numbered(action.refers_to or 0)
+    latest = table.history.latest_fix(action.refers_to or 0)
+    if latest and latest.number != action.number:
+        raise Refusal(f"Roll {action.refers_to} was fixed again at number {latest.number}. Undo that first.")
+    return fix.restate(table, fixed, fixed.attack, action.attack) if fixed else []
 
 
 def _require_sense(table: Table, entries: list[Entry]) -> None:
@@ -67,20 +67,29 @@ def _require_sense(table: Table, entries: list[Entry]) -> None:
                 characters.require_thac0(character)
             except Refusal as clash:
                 raise Refusal(f"That cannot be undone as things now stand ({clash})") from None
-    channels = [fight.channel_id for fight in table.fights]
-    foes = [(fight.id, names.fold(foe.name)) for fight in table.fights for foe in table.foes(fight)]
-    if len(set(channels)) < len(channels) or len(set(foes)) < len(foes):
-        raise Refusal("That would bring back a fight or a foe whose place another has taken. End or remove it first.")
+    places: list[object] = [fight.channel_id for fight in table.fights]
+    for fight in table.fights:
+        places += [(fight.id, names.fold(foe.name)) for foe in table.foes(fight)]
+        places += [(fight.id, seat.who) for seat in table.ledger.all(Seat, fight.id)]
+    if len(set(places)) < len(places):
+        raise Refusal("That would bring back a fight or a fighter whose place is taken. End or remove that first.")
+
+
+def _departures(table: Table, entries: list[Entry]) -> list[str]:
+    """With their tallies, in case they have fought since and the DM wants to enter them again."""
+    touched = (table.get(Character, entry.record_id) for entry in entries if entry.field == "active")
+    gone = [f"{who.name} ({names.counted(who.swings, 'swing')})" for who in touched if who and not who.active]
+    return [f"No longer in the party: {names.listed(gone, 30)}."] if gone else []
 
 
 def _notes(table: Table, action: Action, entries: list[Entry], later: dict[tuple[int, str], int]) -> list[str]:
-    notes, tallies = [], set()
+    notes, tallies = _departures(table, entries), set()
     for entry in entries:
         record = table.ledger.get(entry.record_id)
         if entry.field == "swings" and (entry.record_id, "swings") in later:
-            notes += corrections.checkpoint_note(table, entry.record_id, action.number)
+            notes += aftermath.checkpoint_note(table, entry.record_id, action.number)
         elif entry.field in ("swings", "wounds"):
-            notes.append(corrections.standing(table, entry.record_id, entry.field))
+            notes.append(aftermath.standing(table, entry.record_id, entry.field))
             tallies |= {entry.record_id} if entry.field == "swings" else set()
         elif (entry.record_id, entry.field) in later and entry.field not in _UNREMARKED:
             owner = f"{record.name}'s " if isinstance(record, Character | Foe) else "The "
@@ -90,7 +99,7 @@ def _notes(table: Table, action: Action, entries: list[Entry], later: dict[tuple
         elif isinstance(record, Fight) and entry.field == "round" and record.active:
             notes.append(f"It is round {record.round} again.")
     new_rules = action.kind == ActionKind.SETUP
-    return notes + corrections.outdated_rolls(table, action.number, tallies, new_rules=new_rules)
+    return notes + aftermath.outdated_rolls(table, action.number, tallies, new_rules=new_rules)
 
 
 def _void(table: Table, action: Action, reason: str | None) -> Done:

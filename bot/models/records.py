@@ -11,6 +11,7 @@ from pydantic import BaseModel, ConfigDict
 import rules
 from bot.models.fields import Credit, InitiativeRule, Position, TableDice
 from bot.models.rolls import Aim, Health
+from bot.models.words import duration
 from rules import Combatant, Dice, Edition, HouseRules, Initiative, Kind, RuleSet, Spell, Style, Weapon
 
 COUNTERS = frozenset({"swings", "sparred", "wounds", "clock", "elapsed"})
@@ -231,6 +232,10 @@ class Effect(Record):
     @property
     def title(self) -> str:
         return f"{self.name} on {self.on}" if self.on else f"{self.caster}'s {self.name}"
+
+    @property
+    def countdown(self) -> str:
+        return f"{self.title}: {duration(self.remaining)} left"
 
 
 class KnownCreature(Record):

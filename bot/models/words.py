@@ -1,6 +1,11 @@
 """Plain-text phrases that both the history and the cards use."""
 
 from bot.names import counted
+from rules import HouseRules
+
+
+def tally(house: HouseRules, swings: int) -> str:
+    return f"{min(swings, house.swings_to_adapt)} of {house.swings_to_adapt}"
 
 
 def duration(seconds: int) -> str:

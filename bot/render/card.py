@@ -4,10 +4,11 @@ from itertools import groupby
 
 from bot.models.actions import Action
 from bot.models.rolls import Roll, Strike
+from bot.models.words import tally
 from bot.names import counted
 from bot.render.controls import Route, custom_id
 from bot.render.reply import DESCRIPTION_LENGTH, Button, Colour, Reply, fit
-from bot.render.text import bar, escape, modifier_line, modifier_list, progress_line, signed, tally
+from bot.render.text import bar, escape, modifier_line, modifier_list, progress_line, signed
 from rules import Damage, Modifier, total
 
 

@@ -1,8 +1,9 @@
 """What each chart shows, and its alt text. Pillow is imported only when one is first drawn."""
 
 from bot.models.results import CharacterOdds, Party
+from bot.models.words import tally
 from bot.render.reply import Picture, Reply
-from bot.render.text import no_tally, signed, tally
+from bot.render.text import no_tally, signed
 
 _BARS_IN_A_PICTURE = 20
 

@@ -4,10 +4,11 @@ from dataclasses import replace
 
 from bot.models.records import Character
 from bot.models.results import Party, Progress, Status, WeaponStatus
+from bot.models.words import tally
 from bot.names import counted
 from bot.render.controls import Route, custom_id
 from bot.render.reply import Button, Reply
-from bot.render.text import bar, effect_line, escape, modifier_list, no_tally, signed, standing, tally
+from bot.render.text import bar, effect_line, escape, modifier_list, no_tally, signed, standing
 from rules import total
 
 PARTY_PAGE = 20

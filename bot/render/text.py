@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from bot.models.records import Effect
 from bot.models.results import Progress
-from bot.models.words import duration
+from bot.models.words import tally
 from rules import HouseRules, Modifier, Style
 
 _MARKDOWN = re.compile(r"[\\*_~|`\[\]<@]|:(?=//)|^[#>+-]|(?<=^\d)\.(?= )|(?<=^\d\d)\.(?= )", re.MULTILINE)
@@ -42,10 +42,6 @@ def bar(house: HouseRules, swings: int) -> str:
     return "■" * full + "□" * (cells - full)
 
 
-def tally(house: HouseRules, swings: int) -> str:
-    return f"{min(swings, house.swings_to_adapt)} of {house.swings_to_adapt}"
-
-
 def progress_line(house: HouseRules, swings: int) -> str:
     state = f"penalty {house.penalty(swings)}" if house.penalty(swings) else "fully adapted"
     return f"{bar(house, swings)} {tally(house, swings)} · {state}".strip()
@@ -63,4 +59,4 @@ def standing(progress: Progress) -> str:
 
 
 def effect_line(effect: Effect) -> str:
-    return f"✨ {escape(effect.title)}: {duration(effect.remaining)} left"
+    return f"✨ {escape(effect.countdown)}"

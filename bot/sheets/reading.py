@@ -19,6 +19,7 @@ from bot.sheets.weapons import read_weapons
 _DELIMITERS = ",;\t|"
 _LINES_BEFORE_A_HEADER = 20
 _MOST_FAULTS = 20
+_CODE_FENCE = re.compile(r"^```\w*\r?$", re.MULTILINE)
 _END = "\uffffend"
 _HEADINGS = {column.replace("_", ""): column for column in COLUMNS} | {
     "character": "name",
@@ -88,8 +89,8 @@ def _column(heading: str) -> str | None:
 
 
 def _find_header(text: str) -> tuple[str, int, list[str]] | None:
-    """The delimiter, number and cells of the early row that names the most columns, `name` among them."""
-    best, most = None, 0
+    """The delimiter, number and cells of the early row that names the most columns."""
+    best, most, nameless = None, 0, None
     for delimiter in _DELIMITERS:
         # With the wrong delimiter, a sound file may be unreadable.
         with suppress(Refusal):
@@ -97,6 +98,10 @@ def _find_header(text: str) -> tuple[str, int, list[str]] | None:
                 columns = {_column(cell) for cell in cells} - {None}
                 if "name" in columns and len(columns) > most:
                     best, most = (delimiter, number, cells), len(columns)
+                elif len(columns) > 1:
+                    nameless = nameless or number
+    if nameless and not best:
+        raise Refusal(f"Row {nameless} looks like the header, but has no name column. Add one, headed name.")
     return best
 
 
@@ -174,6 +179,7 @@ def _tally_cells(text: str, faults: Faults) -> Iterator[tuple[str, dict[str, str
 
 def read_party(text: str) -> tuple[list[Row], list[str]]:
     """The rows, and notes on what was passed over. A blank cell says nothing, and so changes nothing."""
+    text = _CODE_FENCE.sub("", text)
     faults, header = Faults(), _find_header(text)
     rows: dict[str, Row] = {}
     strangers: list[str] = []

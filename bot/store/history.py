@@ -11,6 +11,7 @@ from pydantic import TypeAdapter
 from bot.models.actions import Action, ActionKind
 from bot.models.rolls import Roll, Share
 
+_RECENT = 50
 _ROLL = TypeAdapter(Roll)
 _FIELDS = [field.name for field in fields(Action)]
 _COLUMNS = ", ".join(_FIELDS)
@@ -55,6 +56,11 @@ class History:
 
     def latest_undoable(self) -> Action | None:
         return self._one("voided_by IS NULL AND kind != ? ORDER BY number DESC", ActionKind.UNDO)
+
+    def recent_roll_by(self, user_id: int) -> Roll | None:
+        rest = "number > ? AND user_id = ? AND kind = ? AND voided_by IS NULL ORDER BY number DESC"
+        action = self._one(rest, self.last_number() - _RECENT, user_id, ActionKind.ATTACK)
+        return action.roll if action else None
 
     def latest_fix(self, number: int) -> Action | None:
         rest = "number > ? AND refers_to = ? AND kind = ? AND voided_by IS NULL ORDER BY number DESC"

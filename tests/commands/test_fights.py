@@ -87,6 +87,21 @@ async def test_a_foes_routine_is_one_command(table, dm):
     assert len(longest.messages) == 1 and len(re.findall("^d20", longest.text, re.MULTILINE)) == 90
 
 
+async def test_a_dms_bare_attack_is_the_foe_who_is_up_or_the_last_played(dm):
+    card = await dm("/attack target:Garth", 1)
+    await dm("/fight next")
+    assert (await dm("/attack", 1)).headline == "Shark misses Garth"
+    await dm("/fight end")
+    await dm.refused(dm.press(card, "Again"), "The fight with Shark is over")
+    await dm.refused("/attack", "The fight with Shark is over")
+
+
+async def test_undo_never_gives_anyone_two_places(ann, dm):
+    removal = await dm("/fight remove name:Garth")
+    await ann("/attack target:Shark")
+    await dm.refused(f"/dm undo roll:{removal.number}", "place is taken")
+
+
 async def test_a_new_creature_is_remembered(table, ann, dm):
     await dm.refused("/fight add creature:Kraken", "give ac and hp")
     await dm("/fight add creature:Kraken ac:0 hp:90 thac0:9 damage:tentacle 1d6/tentacle 1d6/bite 2d8 large:true")
@@ -111,7 +126,7 @@ async def test_a_dead_foe_leaves_the_order_and_asks_for_a_new_target(table, ann,
     card = await ann("/attack target:Barracuda times:5", 20, 2, 20, 6)
     assert "2 of 2 strikes" in card and "Barracuda: dead" in card and "Barracuda" not in order(table)
     await ann.refused(ann.press(card, "Again"), "Barracuda is dead")
-    asked = await ann.refused("/attack", "Pick a target with /attack target: Shark")
+    asked = await ann.refused("/attack", "Name a target: Shark")
     assert "Trident against Shark" in await ann.press(asked, "Pick a target")
 
 
@@ -228,7 +243,7 @@ async def test_undoing_a_turn_brings_back_the_effect_and_the_clock(table, dm):
 async def test_undoing_the_end_and_the_start(table, dm):
     ending = await dm("/fight end")
     await dm("/fight start")
-    await dm.refused(f"/dm undo roll:{ending.number}", "place another has taken")
+    await dm.refused(f"/dm undo roll:{ending.number}", "place is taken")
     await dm("/dm undo")
     await dm("/dm undo")
     assert order(table) == ["▶ Shark", "Vladimir", "Garth"]

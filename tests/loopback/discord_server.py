@@ -141,6 +141,9 @@ class Discord:
             await self._dispatch(shard, "GUILD_CREATE", payloads.guild(guild))
         self.sessions.append("identify")
 
+    async def join(self, guild):
+        await self._dispatch(self._shard_of(guild), "GUILD_CREATE", payloads.guild(guild) | {"unavailable": None})
+
     def drop_gateway(self):
         for _, transport in self.sockets.values():
             transport.abort()

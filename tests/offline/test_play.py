@@ -4,7 +4,6 @@ import re
 import subprocess
 import sys
 
-
 from bot.cli import main
 from bot.config import Config
 from tests.loopback.process import ROOT, clean_environment
@@ -14,7 +13,13 @@ SEALEGS = [sys.executable, "-c", "import sys; from bot.cli import main; sys.exit
 
 def sealegs(folder, *arguments, typed=""):
     return subprocess.run(
-        [*SEALEGS, *arguments], input=typed, cwd=folder, env=clean_environment(), capture_output=True, encoding="utf-8", timeout=120
+        [*SEALEGS, *arguments],
+        input=typed,
+        cwd=folder,
+        env=clean_environment(),
+        capture_output=True,
+        encoding="utf-8",
+        timeout=120,
     )
 
 
@@ -75,6 +80,12 @@ def test_the_manuals_fight_can_be_typed_as_written(tmp_path):
     blocks = re.findall(r"```text\n(.*?)```", (ROOT / "docs/fights.md").read_text(encoding="utf-8"), re.DOTALL)
     played = sealegs(tmp_path, "play", typed="".join(blocks))
     assert (played.returncode, played.stderr) == (0, "")
-    for part in ("Shark hits Vladimir", "Vladimir readies Dagger", "Yoobiko hits Shark", "Hold person", "ends in round"):
+    for part in (
+        "Shark hits Vladimir",
+        "Vladimir readies Dagger",
+        "Yoobiko hits Shark",
+        "Hold person",
+        "ends in round",
+    ):
         assert part in played.stdout
     assert played.stdout.count("(only you can see this)") == 2

@@ -7,6 +7,7 @@ from contextlib import closing
 
 import pytest
 
+from tests.loopback import payloads
 from tests.loopback.discord_server import Discord
 from tests.loopback.process import ROOT, Bot, add_garth, query, until
 
@@ -117,6 +118,15 @@ async def test_registration_follows_the_settings(idle, discord):
         assert await idle.stop() == 0
     assert discord.registrations == [("42/commands", 11), ("42/guilds/5/commands", 11), ("42/commands", 0)]
     assert "oauth2/authorize?client_id=42" in idle.log and (idle.folder / "data/campaign.db").exists()
+
+
+async def test_joining_the_chosen_server_registers_the_commands_there(idle, discord):
+    guild = payloads.guild_id(99)
+    await idle.start(SEALEGS_GUILD_ID=str(guild))
+    await until(lambda: "Ready in" in idle.log)
+    await discord.join(guild)
+    await until(lambda: len(discord.registrations) == 2)
+    assert discord.registrations[1] == (f"42/guilds/{guild}/commands", 11)
 
 
 async def test_discord_chooses_the_number_of_shards(tmp_path):

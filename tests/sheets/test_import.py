@@ -33,6 +33,7 @@ COPIES = {
     "UTF-16 with tabs": saved(encoding="utf-16", delimiter="\t"),
     "UTF-16 unmarked": saved(encoding="utf-16-be"),
     "Windows-1252": saved(encoding="cp1252"),
+    "in a code fence": f"```csv\n{CLEAN}```\n".encode(),
     "semicolons": saved(delimiter=";"),
     "sep= line": b"sep=;\r\n" + saved(delimiter=";"),
     "all quoted": saved(quoting=csv.QUOTE_ALL),
@@ -63,7 +64,7 @@ async def test_preview_apply_repeat_and_undo(table, ann, dm):
     assert not applied.private and await party_of(dm) == EXPORTED
     await dm.refused(dm.press(preview, "Apply"), "already been applied")
     await dm.refused(dm.upload(EXPORTED), "Nothing to change")
-    await dm("/dm undo")
+    assert "No longer in the party: Zoë (0 swings), D’Arcy" in await dm("/dm undo")
     assert await party_of(dm) == original
     assert "Garth" in await ann("/attack ac:3", 1)
 
@@ -114,6 +115,8 @@ async def test_unknown_names_are_listed_by_line(ann, dm):
         (CLEAN.replace("Yoobiko", "Yoo, biko"), "Row 5, column 16: the row has more cells"),
         (CLEAN.replace("level,thac0", "thaco,thac0"), "Row 1, column thac0: there are two"),
         ('name,thac0,notes\nA,20,"never closed\nB,20,\n', "quotation mark"),
+        (CLEAN.replace("name,", "who,"), "Row 1 looks like the header, but has no name column"),
+        (CLEAN.replace("Dagger,Garth", "Dagger,Gar"), "Row 3, column henchman_of"),
         ("Garth -3", 'Line 1: "-3" will not do'),
         ("Garth\nMage 3", "Line 1"),
         ("who,what\nGarth,fighter", "a header with a name column"),

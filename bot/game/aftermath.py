@@ -1,0 +1,58 @@
+"""What the DM is told after an undo or a fix has changed the past."""
+
+from bisect import bisect_left
+from dataclasses import replace
+
+import rules
+from bot import names
+from bot.game.table import Table
+from bot.models.actions import ActionKind
+from bot.models.records import Character
+from bot.models.rolls import Roll
+from bot.models.words import tally
+
+_ROLLS_REVIEWED = 500
+
+
+def _outdated(roll: Roll, swings: int, house: rules.HouseRules) -> bool:
+    for strike in roll.strikes:
+        attack = replace(roll, house=house).attack_with(strike.weapon).after(swings)
+        if rules.total(rules.to_hit(attack)) != rules.total(strike.verdict.modifiers):
+            return True
+        swings += strike.earned
+    return False
+
+
+def outdated_rolls(table: Table, number: int, tallies: set[int], *, new_rules: bool = False) -> list[str]:
+    """A note of the standing rolls after an action whose penalty its undoing or fixing has changed."""
+    trails = {character_id: table.ledger.trail(character_id, "swings") for character_id in tallies}
+    outdated = []
+    for action in table.history.page(number, _ROLLS_REVIEWED, newer=True) if trails or new_rules else ():
+        roll = action.roll
+        if roll is None or action.void or action.kind != ActionKind.ATTACK:
+            continue
+        trail = trails.get(roll.attacker_id)
+        if trail or new_rules:
+            swings = trail[bisect_left(trail, (action.number,)) - 1][1] if trail else roll.attacker.swings
+            if _outdated(roll, swings, table.setup.house if new_rules else roll.house):
+                outdated.append(f"roll {action.number}")
+    if not outdated:
+        return []
+    return [f"Made at a penalty that no longer holds, and left as rolled: {names.listed(outdated, 30)}."]
+
+
+def checkpoint_note(table: Table, character_id: int, number: int) -> list[str]:
+    character = table.get(Character, character_id)
+    later = table.ledger.values_set_after(number).get((character_id, "swings"))
+    if character is None or later is None:
+        return []
+    return [f"{character.name}'s tally was set afterwards (number {later}), so it stays at {character.swings}."]
+
+
+def standing(table: Table, fighter_id: int, counter: str) -> str:
+    """Where a tally or hit points now stand."""
+    who = table.fighter(fighter_id)
+    if isinstance(who, Character) and counter == "swings":
+        house = table.setup.house
+        return f"{who.name}: {tally(house, who.swings)}, penalty {house.penalty(who.swings)}."
+    return f"{who.name}: {who.health or 'unhurt'}." if who else ""

@@ -1,0 +1,76 @@
+"""Judging the same d20 again."""
+
+from dataclasses import replace
+
+import rules
+from bot.errors import Refusal
+from bot.game import aiming, armoury, attacks
+from bot.game.aftermath import checkpoint_note, outdated_rolls, standing
+from bot.game.table import Table
+from bot.models.actions import Action, ActionKind
+from bot.models.records import Character, Fight, Fighter, Foe
+from bot.models.requests import FixRequest
+from bot.models.results import Done
+from bot.models.rolls import Aim, Roll, Share, Target
+
+
+def restate(table: Table, action: Action, old: Roll, new: Roll) -> list[str]:
+    """Puts one roll in the place of another: its swings, its damage and its card."""
+    table.ledger.restate(action.number, old.counters(), new.counters(), void=action.void)
+    victim = table.fighter(new.aim.target_id)
+    new = replace(new, health=victim.health if victim and new.dealt else None)
+    mended = replace(action, roll=new, summary=new.headline)
+    table.history.amend(mended)
+    table.history.reshare(action.number, new.shares())
+    table.news.stale_cards.append(mended)
+    notes = []
+    if old.earned != new.earned:
+        notes = checkpoint_note(table, new.attacker_id, action.number) or [standing(table, new.attacker_id, "swings")]
+        notes += outdated_rolls(table, action.number, {new.attacker_id})
+    wounded = {who for roll in (old, new) for who, field in roll.counters() if field == "wounds"}
+    return notes + [standing(table, who, "wounds") for who in sorted(wounded)]
+
+
+def _new_target(table: Table, who: Fighter, old: Roll, request: FixRequest) -> tuple[Aim, Target]:
+    aim, target = old.aim, old.target
+    if request.target is not None:
+        fight = table.get(Fight, old.fight_id) or table.fight
+        pointed = aiming.point_at(table, fight, who, request.target, request.ac)
+        aim = replace(aim, target_id=pointed.target_id, label=pointed.label, ac=pointed.ac)
+        # The same victim is fair even if this very roll killed it.
+        if aim.target_id is None or aim.target_id != old.aim.target_id:
+            return aim, aiming.target_of(table, fight, who, aim)
+    if request.ac is not None:
+        aim = replace(aim, ac=request.ac)
+        unnamed = aim.target_id is None and aim.label is None
+        target = replace(target, ac=rules.ArmourClass(request.ac), name=f"AC {request.ac}" if unnamed else target.name)
+    return aim, target
+
+
+def fix(table: Table, request: FixRequest) -> Done:
+    table.require_dm("fix a roll")
+    action = table.history.numbered(request.roll)
+    if action is None or action.kind != ActionKind.ATTACK or action.roll is None or action.void:
+        raise Refusal(f"There is no standing attack numbered {request.roll}. /history gives the numbers.")
+    old, options = action.roll, request.given("roll", "reason")
+    who = table.fighter(old.attacker_id)
+    if who is None or not options:
+        raise Refusal("Give the right target, ac, weapon or bonus.")
+    aim, target = _new_target(table, who, old, request)
+    weapon = armoury.find_weapon(who, request.weapon) if request.weapon else None
+    aim = replace(aim, weapon=weapon.name if weapon else aim.weapon, bonus=options.get("bonus", aim.bonus))
+    sparred = 0 if isinstance(who, Foe) else who.sparred - old.counters().get((who.id, "sparred"), 0)
+    allowed = attacks.swings_allowed(table, aim, target, sparred) if request.target else old.swings_allowed
+    new = replace(old, aim=aim, target=target, strikes=(), swings_allowed=allowed, fixed=True)
+    for strike in old.strikes:
+        new = attacks.with_strike(new, weapon or strike.weapon, strike.verdict.d20, table.dice, strike.damage)
+    notes = restate(table, action, old, new)
+    if who.last == old.aim.for_next_time():
+        who.last = aim.for_next_time()
+        if isinstance(who, Character):
+            who.wielded = aim.weapon
+    # The summary names the options alone, because the AC may be a hidden one.
+    summary = f"Roll {action.number} is fixed ({', '.join(options)}): {new.headline}"
+    about = dict.fromkeys(old.shares() | new.shares(), Share())
+    logged = table.log(ActionKind.FIX, summary, about, reason=request.reason, roll=old, refers_to=action.number)
+    return Done(logged, [f"It was: {old.headline}.", *notes])

@@ -47,10 +47,13 @@ def _set_up_logging(config: Config) -> None:
 
 
 def _calm_the_collector() -> None:
-    """In a burst, Python's defaults have the event loop scan, over and over, objects that never die."""
+    """With Python's defaults, a burst has the event loop scan the same long-lived objects over and over.
+
+    With start-up's objects frozen a full pass is cheap, so it comes sooner, and memory stays level.
+    """
     gc.collect()
     gc.freeze()
-    gc.set_threshold(10_000)
+    gc.set_threshold(10_000, 2, 2)
 
 
 async def _flush_cards(store: Store) -> None:

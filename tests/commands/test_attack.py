@@ -89,7 +89,7 @@ async def test_ten_attacks_with_fists_fit_one_card(ann, dm):
     await dm("/dm setup swings_per_step:1 start_penalty:20")
     card = await ann("/attack ac:30 weapon:fists times:10 bonus:50")
     assert len(card.messages) == 1 and len(re.findall(r"^d20 ", card.text, re.MULTILINE)) == 20
-    assert len(re.findall(r"^d20 ", (await ann.press(card, "Why?")).text, re.MULTILINE)) == 20
+    assert len(re.findall(r"^Hit: d20 ", (await ann.press(card, "Why?")).text, re.MULTILINE)) == 20
 
 
 @pytest.mark.parametrize(("options", "needed"), [("ac:0", 14), ("ac:-2", 16), ("ac:3 bonus:0 depth:0", 11)])

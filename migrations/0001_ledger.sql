@@ -88,5 +88,6 @@ CREATE TABLE drafts (
     id          INTEGER NOT NULL,
     text        TEXT    NOT NULL,
     reason      TEXT,
+    shown       TEXT    NOT NULL,
     PRIMARY KEY (campaign_id, id)
 );

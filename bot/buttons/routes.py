@@ -8,8 +8,8 @@ import discord
 
 from bot import respond
 from bot.buttons import transfers
-from bot.game import attacks, campaigns, fights, panel, reports, transfer, undo
-from bot.render import card, charts, desk, fight, history, notices, sheet, why
+from bot.game import attacks, fights, panel, reports, transfer, undo
+from bot.render import card, charts, fight, history, notices, sheet, why
 from bot.render.controls import PREFIX, Route
 from bot.respond import Audience, Interaction
 
@@ -49,7 +49,7 @@ HANDLERS: dict[Route, Callable[..., Awaitable[None]]] = {
     Route.PASTE: transfers.open_paste_box,
     Route.APPLY: lambda press, draft_id: respond.act(press, lambda t: transfer.apply(t, draft_id), notices.done),
     Route.EXPORT: transfers.export,
-    Route.ERASE: lambda press, campaign_id: respond.act(press, lambda t: campaigns.erase(t, campaign_id), desk.erased),
+    Route.ERASE: transfers.erase,
 }
 
 

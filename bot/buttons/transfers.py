@@ -1,4 +1,4 @@
-"""The steps of import and export that both a command and a button lead to."""
+"""Import, export and erasure: the flows that take more than one call to the game."""
 
 import asyncio
 import io
@@ -11,7 +11,7 @@ import discord
 
 from bot import respond
 from bot.errors import Refusal
-from bot.game import transfer
+from bot.game import campaigns, transfer
 from bot.models.requests import ImportRequest
 from bot.render import desk
 from bot.render.controls import Route, custom_id
@@ -94,3 +94,12 @@ async def export(interaction: Interaction) -> None:
         return Outcome([desk.export([("party.csv", party), ledger])])
 
     await respond.answer(interaction, produce, Audience.PRIVATE)
+
+
+async def erase(interaction: Interaction, campaign_id: int) -> None:
+    async def produce() -> Outcome:
+        _, news = await interaction.client.act(interaction, lambda table: campaigns.erase(table, campaign_id))
+        await interaction.client.store.empty_log()
+        return Outcome([desk.erased()], news)
+
+    await respond.answer(interaction, produce, Audience.PUBLIC)

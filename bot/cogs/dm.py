@@ -29,6 +29,7 @@ class DungeonMaster(commands.GroupCog, group_name="dm", group_description="The D
         sparring="Swings that a character can earn by sparring, in all (0)",
         credit="Whether a typed AC earns swings, or only a fight's foes do",
         table_dice="Who may enter a die rolled at the table",
+        no_dm_role="Go back to having no DM role",
         reason=REASON,
     )
     async def setup(
@@ -44,15 +45,12 @@ class DungeonMaster(commands.GroupCog, group_name="dm", group_description="The D
         sparring: int | None = None,
         credit: Credit | None = None,
         table_dice: TableDice | None = None,
+        no_dm_role: bool | None = None,
         reason: str | None = None,
     ) -> None:
         options = given(interaction)
-        await respond.act(
-            interaction,
-            lambda t: campaigns.configure(t, requests.SetupRequest.parse(**options)),
-            desk.settings,
-            Audience.PUBLIC if options else Audience.PRIVATE,
-        )
+        run = respond.act if options else respond.look
+        await run(interaction, lambda t: campaigns.configure(t, requests.SetupRequest.parse(**options)), desk.settings)
 
     @app_commands.command(description="Correct, grant or reset a character's successful swings")
     @app_commands.describe(character="Whose tally", set="The new tally", add="Swings to add or take", reason=REASON)
@@ -147,7 +145,7 @@ class DungeonMaster(commands.GroupCog, group_name="dm", group_description="The D
         await transfers.export(interaction)
 
     @app_commands.command(description="Post the evening's attacks, swings, steps and damage")
-    @app_commands.describe(hours="How far back to go (to the last pause of 6 hours, if left out)")
+    @app_commands.describe(hours="How far back to go (the latest evening of play, if left out)")
     async def recap(self, interaction: Interaction, hours: int | None = None) -> None:
         await respond.look(
             interaction,

@@ -14,6 +14,10 @@ from bot.models.words import tally
 _ROLLS_REVIEWED = 500
 
 
+def value_before(trail: list[tuple[int, int]], number: int) -> int:
+    return trail[bisect_left(trail, (number,)) - 1][1]
+
+
 def _outdated(roll: Roll, swings: int, house: rules.HouseRules) -> bool:
     for strike in roll.strikes:
         attack = replace(roll, house=house).attack_with(strike.weapon).after(swings)
@@ -33,7 +37,7 @@ def outdated_rolls(table: Table, number: int, tallies: set[int], *, new_rules: b
             continue
         trail = trails.get(roll.attacker_id)
         if trail or new_rules:
-            swings = trail[bisect_left(trail, (action.number,)) - 1][1] if trail else roll.attacker.swings
+            swings = value_before(trail, action.number) if trail else roll.attacker.swings
             if _outdated(roll, swings, table.setup.house if new_rules else roll.house):
                 outdated.append(f"roll {action.number}")
     if not outdated:
@@ -43,10 +47,12 @@ def outdated_rolls(table: Table, number: int, tallies: set[int], *, new_rules: b
 
 def checkpoint_note(table: Table, character_id: int, number: int) -> list[str]:
     character = table.get(Character, character_id)
-    later = table.ledger.values_set_after(number).get((character_id, "swings"))
-    if character is None or later is None:
+    later = [
+        e.action for e in table.ledger.values_set_after(number) if (e.record_id, e.field) == (character_id, "swings")
+    ]
+    if character is None or not later:
         return []
-    return [f"{character.name}'s tally was set afterwards (number {later}), so it stays at {character.swings}."]
+    return [f"{character.name}'s tally was set afterwards (number {later[-1]}), so it stays at {character.swings}."]
 
 
 def standing(table: Table, fighter_id: int, counter: str) -> str:

@@ -50,7 +50,7 @@ def take_aim(table: Table, who: Fighter, request: AttackRequest) -> Aim:
         aim = who.last
     else:
         raise _needs_target(table, table.fight, who, f"{who.name} has no target yet.")
-    typed = request.weapon or (armoury.in_hand(who) if isinstance(who, Character) else aim.weapon)
+    typed = request.weapon or (armoury.in_hand(who) if isinstance(who, Character) else aim.weapon or who.wielded)
     if typed is None and isinstance(who, Character):
         raise Refusal(f"What does {who.name} attack with? Add weapon:trident or weapon:fists to the command.")
     weapon = armoury.find_weapon(who, typed) if typed else None

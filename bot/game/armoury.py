@@ -41,8 +41,7 @@ def own_weapons(who: Fighter) -> dict[str, Weapon]:
 
 def in_hand(who: Fighter) -> str | None:
     """The weapon last used, or else the first carried."""
-    wielded = who.wielded if isinstance(who, Character) else None
-    return wielded or next(iter(own_weapons(who)), None)
+    return who.wielded or next(iter(own_weapons(who)), None)
 
 
 def find_weapon(who: Fighter, typed: str) -> Weapon:

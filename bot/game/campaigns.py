@@ -10,7 +10,8 @@ from bot.models.words import changed
 
 def configure(table: Table, request: SetupRequest) -> Settings:
     table.require_dm("see or change the setup")
-    changes = {name: value for name, value in request.given("reason").items() if value != getattr(table.setup, name)}
+    wanted = ({"dm_role": None} if request.no_dm_role else {}) | request.given("reason", "no_dm_role")
+    changes = {name: value for name, value in wanted.items() if value != getattr(table.setup, name)}
     if not changes:
         return Settings(table.setup)
     before = {name: table.setup.shown(name) for name in changes}

@@ -5,7 +5,7 @@ from bot.errors import Refusal
 from bot.game.table import Table
 from bot.models import limits
 from bot.models.actions import ActionKind
-from bot.models.records import Character
+from bot.models.records import Character, Foe
 from bot.models.requests import HitPointRequest, SwingsRequest
 from bot.models.results import Done, Tallied
 from bot.models.rolls import Share
@@ -34,8 +34,13 @@ def hit_points(table: Table, request: HitPointRequest) -> Done:
     who = names.find(request.name, table.fighters(table.fight), "character or foe here")
     if request.change == 0:
         raise Refusal("A change of 0 does nothing. Use change:5 to heal, or change:-5 to hurt.")
-    who.wounds = max(0, who.wounds - request.change)
     hurt = max(0, -request.change)
+    if hurt:
+        who.wounds += hurt
+    else:
+        # A dead foe is at 0, however hard it was hit, so any healing brings it back.
+        overkill = max(0, who.wounds - who.hp) if isinstance(who, Foe) else 0
+        table.ledger.reduce(who, "wounds", request.change + overkill)
     summary = f"{who.name} takes {hurt} damage" if hurt else f"{who.name} is healed by {request.change}"
     share = {who.id: Share(taken=hurt)} if isinstance(who, Character) else {}
     note = f"{who.name}: {who.health or 'unhurt'}."

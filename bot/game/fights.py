@@ -81,10 +81,8 @@ def ready(table: Table, typed: str, name: str | None) -> Readied:
     fight = table.require_fight()
     who = table.actor(name)
     weapon = armoury.find_weapon(who, typed)
-    if isinstance(who, Character):
-        who.wielded = weapon.name
-    else:
-        who.last = who.last and who.last.with_weapon(weapon.name)
+    who.wielded = None if isinstance(who, Foe) and weapon in who.routine else weapon.name
+    who.last = who.last and who.last.with_weapon(who.wielded)
     seat = turns.seat_of(table, fight, who)
     if seat is None:
         seat = turns.seat(table, fight, who)
@@ -94,10 +92,12 @@ def ready(table: Table, typed: str, name: str | None) -> Readied:
     if weapon.name == rules.FISTS:
         return Readied(table.log(ActionKind.FIGHT, f"{who.name} drops to fists", [who]), None)
     seat.initiative = turns.roll_initiative(table, who, weapon, readying=True)
-    if any(roll.attacker_id == who.id for roll in turns.rolls_since(table, fight, fight.round)):
-        # They have had their attack, so the new roll must not bring them a second turn.
+    as_rolled = Place(who, seat.model_copy())
+    attacked = any(roll.attacker_id == who.id for roll in turns.rolls_since(table, fight, fight.round))
+    if attacked or seat.cast_in == fight.round:
+        # They have had their action, so the new roll must not bring them a second turn.
         if fight.current != who.id:
             seat.acted = fight.round
     elif fight.current == who.id:
         turns.move_on(table, fight)
-    return Readied(table.log(ActionKind.FIGHT, f"{who.name} readies {weapon}", [who]), Place(who, seat))
+    return Readied(table.log(ActionKind.FIGHT, f"{who.name} readies {weapon}", [who]), as_rolled)

@@ -5,13 +5,15 @@ from dataclasses import replace
 import rules
 from bot.errors import Refusal
 from bot.game import aiming, armoury, attacks
-from bot.game.aftermath import checkpoint_note, outdated_rolls, standing
+from bot.game.aftermath import checkpoint_note, outdated_rolls, standing, value_before
 from bot.game.table import Table
 from bot.models.actions import Action, ActionKind
 from bot.models.records import Character, Fight, Fighter, Foe
 from bot.models.requests import FixRequest
 from bot.models.results import Done
 from bot.models.rolls import Aim, Roll, Share, Target
+from bot.names import counted
+from rules import Weapon
 
 
 def restate(table: Table, action: Action, old: Roll, new: Roll) -> list[str]:
@@ -41,10 +43,23 @@ def _new_target(table: Table, who: Fighter, old: Roll, request: FixRequest) -> t
         if aim.target_id is None or aim.target_id != old.aim.target_id:
             return aim, aiming.target_of(table, fight, who, aim)
     if request.ac is not None:
-        aim = replace(aim, ac=request.ac)
+        # A victim's AC is corrected for this roll alone, so Again must not inherit it.
+        aim = aim if aim.ac is None else replace(aim, ac=request.ac)
         unnamed = aim.target_id is None and aim.label is None
         target = replace(target, ac=rules.ArmourClass(request.ac), name=f"AC {request.ac}" if unnamed else target.name)
     return aim, target
+
+
+def _judged_again(table: Table, action: Action, new: Roll, weapon: Weapon | None) -> Roll:
+    """The old faces, for as many strikes as /attack would have made."""
+    strikes = action.attack.strikes[: new.aim.times * weapon.strikes if weapon else None]
+    foe = table.get(Foe, new.aim.target_id)
+    left = foe.hp - value_before(table.ledger.trail(foe.id, "wounds"), action.number) if foe else None
+    for strike in strikes:
+        new = attacks.with_strike(new, weapon or strike.weapon, strike.verdict.d20, table.dice, strike.damage)
+        if left is not None and new.dealt >= left:
+            break
+    return new
 
 
 def fix(table: Table, request: FixRequest) -> Done:
@@ -62,9 +77,12 @@ def fix(table: Table, request: FixRequest) -> Done:
     sparred = 0 if isinstance(who, Foe) else who.sparred - old.counters().get((who.id, "sparred"), 0)
     allowed = attacks.swings_allowed(table, aim, target, sparred) if request.target else old.swings_allowed
     new = replace(old, aim=aim, target=target, strikes=(), swings_allowed=allowed, fixed=True)
-    for strike in old.strikes:
-        new = attacks.with_strike(new, weapon or strike.weapon, strike.verdict.d20, table.dice, strike.damage)
+    new = _judged_again(table, action, new, weapon)
+    if replace(new, fixed=old.fixed) == old:
+        raise Refusal(f"That would change nothing in roll {action.number}.")
     notes = restate(table, action, old, new)
+    if surplus := len(old.strikes) - len(new.strikes):
+        notes.insert(0, f"{counted(surplus, 'strike')} dropped, that would not have been made.")
     if who.last == old.aim.for_next_time():
         who.last = aim.for_next_time()
         if isinstance(who, Character):

@@ -1,5 +1,7 @@
 """The private panel behind My turn: an attack without typing."""
 
+from dataclasses import replace
+
 from bot.errors import Refusal
 from bot.game import aiming, armoury, attacks
 from bot.game.table import Table
@@ -14,6 +16,10 @@ def _pick(choices: list[Fighter], *preferred: int | None) -> Fighter | None:
     return next((by_id[wanted] for wanted in preferred if wanted in by_id), next(iter(choices), None))
 
 
+def _weapon(who: Fighter) -> str | None:
+    return armoury.held_weapon(who).name if isinstance(who, Character) else who.wielded
+
+
 def open_panel(table: Table, fight_id: int, actor_id: int | None = None, target_id: int | None = None) -> Panel:
     fight = table.running_fight(fight_id)
     everyone: list[Fighter] = [*table.foes(fight), *table.characters]
@@ -24,9 +30,8 @@ def open_panel(table: Table, fight_id: int, actor_id: int | None = None, target_
         raise Refusal("You have no character to fight with. Add one with /character add, or bring yours back.")
     targets = aiming.opponents(table, fight, actor)
     target = _pick(targets, target_id, actor.last.target_id if actor.last else None)
-    weapon = armoury.held_weapon(actor).name if isinstance(actor, Character) else None
     ends_turn = fight if fight.current == actor.id else None
-    return Panel(fight.id, table.caller.interaction_id, actors, actor, weapon, targets, target, ends_turn)
+    return Panel(fight.id, table.caller.interaction_id, actors, actor, _weapon(actor), targets, target, ends_turn)
 
 
 def attack(table: Table, fight_id: int, actor_id: int, target_id: int, token: int) -> Action:
@@ -36,7 +41,9 @@ def attack(table: Table, fight_id: int, actor_id: int, target_id: int, token: in
         raise Refusal("This panel is out of date. Press My turn in the fight's channel.")
     table.require_able(who)
     table.once(f"panel:{token}", "That attack is already rolled, as roll {number}. Press Again on its card.")
-    # The archer on deck has no option to type, so the water between stays as it last was.
-    depth = who.last.depth if who.last and not table.combatant(who).in_water else 0
-    weapon = armoury.held_weapon(who).name if isinstance(who, Character) else None
-    return attacks.make(table, who, Aim(target_id, weapon=weapon, depth=depth))
+    aim = Aim(target_id, weapon=_weapon(who))
+    # The panel has no options to type, so range and stabbing stay as they were while they still make sense.
+    if who.last and (who.last.target_id == target_id or not table.combatant(who).in_water):
+        kept = who.last.with_weapon(aim.weapon)
+        aim = replace(aim, depth=kept.depth, stab=kept.stab)
+    return attacks.make(table, who, aim)

@@ -28,7 +28,7 @@ def status(table: Table, character: Character) -> Status:
         for weapon in armoury.at_hand(character)
     ]
     master = table.master_of(character)
-    effects = [effect for effect in table.ledger.all(Effect) if character.name in (effect.on, effect.caster)]
+    effects = [effect for effect in table.ledger.all(Effect) if character.id in effect.concerns]
     own = character.player == table.caller.user_id
     return Status(
         character, progress, master.name if master else None, table.armour_class(character), weapons, effects, own
@@ -85,6 +85,7 @@ def recap(table: Table, request: RecapRequest) -> Recap:
     table.require_dm("post the recap")
     span = 3600 * request.hours if request.hours else None
     start = table.history.start_of_sitting(span or PAUSE_BETWEEN_EVENINGS, table.caller.at - span if span else 0)
-    lines = [_recap_line(table, character, start[0]) for character in table.characters] if start else []
+    everyone = [*table.characters, *table.ledger.unlisted(Character)]
+    lines = [_recap_line(table, character, start[0]) for character in everyone] if start else []
     active = [line for line in lines if line.share != Share()]
     return Recap(start[1] if start else None, active, table.ledger.all(Effect))

@@ -41,6 +41,8 @@ def _spell(table: Table, request: CastRequest) -> tuple[Spell, Spell]:
         )
     known = known or Spell(request.spell, request.kind or SpellKind.COMBAT)
     cast = replace(known, kind=request.kind or known.kind, segments=request.segments or known.segments)
+    if cast.kind != known.kind:
+        table.require_dm(f"make {known.name} anything but a {known.kind} spell")
     # A player may fill in what is not known yet; only the DM changes what is.
     known = cast if table.is_dm else replace(known, segments=known.segments or cast.segments)
     if book.get(known.name) != known:
@@ -67,27 +69,47 @@ def _melee_note(table: Table, caster: Fighter, known: Spell, cast: Spell) -> str
     )
 
 
+def _subject(table: Table, on: str) -> Fighter | None:
+    """A spell can be cast on anything, so text that names no one fighter is just a label."""
+    try:
+        return names.match(on, table.fighters(table.fight))
+    except Refusal:
+        return None
+
+
+def _start_effect(table: Table, effect: Effect, spell: Spell, request: CastRequest) -> list[str]:
+    if not effect.seconds:
+        return ["It has no duration to track. Give rounds or turns for a spell that lasts."]
+    if len(table.ledger.all(Effect)) >= limits.EFFECTS:
+        raise Refusal(f"At most {limits.EFFECTS} effects run at once. The DM can end one with /dm dispel.")
+    table.ledger.add(effect)
+    rounds = names.counted(effect.seconds // rules.ROUND_SECONDS, "combat round")
+    clock = [f"Each listed round of a {spell.kind} spell is {duration(spell.seconds(rounds=1))}."]
+    return [f"It lasts {duration(effect.seconds)}: {rounds}.", *(clock if request.rounds else [])]
+
+
 def cast(table: Table, request: CastRequest) -> Done:
     by_the_dm = table.is_dm and request.character is None and table.default_character() is None
     caster = None if by_the_dm else table.actor(request.character)
     caster_name = caster.name if caster else "The DM"
+    earlier = names.whole(request.spell, spellbook(table))
     known, spell = _spell(table, request)
     notes = [_melee_note(table, caster, known, spell)] if caster and _in_melee(table, caster) else []
-    subject = names.whole(request.on, table.fighters(table.fight)) if request.on else None
+    subject = _subject(table, request.on) if request.on else None
+    concerned = [who for who in (caster, subject) if who]
     on = subject.name if subject else request.on
-    if seconds := spell.seconds(request.rounds, request.turns):
-        if len(table.ledger.all(Effect)) >= limits.EFFECTS:
-            raise Refusal(f"At most {limits.EFFECTS} effects run at once. The DM can end one with /dm dispel.")
-        table.ledger.add(Effect(name=spell.name, caster=caster_name, on=on, seconds=seconds))
-        notes.insert(
-            0, f"It lasts {duration(seconds)}: {names.counted(seconds // rules.ROUND_SECONDS, 'combat round')}."
+    ids, seconds = tuple(who.id for who in concerned), spell.seconds(request.rounds, request.turns)
+    effect = Effect(name=spell.name, caster=caster_name, on=on, concerns=ids, seconds=seconds)
+    notes[:0] = _start_effect(table, effect, spell, request)
+    if caster and table.fight and (seat := turns.seat_of(table, table.fight, caster)):
+        seat.cast_in = table.fight.round
+    if known != earlier:
+        notes.append(
+            f"Remembered as a {known.kind} spell"
+            + (f" of {names.counted(known.segments, 'segment')}." if known.segments else ".")
         )
-        if request.rounds:
-            notes.insert(1, f"Each listed round of a {spell.kind} spell is {duration(spell.seconds(rounds=1))}.")
-    else:
-        notes.append("It has no duration to track. Give rounds or turns for a spell that lasts.")
     summary = f"{caster_name} casts {spell.name}" + (f" on {on}" if on else "")
-    return Done(table.log(ActionKind.CAST, summary, [who for who in (caster, subject) if who]), notes)
+    return Done(table.log(ActionKind.CAST, summary, concerned), notes)
 
 
 def dispel(table: Table, name: str) -> Done:

@@ -8,7 +8,7 @@ from bot import names
 from bot.errors import InvalidOption, Refusal
 from bot.game import armoury, characters, turns
 from bot.game.table import Table, by_name
-from bot.models.actions import Action, ActionKind
+from bot.models.actions import Action, ActionKind, Draft
 from bot.models.records import Character
 from bot.models.requests import ImportRequest
 from bot.models.results import Done, ImportPreview
@@ -38,6 +38,8 @@ def _unknown(name: str, known: dict[str, Character]) -> NoReturn:
 def _enter(table: Table, row: Row, known: dict[str, Character]) -> Character:
     name = row.sheet.name or ""
     character = names.exact(name, known)
+    if row.whole_line and names.exact(row.whole_line, known):
+        raise Refusal(f"{names.quoted(row.whole_line)} is a whole name. Put a colon before the tally, as in Garth: 11.")
     if character is None and row.sheet.given().keys() <= {"name", "swings"}:
         _unknown(name, known)
     if character is None:
@@ -82,14 +84,18 @@ def _take_in(table: Table, rows: list[Row]) -> dict[int, str]:
     return described
 
 
+def _as_shown(changes: dict[int, str]) -> str:
+    return " | ".join(changes.values())
+
+
 def preview(table: Table, text: str, request: ImportRequest) -> ImportPreview:
-    """The preview is the import itself, rehearsed and rolled back, so the two cannot differ."""
+    """The preview is the import itself, rehearsed and rolled back."""
     table.require_dm("import")
     rows, notes = reading.read_party(text)
     with table.campaign.rehearsal() as copy:
         changes = _take_in(Table(copy, table.caller, table.dice), rows)
     if changes:
-        table.campaign.save_draft(table.caller.interaction_id, text, request.reason)
+        table.campaign.save_draft(table.caller.interaction_id, Draft(text, request.reason, _as_shown(changes)))
     return ImportPreview(table.caller.interaction_id, list(changes.values()), notes)
 
 
@@ -98,16 +104,17 @@ def apply(table: Table, draft_id: int) -> Done:
     table.once(f"import:{draft_id}", "That import has already been applied, as number {number}.")
     if (draft := table.campaign.draft(draft_id)) is None:
         raise Refusal("That preview has been replaced by newer ones. Run /dm import again.")
-    text, reason = draft
     known = {character.id for character in table.characters}
-    changes = _take_in(table, reading.read_party(text)[0])
+    changes = _take_in(table, reading.read_party(draft.text)[0])
     if not changes:
         raise Refusal("The party already matches that import, so there is nothing to change.")
+    if _as_shown(changes) != draft.shown:
+        raise Refusal("The party has changed since that preview, so it might lose a swing. Run /dm import again.")
     touched = [character for character in table.characters if character.id in changes]
     for character in touched:
         if character.id not in known:
             turns.join_nearby(table, character)
-    action = table.log(ActionKind.IMPORT, f"Import: {' | '.join(changes.values())}", touched, reason=reason)
+    action = table.log(ActionKind.IMPORT, f"Import: {draft.shown}", touched, reason=draft.reason)
     notes = [names.listed((c.name for c in touched), 30) + ".", f"/dm undo roll:{action.number} reverses all of it."]
     return Done(action, notes, title=f"Imported {names.counted(len(changes), 'character')}")
 

@@ -15,7 +15,7 @@ from bot.models.rolls import Share
 _AIM = {"last", "wielded"}
 _TURN = {"round", "current", "acted"}
 _NEW_ROUND = {"initiative", "weapon", "clock", "elapsed"}
-_UNREMARKED = {"swings", "active", "weapon", *_AIM, *_TURN}
+_UNREMARKED = {"swings", "active", "weapon", "cast_in", *_AIM, *_TURN}
 
 
 def undo(table: Table, request: UndoRequest) -> Done:
@@ -32,22 +32,25 @@ def undo_card(table: Table, card_id: int) -> Done:
     return _void(table, attacks.card(table, card_id), None)
 
 
-def _fields_to_keep(table: Table, action: Action, entries: list[Entry], later: dict[tuple[int, str], int]) -> set[str]:
-    """What the action set that later play has built on, and so has to stay."""
-    kept: set[str] = set()
+def _entries_to_void(table: Table, action: Action, since: list[Entry]) -> list[Entry]:
+    """The action's own, less what later play has built on."""
+    entries = table.ledger.entries_of(action.number)
     # A later roll at the same target changed nothing, and so left no entry of its own to fall back on.
-    if action.roll and any(
-        r.attacker_id == action.attack.attacker_id for r in table.history.rolls_after(action.number)
+    if action.roll and action.roll.attacker_id in (
+        roll.attacker_id for roll in table.history.rolls_after(action.number)
     ):
-        kept |= _AIM
-    fights = {entry.record_id for entry in entries if entry.field in ("round", "current")}
-    moves = [later[fight, field] for fight in fights for field in ("round", "current") if (fight, field) in later]
-    if moves and action.kind == ActionKind.TURN:
-        raise Refusal(f"The fight has moved on since, most lately at number {max(moves)}. Undo turns newest first.")
+        entries = [entry for entry in entries if entry.field not in _AIM]
+    fights = {entry.record_id for entry in entries if entry.field in _TURN}
+    moves = {entry.action for entry in since if entry.record_id in fights and entry.field in ("round", "current")}
+    played = moves - table.history.undos_after(action.number)
+    if not played:
+        # An undo that took away whoever was up has moved the turn too. That goes back along with this.
+        return entries + [entry for number in sorted(moves) for entry in table.ledger.entries_of(number)]
+    if action.kind == ActionKind.TURN:
+        raise Refusal(f"The fight has moved on since, most lately at number {max(played)}. Undo turns newest first.")
     # A death can end a turn. Once the fight has moved past that, half a change of turn would be nonsense.
-    if moves:
-        kept |= _TURN | (_NEW_ROUND if any(entry.field == "round" for entry in entries) else set())
-    return kept
+    kept = _TURN | (_NEW_ROUND if any(entry.field == "round" for entry in entries) else set())
+    return [entry for entry in entries if entry.field not in kept]
 
 
 def _unfix(table: Table, action: Action) -> list[str]:
@@ -82,7 +85,8 @@ def _departures(table: Table, entries: list[Entry]) -> list[str]:
     return [f"No longer in the party: {names.listed(gone, 30)}."] if gone else []
 
 
-def _notes(table: Table, action: Action, entries: list[Entry], later: dict[tuple[int, str], int]) -> list[str]:
+def _notes(table: Table, action: Action, entries: list[Entry], since: list[Entry]) -> list[str]:
+    later = {(entry.record_id, entry.field) for entry in since if entry not in entries}
     notes, tallies = _departures(table, entries), set()
     for entry in entries:
         record = table.ledger.get(entry.record_id)
@@ -108,10 +112,8 @@ def _void(table: Table, action: Action, reason: str | None) -> Done:
         raise Refusal(f"{noun} {action.number} has already been undone.")
     if action.kind == ActionKind.UNDO:
         raise Refusal("An undo cannot be undone. Roll again with die, or correct with /dm swings and /dm hp.")
-    later = table.ledger.values_set_after(action.number)
-    entries = table.ledger.entries_of(action.number)
-    kept = _fields_to_keep(table, action, entries, later)
-    entries = [entry for entry in entries if entry.field not in kept]
+    since = table.ledger.values_set_after(action.number)
+    entries = _entries_to_void(table, action, since)
     notes = _unfix(table, action) if action.kind == ActionKind.FIX else []
     table.ledger.void(entries)
     _require_sense(table, entries)
@@ -126,5 +128,5 @@ def _void(table: Table, action: Action, reason: str | None) -> Done:
     table.history.amend(voided)
     if action.kind == ActionKind.ATTACK:
         table.news.stale_cards.append(voided)
-    notes = [f"It was: {names.clip(action.summary, 300)}.", *notes, *_notes(table, action, entries, later)]
+    notes = [f"It was: {names.clip(action.summary, 300)}.", *notes, *_notes(table, action, entries, since)]
     return Done(logged, notes, title=f"{noun} {action.number} is void")

@@ -1,4 +1,4 @@
-"""The ledger's two kinds of row: actions, and the entries that say what each changed."""
+"""The ledger's rows: actions, the entries that say what each changed, and imports still to be made."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -65,6 +65,15 @@ class Entry(NamedTuple):
     def applied_to(self, before: Any) -> Any:
         # With the damage voided, healing that followed it would take wounds below nothing.
         return max(0, before + self.value) if self.adds else self.value
+
+
+class Draft(NamedTuple):
+    """An import that was previewed, and awaits Apply."""
+
+    text: str
+    reason: str | None
+    shown: str
+    """The changes that the preview listed."""
 
 
 class AlreadyCounted(Exception):

@@ -1,5 +1,6 @@
 """Validated option types, and the base of every request."""
 
+import re
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, ValidationError
@@ -47,8 +48,17 @@ def text_of(longest: int) -> AfterValidator:
     return AfterValidator(check)
 
 
+def _from_range(text: str) -> str:
+    """Old stat blocks write 2d4 as 2-8, and 1d6+1 as 2-7."""
+    match = re.fullmatch(r"([1-9][0-9]?) ?- ?([0-9]{1,3})", fold(text))
+    low, high = map(int, match.groups()) if match else (0, 0)
+    if low >= high:
+        return text
+    return f"1d{high - low + 1}+{low - 1}" if high % low else f"{low}d{high // low}"
+
+
 def _damage(text: str) -> Dice:
-    dice = Dice(text)
+    dice = Dice(_from_range(text))
     if not 0 < dice.highest <= limits.DAMAGE or dice.lowest < -limits.DAMAGE:
         raise ValueError(f"the most that damage can roll must be from 1 to {limits.DAMAGE}")
     return dice

@@ -178,6 +178,8 @@ class Foe(InFight):
     large: bool
     revealed: bool = False
     wounds: int = 0
+    wielded: str | None = None
+    """A weapon that it has readied in place of its routine."""
     last: Aim | None = None
 
     def combatant(self, edition: Edition) -> Combatant:
@@ -210,6 +212,8 @@ class Seat(InFight):
     """What the initiative was rolled with."""
     acted: int = 0
     """The last round in which their turn ended."""
+    cast_in: int = 0
+    """The last round in which they cast a spell."""
 
 
 class Effect(Record):
@@ -218,6 +222,8 @@ class Effect(Record):
     name: str
     caster: str
     on: str | None
+    concerns: tuple[int, ...]
+    """The caster, and the subject if that is a character or a foe."""
     seconds: int
     elapsed: int = 0
 

@@ -127,6 +127,7 @@ class SetupRequest(Request):
     sparring: Annotated[int, between(0, 1000)] | None = None
     credit: Credit | None = None
     table_dice: TableDice | None = None
+    no_dm_role: bool = False
     reason: Reason | None = None
 
 

@@ -83,5 +83,5 @@ def erase_prompt(view: ErasePrompt) -> Reply:
     )
 
 
-def erased(_: None) -> Reply:
+def erased() -> Reply:
     return Reply("The campaign is erased", ["Nothing is stored for this server now."], colour=Colour.VOID)

@@ -73,9 +73,9 @@ def welcome(view: Status) -> Reply:
     return replace(sheet, title=f"{sheet.title} joins the party", footer=f"Next: {how}")
 
 
-def _member(character: Character, progress: Progress) -> str:
+def _member(character: Character, progress: Progress, present: set[int]) -> str:
     house, swings = progress.house, character.swings
-    name = f"{'↳ ' if character.henchman_of else ''}**{escape(character.name)}**"
+    name = f"{'↳ ' if character.henchman_of in present else ''}**{escape(character.name)}**"
     heading = " · ".join(filter(None, [name, str(character.health or ""), _PLACES[character.position]]))
     state = f"{bar(house, swings)} `{signed(house.penalty(swings))}` {tally(house, swings)}"
     return f"{heading}\n{no_tally(progress) or state}"
@@ -89,12 +89,12 @@ def party(view: Party, page: int = 0) -> Reply:
     if not view.members:
         return Reply("The party", ["Nobody yet. Start with `/character add name:Garth class:fighter level:7`."])
     last = (len(view.members) - 1) // PARTY_PAGE
-    page = min(page, last)
+    page, present = min(page, last), {character.id for character, _ in view.members}
     turns = [("Previous", page - 1), ("More", page + 1)]
     buttons = [Button(label, custom_id(Route.PARTY, to)) for label, to in turns if 0 <= to <= last]
     return Reply(
         "The party",
-        [_member(*member) for member in view.members[page * PARTY_PAGE :][:PARTY_PAGE]],
+        [_member(*member, present) for member in view.members[page * PARTY_PAGE :][:PARTY_PAGE]],
         footer=f"Page {page + 1} of {last + 1}" if last else None,
         buttons=[*buttons, chart_button()],
     )

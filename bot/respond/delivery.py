@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
 from enum import Enum, auto
 
@@ -18,6 +18,10 @@ log = logging.getLogger(__name__)
 
 UNDELIVERED = (discord.HTTPException, aiohttp.ClientError, OSError)
 _ALREADY_ACKNOWLEDGED = 40060
+
+
+def _acknowledged(error: Exception) -> bool:
+    return isinstance(error, discord.HTTPException) and error.code == _ALREADY_ACKNOWLEDGED
 
 
 class Audience(Enum):
@@ -54,8 +58,17 @@ class Delivery:
             )
         except UNDELIVERED as error:
             log.warning("Could not defer interaction %s: %s", self._interaction.id, error)
+            if _acknowledged(error):
+                await self._adopt_placeholder(audience)
         else:
             self._answered, self._placeholder = True, audience
+
+    async def _adopt_placeholder(self, audience: Audience) -> None:
+        """Discord took a deferral that it reported as failed. What it holds may instead be an answer already given."""
+        self._answered = True
+        with suppress(*UNDELIVERED):
+            if audience == Audience.IN_PLACE or (await self._interaction.original_response()).flags.loading:
+                self._placeholder = audience
 
     async def send(self, page: Page, audience: Audience, *, vital: bool) -> int | None:
         """Returns the message's id, if it is in the channel. A vital one reports something that was saved."""
@@ -65,7 +78,7 @@ class Delivery:
             log.warning("Could not answer interaction %s: %s", self._interaction.id, error)
             if not vital:
                 return None
-            acknowledged = isinstance(error, discord.HTTPException) and error.code == _ALREADY_ACKNOWLEDGED
+            acknowledged = _acknowledged(error)
         if acknowledged and (message_id := await self._over_the_first_answer(page, audience)):
             return message_id
         return await self._another_way(page, audience)

@@ -5,13 +5,15 @@ import io
 import re
 from collections.abc import Iterable
 
+from bot.names import fold
+
 _TAKEN_FOR_A_VALUE = re.compile(
-    r"(true|false|(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[ /.,-]*\d[\d /.,-]*)", re.IGNORECASE
+    r"(true|false|n/a|(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[ /.,-]*\d[\d /.,-]*)", re.IGNORECASE
 )
 
 
 def _at_risk(text: str) -> bool:
-    return bool(text) and (not text[0].isalpha() or _TAKEN_FOR_A_VALUE.fullmatch(text) is not None)
+    return bool(text) and (not text[0].isalpha() or _TAKEN_FOR_A_VALUE.fullmatch(fold(text)) is not None)
 
 
 def guard(text: str) -> str:

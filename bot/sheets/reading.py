@@ -18,7 +18,9 @@ from bot.sheets.weapons import read_weapons
 
 _DELIMITERS = ",;\t|"
 _LINES_BEFORE_A_HEADER = 20
-_MOST_FAULTS = 20
+_MOST_FAULTS = 30
+# Sheets are often saved with a thousand empty rows, which cost time to skip but are no fault.
+_MOST_LINES = 20_000
 _CODE_FENCE = re.compile(r"^```\w*\r?$", re.MULTILINE)
 _END = "\uffffend"
 _HEADINGS = {column.replace("_", ""): column for column in COLUMNS} | {
@@ -39,7 +41,7 @@ _NOTHING = {"", "-", "n/a", "#n/a", "na", "null", "none"}
 _DATE = re.compile(r"\d+[-/ ][a-z]{3,}\.?([-/ ]\d+)?|[a-z]{3,}[-/ ]\d+|\d+[-/.]\d+[-/.]\d+.*|[34]\d{4}")
 _WHOLE_NUMBER = re.compile(r"([+-]?[0-9]{1,9})(?:[.,]0{1,2})?")
 _TALLY = re.compile(
-    r"(?:[-*•] )?(?P<name>.+?)(?: - | ?[:,;=|] ?| )(?P<swings>-?\d+(?:[.,]\d+)?)(?: ?(?:of|/) ?\d+)?(?: swings?)?[,; ]*"
+    r"(?:[-*•] )?(?P<name>.+?)(?P<separator> [-–—] | ?[:,;=|] ?| )(?P<swings>-?\d+(?:[.,]\d+)?)(?: ?(?:of|/) ?\d+)?(?: swings?)?[,; ]*"
 )
 
 
@@ -49,6 +51,8 @@ class Row:
     sheet: Sheet
     weapons: list[WeaponRequest] = field(default_factory=list)
     henchman_of: str | None = None
+    whole_line: str | None = None
+    """A tally like "Guard 2", which may really be a name that lacks its number."""
 
 
 class Faults:
@@ -60,11 +64,17 @@ class Faults:
     def add(self, where: str, column: str, problem: str) -> None:
         self._lines.append(f"{where}, column {column}: {problem}" if where.startswith("Row") else f"{where}: {problem}")
 
+        if len(self._lines) == _MOST_FAULTS:
+            self._lines.append("The rest was not checked.")
+            self.refuse_if_any()
+
     def refuse_if_any(self) -> None:
         if self._lines:
-            more = len(self._lines) - _MOST_FAULTS
-            tail = [f"And {more} more."] if more > 0 else []
-            raise Refusal("\n".join(["Nothing was imported.", *self._lines[:_MOST_FAULTS], *tail]))
+            raise Refusal("\n".join(["Nothing was imported.", *self._lines]))
+
+
+def _unclosed_quotation(row: int) -> Refusal:
+    return Refusal(f"Row {row} runs on into the next. Look there for a quotation mark that is never closed.")
 
 
 def _records(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
@@ -81,7 +91,7 @@ def _records(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
             number += 1
             if any(cell.strip() for cell in cells):
                 yield number, cells
-    raise Refusal(f"Row {number + 1} cannot be read. Look there for a quotation mark that is never closed.")
+    raise _unclosed_quotation(number + 1)
 
 
 def _column(heading: str) -> str | None:
@@ -108,7 +118,8 @@ def _find_header(text: str) -> tuple[str, int, list[str]] | None:
 def _value(column: str, cell: str) -> str | None:
     text = unguard(cell.strip())
     if column in TEXT_COLUMNS:
-        return text or None
+        blank = _NOTHING if column == "weapons" else {""} if column == "name" else {"", "-", "n/a"}
+        return None if fold(cell) in blank else text
     plain = fold(text)
     if plain in _NOTHING and (column, plain) != ("style", "none"):
         return None
@@ -131,6 +142,7 @@ def _player(cell: str | None) -> int | None:
 
 
 def _row(where: str, cells: dict[str, str], strangers: list[str]) -> Row:
+    whole_line = cells.pop("whole_line", None)
     values = {column: _value(column, cell) for column, cell in cells.items()}
     if values.get("name") is None:
         raise InvalidOption("name", "it is empty. Name the character, or delete the row.")
@@ -142,7 +154,7 @@ def _row(where: str, cells: dict[str, str], strangers: list[str]) -> Row:
         sheet = Sheet.parse(character_class=values.pop("class", None), player=player, **values)
     except InvalidOption as invalid:
         raise InvalidOption(invalid.option, f"{quoted(cells[invalid.option])} will not do: {invalid.problem}") from None
-    return Row(where, sheet, weapons, master)
+    return Row(where, sheet, weapons, master, whole_line)
 
 
 def _table_cells(text: str, header: tuple[str, int, list[str]], faults: Faults) -> Iterator[tuple[str, dict[str, str]]]:
@@ -154,6 +166,8 @@ def _table_cells(text: str, header: tuple[str, int, list[str]], faults: Faults) 
     for number, cells in _records(text, delimiter):
         if number <= header_number or cells == headings:
             continue
+        if any(line.count(delimiter) >= len(headings) - 1 > 0 for cell in cells for line in cell.split("\n")[1:]):
+            raise _unclosed_quotation(number)
         if any(cell.strip() for cell in cells[len(headings) :]):
             problem = f"the row has more cells than the header. Put quotation marks round any {delimiter!r}."
             faults.add(f"Row {number}", str(len(headings) + 1), problem)
@@ -170,15 +184,28 @@ def _tally_cells(text: str, faults: Faults) -> Iterator[tuple[str, dict[str, str
     for number, line in enumerate(io.StringIO(text, None), 1):
         plain = tidy(line[:200]).replace("−", "-")
         if match := _TALLY.fullmatch(plain):
-            yield f"Line {number}", {"name": match["name"].strip('"'), "swings": match["swings"]}
+            bare = {"whole_line": plain} if match["separator"] == " " and "\t" not in line else {}
+            yield f"Line {number}", {"name": match["name"].strip('"'), "swings": match["swings"], **bare}
         elif plain.strip(",; ") and not _is_caption(plain):
             how = "A line is a name and a number, like Garth 11; a table needs a header with a name column."
             faults.add(f"Line {number}", "", f"{quoted(plain)} is not a tally. {how}")
-            yield f"Line {number}", {"": ""}
+
+
+def _columns_passed_over(text: str, header: tuple[str, int, list[str]]) -> list[str]:
+    delimiter, header_number, headings = header
+    rows = (cells for number, cells in _records(text, delimiter) if number > header_number)
+    used = {index for cells in rows for index, cell in enumerate(cells) if cell.strip()}
+    return [
+        quoted(heading) if heading.strip() else f"number {index + 1}, which has no heading"
+        for index, heading in enumerate(headings)
+        if index in used and not _column(heading)
+    ]
 
 
 def read_party(text: str) -> tuple[list[Row], list[str]]:
     """The rows, and notes on what was passed over. A blank cell says nothing, and so changes nothing."""
+    if max(text.count("\n"), text.count("\r")) > _MOST_LINES:
+        raise Refusal(f"An import has at most {limits.IMPORT_ROWS} rows. Delete the rest, and the empty ones too.")
     text = _CODE_FENCE.sub("", text)
     faults, header = Faults(), _find_header(text)
     rows: dict[str, Row] = {}
@@ -199,7 +226,7 @@ def read_party(text: str) -> tuple[list[Row], list[str]]:
     faults.refuse_if_any()
     if not rows:
         raise Refusal("There is nobody in that. Paste lines like Garth 11, or attach a CSV with a name column.")
-    ignored = [quoted(heading) for heading in header[2] if heading.strip() and not _column(heading)] if header else []
+    ignored = _columns_passed_over(text, header) if header else []
     notes = [f"Columns passed over: {listed(ignored)}."] if ignored else []
     if strangers:
         how = "Write it as <@123456789012345678>, or use /character edit with player afterwards."

@@ -3,14 +3,14 @@
 import re
 
 from bot.errors import InvalidOption
+from bot.models import limits
 from bot.models.records import Carried
 from bot.models.requests import WeaponRequest
 from bot.names import fold, quoted
 from rules import Kind
 
-_BETWEEN_WEAPONS = re.compile(r"[;,\n](?![^\[\]]*\])")
+_UP_TO_A_SEPARATOR = re.compile(r"(?:[^;,\n\[]|\[[^\]]*\]?)+")
 _WEAPON = re.compile(r"(?P<name>[^\[\]]+)(\[(?P<traits>[^\[\]]*)\])?")
-_LONGEST_CELL = 4000
 
 
 def describe(weapon: Carried) -> str:
@@ -37,7 +37,10 @@ def _read_one(text: str) -> WeaponRequest:
     match = _WEAPON.fullmatch(text)
     if match is None:
         raise InvalidOption("weapons", f"write {quoted(text)} like Trident +1 [specialised].")
-    traits = dict(_trait(fold(trait)) for trait in (match["traits"] or "").split(",") if trait.strip())
+    listed = [_trait(fold(trait)) for trait in (match["traits"] or "").split(",") if trait.strip()]
+    traits = dict(listed)
+    if len(traits) < len(listed):
+        raise InvalidOption("weapons", f"{quoted(text)} has two of one figure. Give one speed, kind and damage.")
     try:
         return WeaponRequest.parse(weapon=match["name"], **traits)
     except InvalidOption as invalid:
@@ -45,6 +48,7 @@ def _read_one(text: str) -> WeaponRequest:
 
 
 def read_weapons(cell: str) -> list[WeaponRequest]:
-    if len(cell) > _LONGEST_CELL:
-        raise InvalidOption("weapons", f"use at most {_LONGEST_CELL} characters.")
-    return [_read_one(part.strip()) for part in _BETWEEN_WEAPONS.split(cell) if part.strip()]
+    parts = [part.strip() for part in _UP_TO_A_SEPARATOR.findall(cell) if part.strip()]
+    if len(parts) > limits.WEAPONS_CARRIED:
+        raise InvalidOption("weapons", f"a character carries at most {limits.WEAPONS_CARRIED}.")
+    return [_read_one(part) for part in parts]

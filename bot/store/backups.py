@@ -57,6 +57,12 @@ def backup(database: Path, target: Path) -> None:
     _copy_checked(database, target)
 
 
+def require_not_emptied(database: Path) -> None:
+    """SQLite would take an emptied file for a new one, and its daily copies would push out the good ones."""
+    if database.is_file() and not database.stat().st_size and any(folder_of(database).glob("*.db")):
+        raise files.Damaged(database)
+
+
 def daily(database: Path, today: date) -> Path | None:
     """Makes today's copy if there is none yet, and only then drops the oldest."""
     target = folder_of(database) / f"daily-{today}.db"
@@ -89,6 +95,9 @@ def restore(database: Path, source: Path) -> Path | None:
         held = files.lock(database)
         try:
             _copy_checked(source, incoming)
+            # What the backup remembers having registered with Discord may no longer be there.
+            with closing(connect(incoming, "rw")) as db:
+                db.execute("DELETE FROM meta")
             aside = _set_aside(database) if database.exists() else None
             # A log left by the old database would be replayed into the new one.
             for suffix in _SIDE_FILES:

@@ -4,6 +4,7 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from bot.models.actions import Draft
 from bot.store.history import History
 from bot.store.ledger import Ledger
 
@@ -46,14 +47,13 @@ class Campaign:
     def save_tracker(self, fight_id: int, channel_id: int, message_id: int) -> None:
         self._db.execute("REPLACE INTO trackers VALUES (?, ?, ?, ?)", (self.id, fight_id, channel_id, message_id))
 
-    def draft(self, draft_id: int) -> tuple[str, str | None] | None:
-        """The text and the reason of an import that was previewed."""
-        query = "SELECT text, reason FROM drafts WHERE campaign_id = ? AND id = ?"
-        row: tuple[str, str | None] | None = self._db.execute(query, (self.id, draft_id)).fetchone()
-        return row
+    def draft(self, draft_id: int) -> Draft | None:
+        query = "SELECT text, reason, shown FROM drafts WHERE campaign_id = ? AND id = ?"
+        row = self._db.execute(query, (self.id, draft_id)).fetchone()
+        return Draft(*row) if row else None
 
-    def save_draft(self, draft_id: int, text: str, reason: str | None) -> None:
-        self._db.execute("REPLACE INTO drafts VALUES (?, ?, ?, ?)", (self.id, draft_id, text, reason))
+    def save_draft(self, draft_id: int, draft: Draft) -> None:
+        self._db.execute("REPLACE INTO drafts VALUES (?, ?, ?, ?, ?)", (self.id, draft_id, *draft))
         self._db.execute(
             """DELETE FROM drafts WHERE campaign_id = :campaign AND id NOT IN
                (SELECT id FROM drafts WHERE campaign_id = :campaign ORDER BY id DESC LIMIT :kept)""",

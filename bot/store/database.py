@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from bot.errors import StorageFailure
-from bot.store import files, schema
+from bot.store import backups, files, schema
 from bot.store.campaign import Campaign
 from bot.store.connection import Connection
 from bot.store.jobs import Job, JobQueue
@@ -37,6 +37,7 @@ class Store:
         """Creates and migrates the file. The connection must be closed, or its thread outlives the program."""
         with files.explaining(path, "use"):
             path.parent.mkdir(parents=True, exist_ok=True)
+            backups.require_not_emptied(path)
             held = files.lock(path)
         connection = Connection(path)
         try:
@@ -81,6 +82,11 @@ class Store:
         if cards:
             with suppress(StorageFailure):
                 await self._run(_NO_SERVER, lambda db: _save_cards(db, cards), writes=True)
+
+    async def empty_log(self) -> None:
+        """Deleted rows linger in the write-ahead log until it is emptied."""
+        with suppress(sqlite3.Error):
+            await self._connection.execute_fetchall("PRAGMA wal_checkpoint(TRUNCATE)")
 
     async def recall(self, key: str) -> str | None:
         query = "SELECT value FROM meta WHERE key = ?"

@@ -62,6 +62,9 @@ class History:
         action = self._one(rest, self.last_number() - _RECENT, user_id, ActionKind.ATTACK)
         return action.roll if action else None
 
+    def undos_after(self, number: int) -> set[int]:
+        return {action.number for action in self._select("number > ? AND kind = ?", number, ActionKind.UNDO)}
+
     def latest_fix(self, number: int) -> Action | None:
         rest = "number > ? AND refers_to = ? AND kind = ? AND voided_by IS NULL ORDER BY number DESC"
         return self._one(rest, number, number, ActionKind.FIX)
@@ -85,14 +88,14 @@ class History:
             before = page[-1].number
 
     def start_of_sitting(self, longest_pause: int, earliest: int) -> tuple[int, int] | None:
-        """The number and time of the first action in the latest unbroken run of play."""
-        query = "SELECT number, at FROM actions WHERE campaign_id = ? ORDER BY number DESC"
-        start = None
+        """The number and time of the first action in the unbroken run of play that holds the latest attack."""
+        query = "SELECT number, at, kind FROM actions WHERE campaign_id = ? ORDER BY number DESC"
+        start, fought = None, False
         with closing(self._db.execute(query, (self._campaign,))) as rows:
-            for number, at in rows:
-                if at < earliest or (start and start[1] - at > longest_pause):
+            for number, at, kind in rows:
+                if at < earliest or (start and fought and start[1] - at > longest_pause):
                     break
-                start = (number, at)
+                start, fought = (number, at), fought or kind == ActionKind.ATTACK
         return start
 
     def totals(self, character_id: int, first_action: int) -> tuple[Share, set[int]]:

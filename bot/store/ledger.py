@@ -25,7 +25,7 @@ class Ledger:
         self._records: dict[int, Record] = {}
         self._as_stored: dict[int, dict[str, Any]] = {}
         self._loaded: set[tuple[str, int]] = set()
-        self._checkpoints: set[tuple[int, str]] = set()
+        self._stated: dict[tuple[int, str], tuple[bool, int]] = {}
 
     def all(self, kind: type[R], parent_id: int = 0) -> list[R]:
         """Those in use, oldest first, with this transaction's changes."""
@@ -70,7 +70,12 @@ class Ledger:
     def checkpoint(self, record: Record, field: str, value: int) -> None:
         """Sets a counter outright, where assigning to it would be kept as a difference."""
         setattr(record, field, value)
-        self._checkpoints.add((record.id, field))
+        self._stated[record.id, field] = (False, value)
+
+    def reduce(self, record: Record, field: str, amount: int) -> None:
+        """Lowers a counter, to no less than 0. The whole amount is kept, since an undo may make room for it."""
+        setattr(record, field, max(0, getattr(record, field) - amount))
+        self._stated[record.id, field] = (True, -amount)
 
     def _write(self, record: Record) -> None:
         values = (record.model_dump_json(), record.listed, record.id)
@@ -80,16 +85,17 @@ class Ledger:
     def _changes(self, record: Record, action: int) -> Iterable[Entry]:
         stored = self._as_stored[record.id]
         for field, value in vars(record).items():
-            checkpoint = (record.id, field) in self._checkpoints
-            if checkpoint or value != stored[field]:
-                adds = field in COUNTERS and not checkpoint
+            if stated := self._stated.get((record.id, field)):
+                yield Entry(action, record.id, field, *stated)
+            elif value != stored[field]:
+                adds = field in COUNTERS
                 yield Entry(action, record.id, field, adds, value - stored[field] if adds else value)
 
     def save(self, action: int) -> list[Entry]:
         """Writes every change that was made to a record, as entries of this action."""
         entries: list[Entry] = []
         for record in list(self._records.values()):
-            untouched = vars(record) == self._as_stored[record.id] and not self._checkpoints
+            untouched = vars(record) == self._as_stored[record.id] and not self._stated
             if not untouched and (changes := list(self._changes(record, action))):
                 entries += changes
                 self._write(record)
@@ -115,10 +121,8 @@ class Ledger:
     def entries_of(self, action: int) -> list[Entry]:
         return self._standing("action = ?", action)
 
-    def values_set_after(self, action: int) -> dict[tuple[int, str], int]:
-        """For each field that has been set since, the latest action to do so."""
-        later = self._standing("action > ? AND NOT adds", action)
-        return {(entry.record_id, entry.field): entry.action for entry in later}
+    def values_set_after(self, action: int) -> list[Entry]:
+        return self._standing("action > ? AND NOT adds", action)
 
     def _origin(self, record_id: int) -> dict[str, Any]:
         query = "SELECT origin FROM records WHERE campaign_id = ? AND id = ?"

@@ -207,3 +207,11 @@ async def test_no_server_sees_anothers_data(table, ann):
     await other_dm.refused("/dm swings character:Garth set:5", "no character called")
     await other("/character add name:Garth thac0:20 weapon:club")
     assert "0 of 32" in await other("/status") and "1 of 32" in await ann("/status")
+
+
+async def test_the_party_lists_a_henchman_under_their_master(ann, bob):
+    await bob("/character add name:Dan thac0:20")
+    await ann("/character add name:Pip thac0:20 henchman_of:Garth")
+    assert (await ann("/party")).text.splitlines()[1:6:2] == ["Garth · 50/50 hp", "↳ Pip", "Dan"]
+    await ann("/character retire character:Garth")
+    assert "↳" not in await ann("/party")

@@ -20,7 +20,7 @@ async def test_the_dm_role_is_checked_at_every_press(table, ann, dm):
     table.env.backend.get_guild(table.server.guild.id).members[ann.id].role_ids.append(role.id)
     await dm("/dm setup dm_role:Referee")
     preview, erase = await ann.paste("Garth 5"), await ann("/dm erase")
-    await dm("/dm undo")
+    await dm("/dm setup no_dm_role:true")
     for message, label in ((preview, "Apply"), (erase, "Export first"), (erase, "Erase everything")):
         await ann.refused(ann.press(message, label), "Only the DM")
 
@@ -197,5 +197,41 @@ async def test_erase_offers_the_export_and_then_leaves_nothing(table, ann, dm, f
     await ann("/character add name:Newcomer thac0:20")
     await ann.refused(ann.press(card, "Again"), "no longer in this campaign")
     await dm.refused(dm.press(prompt, "Erase everything"), "already been erased")
-    await table.restart()
-    assert b"Vladimir" not in table.path.read_bytes()
+    assert [file.name for file in table.path.parent.iterdir() if b"Vladimir" in file.read_bytes()] == []
+
+
+async def test_healing_counts_in_full_once_an_undo_makes_room(ann, dm):
+    await dm("/dm hp name:Garth change:-10")
+    first = await dm("/dm hp name:Garth change:8")
+    await dm("/dm hp name:Garth change:8")
+    assert "48/50 hp" in await dm(f"/dm undo roll:{first.number}")
+
+
+async def test_a_fixed_ac_holds_for_that_roll_alone(ann, dm, fight):
+    card = await ann("/attack target:Shark", 13)
+    await dm(f"/dm fix roll:{card.number} ac:10", 1)
+    assert card.headline == "Garth hits Shark for 2"
+    await dm.refused(f"/dm fix roll:{card.number} ac:10", "change nothing")
+    assert "misses" in (await ann("/attack", 13)).headline
+    assert "misses" in (await ann.press(card, "Again", 13)).headline
+
+
+async def test_a_fix_drops_strikes_that_would_not_have_been_made(table, ann, dm, fight):
+    await dm("/fight add creature:Barracuda hp:3")
+    card = await ann("/attack target:Shark times:3", 20, 2, 20, 2, 20, 2)
+    assert "2 strikes dropped" in await dm(f"/dm fix roll:{card.number} target:Barracuda")
+    punches = await ann("/attack ac:3 weapon:fists", 15, 15)
+    assert "1 strike dropped" in await dm(f"/dm fix roll:{punches.number} weapon:trident")
+    assert await table.stored("Garth", "swings") == 2
+
+
+async def test_recap_keeps_the_fallen_and_outlasts_next_days_bookkeeping(table, ann, dm):
+    await ann("/attack ac:3", 20, 3)
+    await table.env.advance_time(86_400)
+    await ann("/character retire character:Garth")
+    assert "Garth · 1 attack, 1 hit\nDamage dealt 4" in await dm("/dm recap")
+
+
+async def test_looking_at_the_settings_stores_nothing(dm):
+    assert (await dm("/dm setup")).private
+    await dm.refused("/dm erase", "Nothing is stored")

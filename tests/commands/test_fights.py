@@ -326,3 +326,55 @@ async def test_a_revealed_foe_shows_its_numbers(table, ann, dm):
     await dm("/fight edit creature:Shark reveal:true")
     assert "needed 8" in await ann("/attack", 10) and "Shark · 20/20 hp" in table.board
     assert "Shark (AC 6)" in await ann("/odds")
+
+
+async def test_a_turn_that_an_undo_moved_does_not_block_undoing_further(table, dm):
+    await dm("/fight next")
+    await dm("/fight add creature:Barracuda", 4, 4, 9)
+    await dm("/fight next")
+    await dm("/dm undo roll:6")
+    assert order(table)[-1] == "▶ Garth"
+    await dm("/dm undo")
+    assert order(table) == ["Shark ✓", "▶ Vladimir", "Garth"]
+    await dm("/dm undo")
+    assert order(table)[0] == "▶ Shark"
+
+
+async def test_a_spell_is_an_action_too_when_rerolling(table, bob, dm):
+    await dm("/fight next")
+    await bob("/cast spell:magic missile")
+    await bob("/fight ready weapon:dagger", 4)
+    assert "Garth is up" in await bob("/fight next")
+    assert "Round 2" in await dm("/fight next")
+
+
+async def test_readying_that_ends_the_round_shows_the_roll_as_made(ann, dm):
+    await next_turns(dm, 2)
+    readied = await ann("/fight ready weapon:dagger", 1)
+    assert "= -3. Too slow for this round" in readied and "Round 2" in readied
+
+
+async def test_a_foe_uses_the_weapon_that_it_readied(dm):
+    await dm("/fight add creature:Sahuagin")
+    await dm("/fight ready character:Sahuagin weapon:dagger")
+    assert "Dagger · d20" in await dm("/attack character:Sahuagin target:Garth", 1)
+    await dm("/fight ready character:Sahuagin weapon:trident")
+    assert "Trident · d20" in await dm("/attack character:Sahuagin", 1)
+
+
+@pytest.mark.parametrize(("options", "line"), [("stab:true", "-3 only stabbing"), ("depth:20", "-2 20 ft of water")])
+async def test_the_panel_keeps_range_and_stabbing(table, ann, options, line):
+    await ann("/character position place:dry")
+    await ann(f"/attack target:Shark {options}", 1)
+    assert line in await ann.press(await ann.press(table.tracker, "My turn"), "Attack", 1)
+
+
+async def test_healing_a_dead_foe_starts_from_zero(table, dm):
+    await dm("/dm hp name:Shark change:-40")
+    await dm("/dm hp name:Shark change:10")
+    assert "Shark · AC 6 · 10/20 hp" in await dm.press(table.tracker, "DM")
+
+
+async def test_damage_as_old_stat_blocks_write_it(dm):
+    added = await dm("/fight add creature:Beast ac:2 hp:10 damage:1-8/2–12/2-7/3-1")
+    assert "attack 1d8, attack 2d6, attack 1d6+1, attack 3-1" in added

@@ -19,9 +19,9 @@ async def test_a_new_spells_kind_is_asked_once(ann, bob, dm):
     await ann.refused("/cast spell:Bubble rounds:2", "kind:combat")
     await ann("/cast spell:Bubble rounds:2 kind:utility")
     assert "2 minutes" in await ann("/cast spell:bubble rounds:2")
-    assert "20 seconds" in await ann("/cast spell:bubble rounds:2 kind:combat")
+    await ann.refused("/cast spell:bubble rounds:2 kind:combat", "Only the DM can make Bubble anything but")
     assert await bob.suggested("cast", "spell", "bub") == ["Bubble (utility)"]
-    await dm("/cast spell:bubble kind:combat")
+    assert "Remembered as a combat spell" in await dm("/cast spell:bubble kind:combat")
     assert await bob.suggested("cast", "spell", "bub") == ["Bubble (combat)"]
 
 
@@ -68,3 +68,9 @@ async def test_a_missile_or_an_undone_attack_is_no_melee(bob, dm, fight):
     await bob("/attack target:Shark weapon:dart", 1)
     await dm.press(await bob("/attack weapon:staff", 1), "Undo")
     assert "melee" not in await bob("/cast spell:fireball")
+
+
+async def test_an_effect_follows_its_character(ann, dm):
+    assert "on Garth" in await dm("/cast spell:water breathing turns:6 on:gar")
+    await ann("/character edit character:Garth name:Gareth")
+    assert "Water breathing" in await ann("/status")

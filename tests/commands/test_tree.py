@@ -37,7 +37,7 @@ RELEASED = {
     "fight end": "",
     "fight ready": "weapon* character",
     "dm setup": "dm_role rules swings_per_step start_penalty tables natural20 initiative sparring credit "
-    "table_dice reason",
+    "table_dice no_dm_role reason",
     "dm swings": "character* set add reason",
     "dm undo": "roll reason",
     "dm fix": "roll* target ac weapon bonus reason",

@@ -16,6 +16,7 @@ from tests.loopback import payloads
 
 TOKEN = "loopback.token.that-must-never-be-logged"
 EPHEMERAL = 64
+_LOADING = 128
 _DEFERRALS = (5, 6)
 
 
@@ -184,6 +185,7 @@ class Discord:
         exchange.original = self._message(body.get("data") or {}, exchange.payload["channel_id"])
         if body["type"] not in _DEFERRALS:
             exchange.show(exchange.original)
+        exchange.original["flags"] |= _LOADING * (body["type"] == 5)
         return (
             fault
             if fault is not None
@@ -203,6 +205,7 @@ class Discord:
 
     def _fill(self, exchange, body):
         """The first answer keeps the privacy that it was given."""
+        exchange.original["flags"] &= ~_LOADING
         exchange.original |= {
             key: body[key] or exchange.original[key] for key in ("content", "embeds", "components") if key in body
         }

@@ -88,4 +88,5 @@ def test_the_manuals_fight_can_be_typed_as_written(tmp_path):
         "ends in round",
     ):
         assert part in played.stdout
-    assert played.stdout.count("(only you can see this)") == 2
+    private = re.findall(r"only you can see this\)\n  │ (.*)", played.stdout)
+    assert private and all(re.fullmatch(r".*DM's view|(Rufus|Yoobiko)( is up)?", title) for title in private), private

@@ -34,6 +34,7 @@ async def test_a_backup_in_mid_burst_restores_to_a_consistent_tally(bot, discord
     await bot.stop(signal.SIGKILL)
     assert (await sealegs("restore", "copy.db"))[0] == 0
     await bot.start()
+    assert len(discord.registrations) == 2
     assert 5 < bot.swings() == len(bot.rolls()) <= 300
     (replaced,) = backups.folder_of(bot.database).glob("before-restore-*.db")
     assert query(replaced, "SELECT count(*) FROM actions WHERE kind = 'attack'") == [(301,)]

@@ -165,3 +165,11 @@ async def test_sigterm_shows_the_rolls_in_hand_and_exits_0(bot, discord):
     await discord.ask("dm undo", user=DM)
     await until(lambda: discord.edits)
     assert discord.edits[0]["id"] == attack.original["id"] and "is void" in text_of(discord.edits[0])
+
+
+async def test_a_deferral_that_was_taken_despite_a_500_is_still_answered(bot, discord):
+    discord.faults.append((error(500, 0), True))
+    with locked(bot.database):
+        refused = await discord.send("attack", target="Nonsense")
+        await until(lambda: refused.acknowledged_at)
+    assert (await refused.done()).private and "no target called" in refused.text and refused.original is None

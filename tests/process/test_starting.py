@@ -4,9 +4,11 @@ import os
 import shutil
 import sqlite3
 from contextlib import closing
+from datetime import date
 
 import pytest
 
+from bot.store import backups
 from tests.loopback import payloads
 from tests.loopback.discord_server import Discord
 from tests.loopback.process import ROOT, Bot, add_garth, query, until
@@ -143,3 +145,9 @@ async def test_the_daily_copy_is_made(bot):
     await until(lambda: "Made the daily copy" in bot.log)
     (copy,) = (bot.folder / "sealegs.db.backups").iterdir()
     assert query(copy, "SELECT count(*) FROM campaigns") == [(1,)]
+
+
+async def test_an_emptied_database_with_backups_is_not_taken_for_a_new_one(saved):
+    backups.daily(saved.database, date(2030, 1, 1))
+    saved.database.write_bytes(b"")
+    assert "is damaged" in await saved.refuses_to_start()

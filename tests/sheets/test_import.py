@@ -34,6 +34,7 @@ COPIES = {
     "UTF-16 unmarked": saved(encoding="utf-16-be"),
     "Windows-1252": saved(encoding="cp1252"),
     "in a code fence": f"```csv\n{CLEAN}```\n".encode(),
+    "dashes for blanks": saved(with_cells(lambda cell: cell or "-")),
     "semicolons": saved(delimiter=";"),
     "sep= line": b"sep=;\r\n" + saved(delimiter=";"),
     "all quoted": saved(quoting=csv.QUOTE_ALL),
@@ -79,7 +80,7 @@ async def test_apply_is_checked_against_the_party_as_it_now_is(ann, dm):
     "pasted",
     [
         *("Garth 11\nGuard 2 0", "Garth: 11", "garth, 11", "Garth\t11\t\nGuard 2\t0\t\n", "\n- Garth - 11 of 32\n\n"),
-        *("Garth=11.0", "Name\tSwings\nGarth\t11", "Name Swings\nGarth 11", "Swings so far:\nGarth 11"),
+        *("Garth – 11", "Garth=11.0", "Name\tSwings\nGarth\t11", "Name Swings\nGarth 11", "Swings so far:\nGarth 11"),
     ],
 )
 async def test_a_pasted_tally(table, ann, dm, pasted):
@@ -117,6 +118,10 @@ async def test_unknown_names_are_listed_by_line(ann, dm):
         ('name,thac0,notes\nA,20,"never closed\nB,20,\n', "quotation mark"),
         (CLEAN.replace("name,", "who,"), "Row 1 looks like the header, but has no name column"),
         (CLEAN.replace("Dagger,Garth", "Dagger,Gar"), "Row 3, column henchman_of"),
+        ('name,thac0,notes\nA,20,"big\nB,20,"ok"\n', "Row 2 runs on into the next"),
+        (CLEAN.replace("1d8+1", "1d8, 1d6"), "has two of one figure"),
+        ("\n" * 900_000, "at most 500 rows"),
+        ("Nemo 1\n" * 40, "The rest was not checked"),
         ("Garth -3", 'Line 1: "-3" will not do'),
         ("Garth\nMage 3", "Line 1"),
         ("who,what\nGarth,fighter", "a header with a name column"),
@@ -138,8 +143,11 @@ async def test_a_large_file_is_refused_before_it_is_fetched(dm, monkeypatch):
 
 
 async def test_what_is_passed_over_is_said_and_blank_cells_change_nothing(table, ann, dm):
-    preview = await dm.upload("Name,Player,HP,AC,Gold\ngarth,Somebody,60,,12")
-    assert 'Columns passed over: "Gold"' in preview and "not a Discord id, and is passed over, in row 2" in preview
+    preview = await dm.upload("Name,Player,HP,AC,Gold,\ngarth,Somebody,60,,12,7")
+    assert (
+        'Columns passed over: "Gold", number 6, which has no heading' in preview
+        and "not a Discord id, and is passed over, in row 2" in preview
+    )
     await dm.press(preview, "Apply")
     assert [await table.stored("Garth", field) for field in ("hp", "ac", "player")] == [60, 4, ann.id]
 
@@ -180,3 +188,17 @@ async def test_a_history_too_large_to_upload_is_zipped(table, ann, dm):
     (small,) = await table.repeat_at_once(1, attachment_size_limit=100_000)
     archive = zipfile.ZipFile(io.BytesIO((await small.files())["history.csv.zip"]))
     assert archive.read("history.csv") == whole and whole.count(b"\n") == 2 + 2610
+
+
+async def test_apply_never_makes_a_change_that_the_preview_did_not_show(table, ann, dm):
+    await dm("/character add name:Dan thac0:20")
+    preview = await dm.paste("Dan 2\nGarth 0")
+    await ann("/attack ac:3", 11)
+    await dm.refused(dm.press(preview, "Apply"), "changed since that preview")
+
+
+async def test_a_name_that_ends_in_a_number_is_not_taken_for_a_tally(dm):
+    for name in ("Guard", "Guard 2"):
+        await dm(f"/character add name:{name} thac0:20")
+    await dm.refused(dm.paste("Guard 2"), "is a whole name")
+    assert "Guard: swings 0 → 2" in await dm.paste("Guard: 2")

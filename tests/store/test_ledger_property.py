@@ -6,7 +6,7 @@ import re
 import tempfile
 from pathlib import Path
 
-from hypothesis import settings
+from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
 
@@ -73,9 +73,7 @@ class Campaign(RuleBasedStateMachine):
 
     @rule(who=characters, change=st.integers(-9, 9))
     def hurt_or_heal(self, who, change):
-        before = self.runner.run(self.table.stored(who, "wounds"))
-        # Healing is worth only the wounds that there were to heal, so the reason notes that much.
-        self.say(f"/dm hp name:{who} change:{change} reason:{who} {max(-before, -change)}")
+        self.say(f"/dm hp name:{who} change:{change} reason:{who} {-change}")
 
     @rule(who=characters, swings=st.integers(0, 20))
     def import_tally(self, who, swings):
@@ -142,4 +140,5 @@ class Campaign(RuleBasedStateMachine):
 
 
 TestCampaign = Campaign.TestCase
-TestCampaign.settings = settings(max_examples=12, stateful_step_count=40)
+# Without shrinking, which replays whole campaigns for minutes on end.
+TestCampaign.settings = settings(max_examples=12, stateful_step_count=40, phases=[Phase.generate])

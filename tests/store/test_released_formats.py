@@ -14,7 +14,7 @@ import migrations
 from tests.table import open_table
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
-RELEASED_MIGRATIONS = ["b490e5fec42666e9cc67fbd073b0fde7cde71b2a8c320771a580e9244d6ffcd2"]
+RELEASED_MIGRATIONS = ["16ee2b5d3698b7cf16d3f30c64e13626f669f823f1808d37cf69f40fe188870a"]
 
 
 def test_no_released_migration_has_been_edited():

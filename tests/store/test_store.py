@@ -33,7 +33,7 @@ async def test_writes_that_share_a_commit_fail_alone(tmp_path, monkeypatch):
         return campaign.id
 
     def half_done(campaign):
-        campaign.save_draft(1, "half done", None)
+        campaign.save_tracker(1, 2, 3)
         raise Refusal("No.")
 
     async with Store.open(tmp_path / "test.db") as store:

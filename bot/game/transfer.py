@@ -13,7 +13,7 @@ from bot.models.records import Character
 from bot.models.requests import ImportRequest
 from bot.models.results import Done, ImportPreview
 from bot.sheets import party, reading
-from bot.sheets.reading import Faults, Row
+from bot.sheets.rows import Faults, Row
 
 # Small enough that other servers' rolls slip in between the batches of a long export.
 _EXPORT_BATCH = 250

@@ -75,6 +75,14 @@ class Campaign(RuleBasedStateMachine):
     def hurt_or_heal(self, who, change):
         self.say(f"/dm hp name:{who} change:{change} reason:{who} {-change}")
 
+    @rule(who=characters, tally=st.integers(0, 9), back=st.integers(0, 2))
+    def undo_around_a_checkpoint(self, who, tally, back):
+        """Left to chance, these three would seldom meet."""
+        swing = f"/attack character:{who} ac:9 die:20"
+        for line in (swing, f"/dm swings character:{who} set:{tally} reason:set", swing):
+            self.say(line)
+        self.undo(back)
+
     @rule(who=characters, swings=st.integers(0, 20))
     def import_tally(self, who, swings):
         preview = self.wait(self.table.dm.paste(f"{who} {swings}"))
@@ -130,6 +138,7 @@ class Campaign(RuleBasedStateMachine):
         swings, wounds = self.implied({fighter["name"]: fighter["id"] for fighter in fighters})
         for fighter in fighters:
             assert fighter.get("swings", 0) == swings.get(fighter["id"], 0)
+            assert fighter["active"] or fighter["name"] not in NAMES
             assert fighter["wounds"] == wounds.get(fighter["id"], 0)
 
     @invariant()
@@ -141,4 +150,4 @@ class Campaign(RuleBasedStateMachine):
 
 TestCampaign = Campaign.TestCase
 # Without shrinking, which replays whole campaigns for minutes on end.
-TestCampaign.settings = settings(max_examples=12, stateful_step_count=40, phases=[Phase.generate])
+TestCampaign.settings = settings(max_examples=20, stateful_step_count=40, phases=[Phase.generate])

@@ -38,7 +38,7 @@ async def open_paste_box(interaction: Interaction, reason: str | None = None) ->
 async def offer_paste_box(interaction: Interaction, reason: str | None) -> None:
     """A box cannot follow a defer. If the DM check is slow or fails, the usual flow answers instead."""
     with suppress(TimeoutError, Refusal):
-        async with asyncio.timeout(respond.DEFER_AFTER_SECONDS / 2):
+        async with asyncio.timeout(respond.DEFER_AFTER_SECONDS / 3):
             is_dm = await interaction.client.look(interaction, lambda table: table.is_dm)
         if is_dm:
             await open_paste_box(interaction, reason)

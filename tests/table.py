@@ -129,10 +129,10 @@ class Table:
         await self.env.settle()
         return people
 
-    async def restart(self, days=0, **options):
+    async def restart(self, days=0):
         await self.env.advance_time(days * 86_400)
         await self._open_store()
-        await self.env.restart_bot(offline_bot(self.store, self.dice, **options))
+        await self.env.restart_bot(offline_bot(self.store, self.dice))
 
     async def sql(self, query, *values):
         return await self.store._connection.run(lambda db: db.execute(query, values).fetchall())

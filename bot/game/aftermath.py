@@ -6,7 +6,7 @@ from dataclasses import replace
 import rules
 from bot import names
 from bot.game.table import Table
-from bot.models.actions import ActionKind
+from bot.models.actions import ActionKind, Entry
 from bot.models.records import Character
 from bot.models.rolls import Roll
 from bot.models.words import tally
@@ -45,11 +45,10 @@ def outdated_rolls(table: Table, number: int, tallies: set[int], *, new_rules: b
     return [f"Made at a penalty that no longer holds, and left as rolled: {names.listed(outdated, 30)}."]
 
 
-def checkpoint_note(table: Table, character_id: int, number: int) -> list[str]:
+def checkpoint_note(table: Table, character_id: int, since: list[Entry]) -> list[str]:
+    """`since` is the values that have been set after the action."""
     character = table.get(Character, character_id)
-    later = [
-        e.action for e in table.ledger.values_set_after(number) if (e.record_id, e.field) == (character_id, "swings")
-    ]
+    later = [entry.action for entry in since if (entry.record_id, entry.field) == (character_id, "swings")]
     if character is None or not later:
         return []
     return [f"{character.name}'s tally was set afterwards (number {later[-1]}), so it stays at {character.swings}."]

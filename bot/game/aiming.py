@@ -5,7 +5,7 @@ from dataclasses import replace
 from bot import names
 from bot.errors import NeedsTarget, Refusal
 from bot.game import armoury
-from bot.game.table import Table, by_name, out_of_play
+from bot.game.table import Table, by_name, not_here, out_of_play
 from bot.models import limits
 from bot.models.records import Character, Fight, Fighter, Foe
 from bot.models.requests import AttackRequest
@@ -78,7 +78,7 @@ def target_of(table: Table, fight: Fight | None, who: Fighter, aim: Aim) -> Targ
     if victim is who:
         raise Refusal(f"{who.name} cannot attack themselves. Name another target.")
     if isinstance(victim, Foe) and (fight is None or victim.fight_id != fight.id):
-        raise _needs_target(table, fight, who, f"The fight with {victim.name} is over, or in another channel.")
+        raise _needs_target(table, fight, who, not_here(victim))
     if not victim.in_play:
         raise _needs_target(table, fight, who, out_of_play(victim))
     if isinstance(victim, Foe):

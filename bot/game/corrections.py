@@ -2,6 +2,7 @@
 
 from bot import names
 from bot.errors import Refusal
+from bot.game.aftermath import standing
 from bot.game.table import Table
 from bot.models import limits
 from bot.models.actions import ActionKind
@@ -43,7 +44,7 @@ def hit_points(table: Table, request: HitPointRequest) -> Done:
         table.ledger.reduce(who, "wounds", request.change + overkill)
     summary = f"{who.name} takes {hurt} damage" if hurt else f"{who.name} is healed by {request.change}"
     share = {who.id: Share(taken=hurt)} if isinstance(who, Character) else {}
-    note = f"{who.name}: {who.health or 'unhurt'}."
+    note = standing(table, who.id, "wounds")
     if who.hp is None:
         note += " The sheet has no hit points; /character edit takes hp."
     return Done(table.log(ActionKind.HP, summary, share, reason=request.reason), [note])

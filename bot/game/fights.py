@@ -44,10 +44,10 @@ def end(table: Table) -> Done:
     table.require_dm("end a fight")
     fight = table.require_fight()
     summary = f"{fight.name or 'The fight'} ends in round {fight.round}"
-    fallen = [foe.name for foe in table.foes(fight) if not foe.in_play]
-    notes = [f"Slain: {names.listed(fallen)}."] if fallen else []
-    notes += [f"{place.who.name}: {place.who.health}" for place in turns.order(table, fight) if place.who.wounds]
-    notes += [effect.countdown for effect in table.ledger.all(Effect)]
+    view = tracker(table, fight)
+    notes = [f"Slain: {names.listed(foe.name for foe in view.fallen)}."] if view.fallen else []
+    notes += [f"{place.who.name}: {place.who.health}" for place in view.order if place.who.wounds]
+    notes += [effect.countdown for effect in view.effects]
     fight.active = False
     return Done(table.log(ActionKind.FIGHT, summary), notes)
 

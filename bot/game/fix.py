@@ -27,7 +27,8 @@ def restate(table: Table, action: Action, old: Roll, new: Roll) -> list[str]:
     table.news.stale_cards.append(mended)
     notes = []
     if old.earned != new.earned:
-        notes = checkpoint_note(table, new.attacker_id, action.number) or [standing(table, new.attacker_id, "swings")]
+        since = table.ledger.values_set_after(action.number)
+        notes = checkpoint_note(table, new.attacker_id, since) or [standing(table, new.attacker_id, "swings")]
         notes += outdated_rolls(table, action.number, {new.attacker_id})
     wounded = {who for roll in (old, new) for who, field in roll.counters() if field == "wounds"}
     return notes + [standing(table, who, "wounds") for who in sorted(wounded)]

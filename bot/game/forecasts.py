@@ -85,7 +85,7 @@ def _party_odds(table: Table, quarry: _Quarry, ac: int) -> PartyOdds:
     present = [character for character in table.characters if character.in_play]
     creature, hit_points = quarry.creature, None
     if isinstance(creature, Foe):
-        hit_points = Fraction(max(0, creature.hp - creature.wounds))
+        hit_points = Fraction(creature.hp_left)
     elif creature:
         hit_points = Fraction(creature.hit_points.lowest + creature.hit_points.highest, 2)
     rows = [

@@ -20,6 +20,11 @@ async def look(store: Store, caller: Caller, dice: Roller, question: Callable[[T
     return await store.read(caller.guild_id, lambda campaign: question(Table(campaign, caller, dice)))
 
 
+async def note(store: Store, caller: Caller, dice: Roller, bookkeeping: Callable[[Table], T]) -> T:
+    """A write that is no action of the game, such as where a message was posted."""
+    return await store.write(caller.guild_id, lambda campaign: bookkeeping(Table(campaign, caller, dice)))
+
+
 async def act(store: Store, caller: Caller, dice: Roller, deed: Callable[[Table], T]) -> tuple[T, News]:
     def transaction(campaign: Campaign) -> tuple[T, News]:
         if earlier := campaign.history.of_interaction(caller.interaction_id):

@@ -30,22 +30,20 @@ def _remember(table: Table, spell: Spell) -> None:
         raise Refusal(f"A campaign remembers at most {limits.REMEMBERED} spells of its own.")
 
 
-def _spell(table: Table, request: CastRequest) -> tuple[Spell, Spell]:
-    """The spell as the campaign knows it, and as it is cast this time."""
-    book = spellbook(table)
-    known = names.whole(request.spell, book)
-    if known is None and request.kind is None:
+def _spell(table: Table, request: CastRequest, book: dict[str, Spell], earlier: Spell | None) -> tuple[Spell, Spell]:
+    """The spell as the campaign knows it from now on, and as it is cast this time."""
+    if earlier is None and request.kind is None:
         raise Refusal(
             f"{names.quoted(request.spell)} is a new spell.{names.nearest(request.spell, book)} Add kind:combat if it "
             "is only good for fighting (10-second rounds), or kind:utility if it has other uses (1-minute rounds)."
         )
-    known = known or Spell(request.spell, request.kind or SpellKind.COMBAT)
+    known = earlier or Spell(request.spell, request.kind or SpellKind.COMBAT)
     cast = replace(known, kind=request.kind or known.kind, segments=request.segments or known.segments)
     if cast.kind != known.kind:
         table.require_dm(f"make {known.name} anything but a {known.kind} spell")
     # A player may fill in what is not known yet; only the DM changes what is.
     known = cast if table.is_dm else replace(known, segments=known.segments or cast.segments)
-    if book.get(known.name) != known:
+    if known != earlier:
         _remember(table, known)
     return known, cast
 
@@ -92,8 +90,9 @@ def cast(table: Table, request: CastRequest) -> Done:
     by_the_dm = table.is_dm and request.character is None and table.default_character() is None
     caster = None if by_the_dm else table.actor(request.character)
     caster_name = caster.name if caster else "The DM"
-    earlier = names.whole(request.spell, spellbook(table))
-    known, spell = _spell(table, request)
+    book = spellbook(table)
+    earlier = names.whole(request.spell, book)
+    known, spell = _spell(table, request, book, earlier)
     notes = [_melee_note(table, caster, known, spell)] if caster and _in_melee(table, caster) else []
     subject = _subject(table, request.on) if request.on else None
     concerned = [who for who in (caster, subject) if who]

@@ -1,5 +1,7 @@
 """What autocomplete offers: labels and the values that they send. None of it holds a hidden number."""
 
+from collections.abc import Iterable
+
 import rules
 from bot import names
 from bot.errors import Refusal
@@ -11,7 +13,7 @@ Offers = dict[str, str]
 """From value to label, best first."""
 
 
-def _offer(fighters: list[Fighter]) -> Offers:
+def _offer(fighters: Iterable[Fighter]) -> Offers:
     return {who.name: f"{who.name} ({who.health.word})" if isinstance(who, Foe) else who.name for who in fighters}
 
 
@@ -42,7 +44,7 @@ def narrowed(offers: Offers, typed: str) -> Offers:
 
 
 def characters(table: Table, _: str | None) -> Offers:
-    return _offer([*sorted(table.characters, key=lambda character: not table.plays(character))])
+    return _offer(sorted(table.characters, key=lambda character: not table.plays(character)))
 
 
 def characters_ever(table: Table, _: str | None) -> Offers:
@@ -77,7 +79,7 @@ def quarries(table: Table, character: str | None) -> Offers:
 
 
 def foes_here(table: Table, _: str | None) -> Offers:
-    return _offer([*table.foes(table.fight)])
+    return _offer(table.foes(table.fight))
 
 
 def fighters(table: Table, _: str | None) -> Offers:
@@ -96,8 +98,8 @@ def weapons(table: Table, character: str | None) -> Offers:
 
 
 def creatures(table: Table, _: str | None) -> Offers:
-    known = foes.bestiary(table)
-    return _plain(sorted(known, key=lambda name: not known[name].id)) if table.is_dm else {}
+    known = foes.bestiary(table) if table.is_dm else {}
+    return _plain(sorted(known, key=lambda name: not known[name].id))
 
 
 def spell_names(table: Table, _: str | None) -> Offers:

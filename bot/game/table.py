@@ -165,7 +165,7 @@ class Table:
     def require_able(self, who: Fighter) -> None:
         self.require_control(who)
         if isinstance(who, Foe) and who not in self.foes(self.fight) and who.active:
-            raise Refusal(f"The fight with {who.name} is over, or in another channel.")
+            raise Refusal(not_here(who))
         if not who.in_play:
             raise Refusal(out_of_play(who))
 
@@ -205,6 +205,10 @@ class Table:
             about = {who.id: Share() for who in about if isinstance(who, Character)}
         self.logged = (action, about)
         return action
+
+
+def not_here(foe: Foe) -> str:
+    return f"The fight with {foe.name} is over, or in another channel."
 
 
 def out_of_play(who: Fighter) -> str:

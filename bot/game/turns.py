@@ -73,9 +73,9 @@ def call_next(table: Table, fight: Fight) -> None:
 
 
 def advance(table: Table, fight: Fight) -> None:
-    for place in order(table, fight):
-        if place.who.id == fight.current:
-            place.seat.acted = fight.round
+    up = table.fighter(fight.current)
+    if up and (their_seat := seat_of(table, fight, up)):
+        their_seat.acted = fight.round
     move_on(table, fight)
 
 

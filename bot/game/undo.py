@@ -91,7 +91,7 @@ def _notes(table: Table, action: Action, entries: list[Entry], since: list[Entry
     for entry in entries:
         record = table.ledger.get(entry.record_id)
         if entry.field == "swings" and (entry.record_id, "swings") in later:
-            notes += aftermath.checkpoint_note(table, entry.record_id, action.number)
+            notes += aftermath.checkpoint_note(table, entry.record_id, since)
         elif entry.field in ("swings", "wounds"):
             notes.append(aftermath.standing(table, entry.record_id, entry.field))
             tallies |= {entry.record_id} if entry.field == "swings" else set()

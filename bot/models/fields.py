@@ -57,7 +57,7 @@ def _from_range(text: str) -> str:
     return f"1d{high - low + 1}+{low - 1}" if high % low else f"{low}d{high // low}"
 
 
-def _damage(text: str) -> Dice:
+def parse_damage(text: str) -> Dice:
     dice = Dice(_from_range(text))
     if not 0 < dice.highest <= limits.DAMAGE or dice.lowest < -limits.DAMAGE:
         raise ValueError(f"the most that damage can roll must be from 1 to {limits.DAMAGE}")
@@ -69,7 +69,7 @@ Typed = Annotated[str, text_of(100)]
 """A name to be looked up. It is longer than a name, since autocomplete may send its label."""
 Reason = Annotated[str, text_of(limits.REASON_LENGTH)]
 AnyDice = Annotated[Dice, BeforeValidator(Dice)]
-DamageDice = Annotated[Dice, BeforeValidator(_damage)]
+DamageDice = Annotated[Dice, BeforeValidator(parse_damage)]
 Strength = Annotated[str, AfterValidator(parse_strength)]
 AC = Annotated[int, between(-30, 30)]
 Thac0 = Annotated[int, between(-20, 40)]

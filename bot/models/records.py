@@ -187,11 +187,15 @@ class Foe(InFight):
         return Combatant(self.thac0 or 0, style=self.style, foe=True)
 
     @property
+    def hp_left(self) -> int:
+        return max(0, self.hp - self.wounds)
+
+    @property
     def health(self) -> Health:
         """As players may see it."""
-        left = self.hp - self.wounds
+        left = self.hp_left
         word = "dead" if left <= 0 else "badly hurt" if left * 3 <= self.hp else "hurt" if self.wounds else "unhurt"
-        return Health(word, max(left, 0), self.hp) if self.revealed else Health(word)
+        return Health(word, left, self.hp) if self.revealed else Health(word)
 
     @property
     def in_play(self) -> bool:

@@ -26,6 +26,7 @@ from bot.models.fields import (
     Thac0,
     Typed,
     between,
+    parse_damage,
 )
 from bot.names import fold
 from rules import CLASSES, Edition, Kind, RuleSet, SpellKind, Style, Weapon, natural_weapon
@@ -176,10 +177,6 @@ class FightRequest(Request):
     name: Name | None = None
 
 
-class _NaturalAttack(Request):
-    damage: DamageDice
-
-
 _NATURAL_KINDS = {
     **dict.fromkeys(("claw", "pincer", "talon", "rake"), Kind.SLASH),
     **dict.fromkeys(("tail", "tentacle", "slam", "butt", "ram", "fist"), Kind.CRUSH),
@@ -196,7 +193,7 @@ def _routine(text: str) -> tuple[Weapon, ...]:
         named = re.fullmatch(r"([a-z]{3,20}):? (.+)", fold(part))
         name, dice = named.groups() if named else ("attack", part)
         kind = _NATURAL_KINDS.get(name.removesuffix("s"), Kind.PIERCE)
-        strikes.append(natural_weapon(name.title(), _NaturalAttack.parse(damage=dice).damage, kind))
+        strikes.append(natural_weapon(name.title(), parse_damage(dice), kind))
     return tuple(strikes)
 
 

@@ -20,17 +20,18 @@ Page = Preview
 NotPossible = SetupError
 """Something that Discord's own client would not have let a user do."""
 
+_PLAYERS = 3
 _SETTLE_SECONDS = 60
 
 
 class Server:
-    def __init__(self, env: simcord.Env, name: str = "Sea Legs", players: int = 3) -> None:
+    def __init__(self, env: simcord.Env, name: str = "Sea Legs") -> None:
         self.env = env
         self.guild = env.create_guild(name)
         self.channel: ChannelHandle = self.guild.create_text_channel("the-reef")
         managers = self.guild.create_role("Managers", permissions=discord.Permissions(manage_guild=True))
         self.dm = self.guild.add_member(env.create_user("DM"), roles=[managers])
-        self.players = [self.guild.add_member(env.create_user(f"Player{n + 1}")) for n in range(players)]
+        self.players = [self.guild.add_member(env.create_user(f"Player{n + 1}")) for n in range(_PLAYERS)]
 
     @property
     def members(self) -> list[Member]:
@@ -49,8 +50,8 @@ class Server:
 
         return dict(leaf for command in self.env.backend.commands[None].values() for leaf in leaves("", command))
 
-    def page(self, viewers: list[Member] | None = None) -> Page:
-        return self.env.preview(self.channel, viewers=viewers or self.members, layout="channel")
+    def page(self) -> Page:
+        return self.env.preview(self.channel, viewers=self.members, layout="channel")
 
     async def catch_up(self) -> None:
         """simcord's ids come from a clock that starts alike on every run.
@@ -61,8 +62,8 @@ class Server:
         await self.env.advance_time(max(0.0, (datetime.now(UTC) - self.env.now()).total_seconds()))
 
 
-def offline_bot(store: Store, dice: Roller, commands_per_minute: int = 0) -> SeaLegs:
-    return SeaLegs(store, dice, commands_per_minute=commands_per_minute, shard_count=1)
+def offline_bot(store: Store, dice: Roller) -> SeaLegs:
+    return SeaLegs(store, dice, shard_count=1)
 
 
 @asynccontextmanager

@@ -1,8 +1,11 @@
 """The DM's desk: settings, import, export and erasure."""
 
+from dataclasses import replace
+
 from bot.models.records import Setup
 from bot.models.results import ErasePrompt, ImportPreview, Settings
 from bot.names import counted
+from bot.render import notices
 from bot.render.controls import Route, custom_id
 from bot.render.reply import Button, Colour, Reply
 from bot.render.text import escape, escape_change
@@ -40,13 +43,8 @@ def rules_in_force(setup: Setup) -> list[str]:
 def settings(view: Settings) -> Reply:
     if view.change is None:
         return Reply("The campaign's settings", rules_in_force(view.setup))
-    action = view.change.action
-    changes = [
-        *map(escape_change, view.change.notes),
-        *([f"Reason: {escape(action.reason)}"] if action.reason else []),
-    ]
-    footer = f"Number {action.number} · {action.user_name}"
-    return Reply("The settings are changed", [*changes, "", *rules_in_force(view.setup)], footer=footer)
+    change = notices.done(replace(view.change, title="The settings are changed"))
+    return replace(change, lines=[*change.lines, "", *rules_in_force(view.setup)])
 
 
 def paste_prompt() -> Reply:

@@ -104,7 +104,7 @@ def _stat_line(foe: Foe) -> str:
     )
     traits = [f"THAC0 {foe.thac0}" if foe.thac0 is not None else "", escape(routine), "large" * foe.large]
     state = " · dead" if not foe.in_play else " · revealed" * foe.revealed
-    numbers = f"**{escape(foe.name)}** · AC {foe.ac} · {max(0, foe.hp - foe.wounds)}/{foe.hp} hp{state}"
+    numbers = f"**{escape(foe.name)}** · AC {foe.ac} · {foe.hp_left}/{foe.hp} hp{state}"
     return f"{numbers}\n{', '.join(filter(None, traits))}".strip()
 
 

@@ -50,9 +50,7 @@ class Host(commands.AutoShardedBot):
         return await perform.act(self.store, caller_of(interaction), self.dice, deed)
 
     async def note(self, interaction: "Interaction", bookkeeping: Callable[[Table], T]) -> T:
-        """A write that is no action of the game, such as where a message was posted."""
-        caller = caller_of(interaction)
-        return await self.store.write(caller.guild_id, lambda campaign: bookkeeping(Table(campaign, caller, self.dice)))
+        return await perform.note(self.store, caller_of(interaction), self.dice, bookkeeping)
 
 
 Interaction = discord.Interaction[Host]

@@ -32,7 +32,7 @@ class Campaign:
         """A view to try changes on. None of them is kept."""
         self._db.execute("SAVEPOINT rehearsal")
         yield Campaign(self._db, self.id)
-        # On an error the whole transaction is rolled back, so there is nothing to do here.
+        # On an error the whole job is rolled back, so there is nothing to do here.
         self._db.execute("ROLLBACK TO rehearsal")
 
     def erase(self) -> None:

@@ -78,11 +78,15 @@ async def _back_up_daily(bot: SeaLegs, database: Path) -> None:
     await bot.wait_until_ready()
     log.info("Ready in %d servers, on %s shards", len(bot.guilds), bot.shard_count)
     while True:
+        copying = asyncio.create_task(asyncio.to_thread(backups.daily, database, datetime.now(UTC).date()))
         try:
-            if copy := await asyncio.to_thread(backups.daily, database, datetime.now(UTC).date()):
+            if copy := await asyncio.shield(copying):
                 log.info("Made the daily copy %s", copy)
         except (Fatal, OSError) as error:
             log.error("The daily copy failed: %s", error)
+        finally:
+            # A thread cannot be cancelled. If its reader outlived the store, the write-ahead log would be left behind.
+            await asyncio.wait([copying])
         await asyncio.sleep(_BACKUP_CHECK_SECONDS)
 
 
@@ -147,5 +151,6 @@ async def run_bot(config: Config) -> None:
             await bot.close()
             with suppress(asyncio.CancelledError):
                 await connection
+            await asyncio.wait(chores)
         await erasures.finish()
     log.info("Stopped")

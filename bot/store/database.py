@@ -102,8 +102,9 @@ class Store:
         cards = [card for waiting in self._cards.values() for card in waiting]
         self._cards.clear()
         if cards:
+            # A shutdown cancels the flush in hand, and these cards are no longer among those that wait.
             with suppress(StorageFailure):
-                await self.run_for_server(_NO_SERVER, lambda db: _save_cards(db, cards), writes=True)
+                await asyncio.shield(self.run_for_server(_NO_SERVER, lambda db: _save_cards(db, cards), writes=True))
         if self.log_holds_erased:
             await self.empty_log()
 

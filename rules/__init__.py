@@ -38,7 +38,7 @@ from rules.spell_lists import spells_of
 from rules.spell_versions import SpellVersion
 from rules.spellbook import SPELL_VERSIONS, SPELLS
 from rules.spells import ROUND_SECONDS, Spell, SpellKind
-from rules.weapons import FISTS, Kind, Use, Weapon, natural_weapon
+from rules.weapons import FISTS, Kind, SecondBonus, Use, Weapon, natural_weapon
 from rules.wounds import Damage, damage, damage_dice, mean_damage
 
 __all__ = [
@@ -80,6 +80,7 @@ __all__ = [
     "RulesError",
     "Save",
     "SaveKind",
+    "SecondBonus",
     "Spell",
     "SpellKind",
     "SpellVersion",

@@ -51,6 +51,15 @@ class Attack:
     """The bonus that the attacker counts as for `needs_magic`, whatever the weapon."""
     half_from: tuple[Kind, ...] = ()
     """The kinds of weapon from which the target takes half damage."""
+    second_bonus: bool = False
+    """Whether the target is of the kind that the weapon's `against` names."""
+
+    @property
+    def magic(self) -> Modifier:
+        """Returns the weapon's magical bonus against this target, which is added to hit and to damage."""
+        if self.second_bonus and (against := self.weapon.against):
+            return Modifier(against.magic, f"magic against {against.foe}", Cause.MAGIC)
+        return Modifier(self.weapon.magic, "magic", Cause.MAGIC)
 
     @property
     def melee(self) -> bool:
@@ -152,7 +161,7 @@ def to_hit(attack: Attack) -> tuple[Modifier, ...]:
     return significant(
         [
             Modifier(0 if shot else strength_adjustment(who.strength).to_hit, "Strength", Cause.STRENGTH),
-            Modifier(weapon.magic, "magic", Cause.MAGIC),
+            attack.magic,
             Modifier(attack.bonus, "situation", Cause.SITUATION),
             Modifier(BACKSTAB_BONUS if attack.backstab else 0, "backstab", Cause.BACKSTAB),
             *effect_lines(who.effects, lambda effect: effect.hit),

@@ -29,11 +29,20 @@ class Use(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
+class SecondBonus:
+    """A second bonus is the `magic` that a weapon has against one kind or type of `foe`, in place of its own."""
+
+    foe: str
+    magic: int
+
+
+@dataclass(frozen=True, slots=True)
 class Weapon:
     """A weapon holds the figures that these rules need.
 
     `speed` is its speed factor, and `damage_large` its damage against large targets. `magic` is added to hit and to
-    damage. `specialised` says that its wielder gains +1 to hit and +2 damage with it.
+    damage. `specialised` says that its wielder gains +1 to hit and +2 damage with it. `against` counts only in an
+    attack that says so.
     """
 
     name: str
@@ -44,6 +53,7 @@ class Weapon:
     use: Use = Use.MELEE
     magic: int = 0
     specialised: bool = False
+    against: SecondBonus | None = None
 
     @property
     def strikes(self) -> int:

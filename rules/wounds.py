@@ -51,7 +51,7 @@ def _bonuses(attack: Attack) -> tuple[Modifier, ...]:
     return significant(
         [
             Modifier(strength, "Strength", Cause.STRENGTH),
-            Modifier(weapon.magic, "magic", Cause.MAGIC),
+            attack.magic,
             *effect_lines(who.effects, lambda effect: effect.damage),
             *attack.damage_modifiers,
             *slowed(skill, who, attack.house),
@@ -63,7 +63,7 @@ def _bonuses(attack: Attack) -> tuple[Modifier, ...]:
 def _defence(attack: Attack, dealt: int) -> Modifier:
     """What the target's defences take from a hit, after all else. The label gives none of their figures away."""
     weapon = attack.weapon
-    if max(0, weapon.magic, attack.strikes_as) < attack.needs_magic:
+    if max(0, attack.magic.value, attack.strikes_as) < attack.needs_magic:
         return Modifier(-dealt, f"as the {weapon.name.lower()} does it no harm", Cause.DEFENCE)
     lost = dealt - halved(dealt) if weapon.kind in attack.half_from else 0
     return Modifier(-lost, f"as the {weapon.name.lower()} does it less harm", Cause.DEFENCE)

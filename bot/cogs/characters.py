@@ -10,8 +10,9 @@ from bot import respond
 from bot.cogs.options import slash, suggesting
 from bot.game import suggestions
 from bot.game.characters import armoury, positions, sheets, status
-from bot.models.characters import NewSheet, PositionRequest, SheetEdit, WeaponRequest
+from bot.models.characters import NewSheet, PositionRequest, SheetEdit
 from bot.models.option_types import CHARACTER, Option, Typed
+from bot.models.weapons import WeaponRequest
 from bot.render import notices
 from bot.render.characters import party_card, status_card
 from bot.respond import Audience, Interaction

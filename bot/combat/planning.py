@@ -33,24 +33,25 @@ def strikes_of(who: Fighter, aim: Aim) -> list[Weapon]:
 
 
 def _as_a_target(
-    name: str, defender: Combatant, ac: ArmourClass, large: bool, hidden: bool, powers: Sequence[Power]
+    name: str, defender: Combatant, ac: ArmourClass, large: bool, hidden: bool, powers: Sequence[Power], *kinds: str
 ) -> Target:
     kind: Literal["foe", "character"] = "foe" if defender.foe else "character"
-    return defended(Target(name, kind, ac, large, hidden, defender.has(Trait.HELPLESS)), powers)
+    return defended(Target(name, kind, ac, large, hidden, defender.has(Trait.HELPLESS), kinds=kinds), powers)
 
 
 def target_of(scene: Scene, aim: Aim) -> Target:
     """An aim's own AC is taken as it is. Without one, the victim must have an AC."""
     victim = scene.fighter(aim.target_id)
     if victim is None:
-        return Target(aim.label or f"AC {aim.ac}", "label", ArmourClass(aim.ac or 0), bool(aim.large))
+        kinds = (aim.label,) if aim.label else ()
+        return Target(aim.label or f"AC {aim.ac}", "label", ArmourClass(aim.ac or 0), bool(aim.large), kinds=kinds)
     defender, memo = figures.combatant(scene, victim), scene.memo
     if aim.ac is None:
         ac = memo.of(rules.armour_class, defender, victim.ac or 0, scene.setup.house)
     else:
         ac = ArmourClass(aim.ac)
     large = victim.large if aim.large is None else aim.large
-    return memo.of(_as_a_target, victim.name, defender, ac, large, victim.hidden, victim.powers)
+    return memo.of(_as_a_target, victim.name, defender, ac, large, victim.hidden, victim.powers, *victim.kinds)
 
 
 def defended(target: Target, powers: Sequence[Power]) -> Target:

@@ -1,14 +1,14 @@
 """Which weapon a typed name means."""
 
 import re
-from dataclasses import replace
 
 import rules
 from bot import names
 from bot.errors import Refusal
-from bot.models.characters import Character, WeaponRequest
-from bot.models.fighters import CATALOGUE
+from bot.models.characters import Character
+from bot.models.fighters import CATALOGUE, with_bonus
 from bot.models.fights import Fighter
+from bot.models.weapons import WeaponRequest
 from bot.names import Label
 from rules import Weapon
 
@@ -63,7 +63,7 @@ def find_weapon(who: Fighter, typed: str) -> Weapon:
         return own[typed]
     name, magic = split_magic(typed)
     weapon = _find(own, name, for_the_sheet=False)
-    return weapon if magic is None else replace(weapon, magic=magic)
+    return weapon if magic is None else with_bonus(weapon, magic)
 
 
 def name_for_the_sheet(character: Character, typed: str) -> str:

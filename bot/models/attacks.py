@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 from bot.models import limits
 from bot.models.bounds import ArmourFigure, Count, FighterId, Line, holding, on_import, require_within, within
 from bot.models.events import COUNTERS, Event, What
+from bot.models.kinds import is_of_kind
 from bot.models.option_types import AC, D20, Bonus, Depth, Option, Request, Several, Typed, between
 from rules import ArmourClass, Attack, Combatant, Damage, HouseRules, Kind, Modifier, Verdict, Weapon
 
@@ -66,6 +67,11 @@ class Target:
     helpless: bool = False
     needs_magic: Count = 0
     half_from: tuple[Kind, ...] = ()
+    kinds: tuple[Line, ...] = ()
+    """What it is, for a weapon's second bonus: a foe's creature and its type, or the label that was typed."""
+
+    def is_favoured_by(self, weapon: Weapon) -> bool:
+        return weapon.against is not None and is_of_kind(weapon.against.foe, self.kinds)
 
 
 @dataclass(frozen=True, slots=True)
@@ -133,6 +139,7 @@ def attack_of(*figures: *StrikeFigures) -> Attack:
         needs_magic=target.needs_magic,
         strikes_as=strikes_as,
         half_from=target.half_from,
+        second_bonus=target.is_favoured_by(weapon),
     )
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from operator import attrgetter
 from typing import Annotated, Any, ClassVar, Literal
 
@@ -26,10 +26,9 @@ from bot.models.bounds import (
 )
 from bot.models.classes import HIGHEST_LEVEL, checked_class, with_levels
 from bot.models.effects import RunningEffect
-from bot.models.fighters import CATALOGUE, Armed
+from bot.models.fighters import Armed
 from bot.models.option_types import (
     AC,
-    CHARACTER,
     DiscordId,
     HitPoints,
     Name,
@@ -44,52 +43,21 @@ from bot.models.option_types import (
     Thac0,
     Typed,
     between,
-    parse_damage,
 )
 from bot.models.records import Counter, Record
 from bot.models.sheet_figures import checked_rate, checked_saves
+from bot.models.weapons import Carried
 from rules import (
     ArmourClass,
     ClassLevel,
     Combatant,
-    Dice,
     Edition,
     HouseRules,
-    Kind,
     Modifier,
     Power,
     Style,
-    Use,
     Weapon,
 )
-
-
-@dataclass(frozen=True, kw_only=True)
-class Carried:
-    """A weapon on a sheet. Figures left as None come from the catalogue."""
-
-    name: Title
-    magic: Annotated[int, within(*limits.MAGIC)] = 0
-    specialised: bool = False
-    speed: Annotated[int, within(*limits.SPEED)] | None = None
-    kind: Kind | None = None
-    damage: Dice | None = None
-    missile: bool = False
-
-    @cached_property
-    def weapon(self) -> Weapon:
-        listed = CATALOGUE.get(self.name, CATALOGUE[rules.FISTS])
-        return Weapon(
-            self.name,
-            listed.speed if self.speed is None else self.speed,
-            self.kind or listed.kind,
-            self.damage or listed.damage,
-            self.damage or listed.damage_large,
-            Use.MISSILE if self.missile else listed.use,
-            self.magic,
-            self.specialised,
-        )
-
 
 Skill = Annotated[int, within(*limits.SKILL)]
 
@@ -135,6 +103,7 @@ class Character(Armed):
     powers: ClassVar[tuple[Power, ...]] = ()
     spells: ClassVar[tuple[str, ...]] = ()
     hit_dice: ClassVar[None] = None
+    kinds: ClassVar[tuple[str, ...]] = ()
 
     name: Title
     player: UserId | None = None
@@ -307,21 +276,6 @@ class NewSheet(Sheet):
 class SheetEdit(Sheet):
     clear: Annotated[Clearable | None, Option("Something to leave blank again")] = None
     reason: ReasonOption = None
-
-
-class WeaponRequest(Request):
-    weapon: Annotated[Typed, Option("From the catalogue, or a new name with speed, kind and damage")]
-    character: Annotated[Typed | None, Option(CHARACTER)] = None
-    magic: Annotated[int | None, between(*limits.MAGIC), Option("Its magical bonus")] = None
-    specialised: Annotated[bool | None, Option("Specialised: +1 to hit and +2 damage")] = None
-    speed: Annotated[int | None, between(*limits.SPEED), Option("Its speed factor")] = None
-    kind: Annotated[Kind | None, Option("How it moves through the water")] = None
-    damage: Annotated[Dice | None, Option("Dice such as 1d8, or a plain number", read=parse_damage)] = None
-    drop: Annotated[bool, Option("Stop carrying it")] = False
-    missile: Annotated[bool | None, Option("It shoots, and so takes Dexterity instead of Strength")] = None
-
-    def figures(self) -> dict[str, Any]:
-        return self.given("weapon", "character", "drop")
 
 
 class PositionRequest(Request):

@@ -13,6 +13,11 @@ from rules import Weapon
 CATALOGUE = {weapon.name: weapon for weapon in rules.WEAPONS}
 
 
+def with_bonus(weapon: Weapon, magic: int) -> Weapon:
+    """A bonus that is typed with an attack, and is not the sheet's, holds against any foe."""
+    return weapon if magic == weapon.magic else replace(weapon, magic=magic, against=None)
+
+
 class Armed(Record):
     wielded: Annotated[Line | None, HABIT] = None
     """The `key_of` the weapon in hand. A foe has one only if it has readied a weapon in place of its routine."""
@@ -36,7 +41,7 @@ class Armed(Record):
             return found
         name, _, magic = key.rpartition(" ")
         plain = own.get(name) or CATALOGUE.get(name)
-        return replace(plain, magic=int(magic)) if plain and magic[1:].isdecimal() and magic[0] in "+-" else None
+        return with_bonus(plain, int(magic)) if plain and magic[1:].isdecimal() and magic[0] in "+-" else None
 
     @property
     def in_hand(self) -> str | None:

@@ -74,6 +74,15 @@ class StatBlock(Plain):
     """Such as humanoid or undead, where it is known."""
     mindless: bool = False
 
+    @property
+    def true_kind(self) -> str:
+        raise NotImplementedError
+
+    @property
+    def kinds(self) -> tuple[str, ...]:
+        """What it really is, whatever the players know it as."""
+        return (self.true_kind, self.creature_type) if self.creature_type else (self.true_kind,)
+
     def power(self, does: Does) -> Power | None:
         return next((power for power in self.powers if power.does == does), None)
 
@@ -216,6 +225,10 @@ class KnownCreature(StatBlock, Record):
 
     name: Title
     hit_points: Dice
+
+    @property
+    def true_kind(self) -> str:
+        return self.name
 
 
 _CreatureText = Annotated[str, text_of(limits.OPTION_LENGTH)]

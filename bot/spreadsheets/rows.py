@@ -8,7 +8,8 @@ from decimal import Decimal
 
 from bot.errors import InvalidOption
 from bot.models import classes
-from bot.models.characters import Sheet, WeaponRequest
+from bot.models.characters import Sheet
+from bot.models.weapons import WeaponRequest
 from bot.names import fold, quoted
 from bot.spreadsheets import hit_points, marks
 from bot.spreadsheets.cells import unguard

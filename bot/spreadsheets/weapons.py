@@ -4,8 +4,8 @@ import re
 
 from bot.errors import InvalidOption
 from bot.models import limits
-from bot.models.characters import Carried, WeaponRequest
 from bot.models.option_types import parse_damage, parsed
+from bot.models.weapons import Carried, WeaponRequest
 from bot.names import fold, quoted
 from rules import Kind
 

@@ -2,10 +2,11 @@
 
 from bot.combat import attacks, effects, initiative, outcomes, taps, targeting, turns
 from bot.combat.scene import Scene
-from bot.models.characters import Carried, Character
+from bot.models.characters import Character
 from bot.models.fights import Fight
 from bot.models.foes import Foe
 from bot.models.record_set import RecordSet
+from bot.models.weapons import Carried
 from rules import Dice, HitDice, Style, natural_weapon
 from tests.dice import ScriptedDice
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import pytest
 
 from bot.combat.rehearsal import rehearse
-from bot.models.characters import Carried
+from bot.models.weapons import Carried
 from bot.stat_lines.powers import read_powers
 from rules import Dice, RuleSet, Style
 from tests.combat.scenes import character

@@ -70,7 +70,8 @@ def known_creatures(table: Table) -> dict[str, KnownCreature]:
 def as_target(creature: KnownCreature) -> Target:
     """The creature as it would be once it was added to a fight."""
     return planning.defended(
-        Target(creature.name, "foe", ArmourClass(creature.ac), creature.large, hidden=True), creature.powers
+        Target(creature.name, "foe", ArmourClass(creature.ac), creature.large, hidden=True, kinds=creature.kinds),
+        creature.powers,
     )
 
 

@@ -13,8 +13,9 @@ from bot.game.roster import by_name
 from bot.game.table import Table
 from bot.models.actions import ActionKind, Done
 from bot.models.campaigns import Draft, ImportPreview, ImportRequest
-from bot.models.characters import Carried, Character
+from bot.models.characters import Character
 from bot.models.records import Operation
+from bot.models.weapons import Carried
 from bot.spreadsheets import hit_points, marks, reading
 from bot.spreadsheets.faults import Faults
 from bot.spreadsheets.rows import Row

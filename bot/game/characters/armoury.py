@@ -12,9 +12,10 @@ from bot.game.table import Table
 from bot.game.weapon_names import ALL_NAMES, name_for_the_sheet, split_magic
 from bot.models import limits
 from bot.models.actions import ActionKind, Done
-from bot.models.characters import Carried, Character, WeaponRequest
+from bot.models.characters import Character
 from bot.models.fighters import CATALOGUE
 from bot.models.fights import Fighter
+from bot.models.weapons import Carried, WeaponRequest
 from bot.spreadsheets.weapons import describe
 from rules import Use, Weapon
 

@@ -10,10 +10,11 @@ from bot.game.characters import armoury, status
 from bot.game.table import Table
 from bot.models import classes, limits
 from bot.models.actions import ActionKind, Done
-from bot.models.characters import Character, Player, Sheet, SheetEdit, Status, WeaponRequest
+from bot.models.characters import Character, Player, Sheet, SheetEdit, Status
 from bot.models.fights import Fighter
 from bot.models.phrases import changed
 from bot.models.records import Operation
+from bot.models.weapons import WeaponRequest
 from bot.spreadsheets.party_csv import sheet_cells
 from rules import CLASSES
 

@@ -12,6 +12,7 @@ from bot.models.characters import Character
 from bot.models.effects import BorneEffect, KnownEffect, KnownSpell
 from bot.models.fights import Fight, TurnSlot
 from bot.models.foes import Foe
+from bot.models.kinds import is_of_kind
 from bot.models.records import Record
 from bot.models.rehearsals import Opposition, Programme, RehearsalRequest, Stage
 from rules import Does
@@ -69,7 +70,11 @@ def _require_foes(title: str, foes: Iterable[Foe]) -> None:
 
 def _is_proof_against(foe: Foe, party: Sequence[Character]) -> bool:
     needs = foe.power(Does.NEEDS_MAGIC)
-    return foe.hostile and needs is not None and all(who.held_weapon.magic < needs.figure for who in party)
+    held = (who.held_weapon for who in party)
+    bonuses = (
+        each.against.magic if each.against and is_of_kind(each.against.foe, foe.kinds) else each.magic for each in held
+    )
+    return foe.hostile and needs is not None and all(bonus < needs.figure for bonus in bonuses)
 
 
 def _assumed(table: Table, party: Sequence[Character], foes: Sequence[Foe], records: Sequence[Record]) -> Iterator[str]:

@@ -1,0 +1,27 @@
+"""Whether a foe is of the kind or the type that a weapon's second bonus names."""
+
+import re
+from collections.abc import Iterable
+
+from bot.names import fold, singulars
+
+HUMANOID = "humanoid"
+TYPES = ("animal", "dragon", "elemental", "giant", HUMANOID, "monster", "undead")
+
+
+def _words(text: str) -> str:
+    return " ".join(re.findall(r"[^\W\d]+", fold(text)))
+
+
+def is_of_kind(kind: str, names: Iterable[str]) -> bool:
+    """`names` are what a foe is: its creature's name and its type. Singular and plural are alike.
+
+    A kind may stand anywhere in a name, as sahuagin does in "Sahuagin guard". A type must end it, since a hill giant is
+    a giant and a giant crab is not.
+    """
+    spellings = {_words(kind), *singulars(_words(kind))} - {""}
+    for name in map(_words, names):
+        for each in (f" {form} " for form in (name, *singulars(name))):
+            if any(each.endswith(f" {one} ") if one in TYPES else f" {one} " in each for one in spellings):
+                return True
+    return False

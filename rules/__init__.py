@@ -3,12 +3,21 @@
 The names in `__all__` are the public surface; the modules behind them may move.
 """
 
-from rules.abilities import dexterity_adjustment, parse_strength, strength_adjustment
+from rules.abilities import dexterity_adjustment, parse_strength, strength_adjustment, wisdom_adjustment
 from rules.attack import Attack, Verdict, judge, to_hit
 from rules.attack_rates import attack_rate, attacks_in_round
 from rules.catalogue import WEAPON_ALIASES, WEAPONS, weapon
 from rules.chances import Forecast, Odds, Road, forecast, hit_chance, odds, road
-from rules.classes import CLASSES, ClassLevel, Edition, backstab_multiplier, best_thac0, fighting_style, thac0
+from rules.classes import (
+    CLASSES,
+    ClassLevel,
+    Edition,
+    as_a_monk,
+    backstab_multiplier,
+    best_thac0,
+    fighting_style,
+    thac0,
+)
 from rules.combatant import Combatant, Style
 from rules.creatures import CREATURES, Creature
 from rules.dice import Dice, Roller
@@ -19,6 +28,7 @@ from rules.hit_dice import HitDice, fewest_hit_dice
 from rules.house import HouseRules, RuleSet
 from rules.initiative import INITIATIVE_DIE, Initiative, initiative_modifiers
 from rules.modifiers import Cause, Modifier, total
+from rules.monks import MonkLevel
 from rules.options import experience, may_use, stuns
 from rules.powers import (
     DEATH_AT,
@@ -38,7 +48,7 @@ from rules.spell_lists import spells_of
 from rules.spell_versions import SpellVersion
 from rules.spellbook import SPELL_VERSIONS, SPELLS
 from rules.spells import ROUND_SECONDS, Spell, SpellKind
-from rules.weapons import FISTS, Kind, SecondBonus, Use, Weapon, natural_weapon
+from rules.weapons import FISTS, OPEN_HAND, Kind, SecondBonus, Use, Weapon, natural_weapon
 from rules.wounds import Damage, damage, damage_dice, mean_damage
 
 __all__ = [
@@ -48,6 +58,7 @@ __all__ = [
     "EFFECTS",
     "FISTS",
     "INITIATIVE_DIE",
+    "OPEN_HAND",
     "ROUND_SECONDS",
     "SPELLS",
     "SPELL_VERSIONS",
@@ -71,6 +82,7 @@ __all__ = [
     "Initiative",
     "Kind",
     "Modifier",
+    "MonkLevel",
     "Nature",
     "Odds",
     "Power",
@@ -91,6 +103,7 @@ __all__ = [
     "Weapon",
     "When",
     "armour_class",
+    "as_a_monk",
     "attack_rate",
     "attacks_in_round",
     "backstab_multiplier",
@@ -127,4 +140,5 @@ __all__ = [
     "usual_morale",
     "weapon",
     "weapon_drag",
+    "wisdom_adjustment",
 ]

@@ -1,4 +1,4 @@
-"""The Strength and Dexterity tables of the 2nd edition."""
+"""The Strength and Dexterity tables of the 2nd edition, and OSRIC 3.0's for Wisdom."""
 
 import re
 import unicodedata
@@ -25,6 +25,7 @@ _TO_HIT =       (-5, -3, -3, -2, -2, -1, -1, 0, 0, 0, 0, 0, 0, 0,  0,  0,  1,  1
 _DAMAGE =       (-4, -2, -1, -1, -1,  0,  0, 0, 0, 0, 0, 0, 0, 0,  0,  1,  1,  2,  7,  8,  9, 10, 11, 12, 14)
 _REACTION =     (-6, -4, -3, -2, -1,  0,  0, 0, 0, 0, 0, 0, 0, 0,  0,  1,  2,  2,  3,  3,  4,  4,  4,  5,  5)
 _ARMOUR_CLASS = ( 5,  5,  4,  3,  2,  1,  0, 0, 0, 0, 0, 0, 0, 0, -1, -2, -3, -4, -4, -4, -5, -5, -5, -6, -6)
+_MIND =         (-3, -3, -3, -2, -1, -1, -1, 0, 0, 0, 0, 0, 0, 0,  1,  2,  3,  4,  5,  5,  5,  5,  5,  5,  5)
 # fmt: on
 _EXCEPTIONAL = {50: (1, 3), 75: (2, 3), 90: (2, 4), 99: (2, 5), 100: (3, 6)}
 _STRENGTH = re.compile(r"(?P<score>[0-9]{1,2})|18 ?[/(] ?(?P<percent>[0-9]{2}|100)[)%]?")
@@ -71,3 +72,13 @@ def dexterity_adjustment(dexterity: int | None) -> DexterityAdjustment:
     # The book's reaction and missile columns are the same.
     reaction = _REACTION[dexterity - 1]
     return DexterityAdjustment(reaction, reaction, _ARMOUR_CLASS[dexterity - 1])
+
+
+def wisdom_adjustment(wisdom: int | None) -> int:
+    """Returns what a Wisdom adds to saves against magic that works on the mind: hold, charm and command.
+
+    A score below 3 or above 19 counts as that score. None adjusts nothing, and one outside 1 to 25 raises `RulesError`.
+    """
+    if wisdom is not None and not 1 <= wisdom <= MAX_SCORE:
+        raise RulesError(f"Wisdom is 1 to {MAX_SCORE}.")
+    return 0 if wisdom is None else _MIND[wisdom - 1]

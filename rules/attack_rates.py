@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from fractions import Fraction
 
-from rules.classes import CLASSES, ClassLevel, Edition, checked
+from rules.classes import CLASSES, ClassLevel, Edition, as_a_monk, checked
 from rules.combatant import Combatant
 from rules.effects import Trait
-from rules.weapons import Weapon
+from rules.weapons import OPEN_HAND, Weapon
 
 # The levels at which the rate rises by half an attack. A specialist starts half an attack ahead.
 _WARRIOR_RISES = (7, 13)
@@ -26,12 +26,13 @@ def _warrior_rate(warrior: ClassLevel, weapon: Weapon, edition: Edition) -> Frac
 def attack_rate(classes: Iterable[ClassLevel], weapon: Weapon, edition: Edition = Edition.FIRST) -> Fraction:
     """Returns the attacks a round that the best of these classes has with this weapon, before any effect.
 
-    It is 1 with a ranged weapon, and for anyone who is not a warrior or has no class.
+    Only a warrior in melee, and a monk with the open hand, can have more than 1.
     """
-    warriors = [each for each in checked(classes) if CLASSES.get(each.name) == "warrior"]
-    if weapon.ranged or not warriors:
-        return Fraction(1)
-    return max(_warrior_rate(warrior, weapon, edition) for warrior in warriors)
+    known = checked(classes)
+    rates = [_warrior_rate(each, weapon, edition) for each in known if CLASSES.get(each.name) == "warrior"]
+    if weapon.name == OPEN_HAND and (monk := as_a_monk(known)):
+        rates.append(Fraction(monk.attacks))
+    return max(rates) if rates and not weapon.ranged else Fraction(1)
 
 
 def attacks_in_round(rate: Fraction, round_number: int, who: Combatant) -> int:

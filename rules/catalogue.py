@@ -6,7 +6,7 @@ from types import MappingProxyType
 
 from rules.dice import Dice
 from rules.errors import RulesError
-from rules.weapons import FISTS, Kind, Use, Weapon
+from rules.weapons import FISTS, OPEN_HAND, Kind, Use, Weapon
 
 
 def _listed(name: str, speed: int, kind: Kind, damage: str, large: str, use: Use = Use.MELEE) -> Weapon:
@@ -75,6 +75,8 @@ WEAPONS: tuple[Weapon, ...] = (
     _listed("Sling (bullet)", 6, Kind.CRUSH, "1d4+1", "1d6+1", Use.MISSILE),
     # The book gives a net no kind. As a slashing weapon, it drags by its plain speed factor.
     _listed("Net", 10, Kind.SLASH, "0", "0", Use.THROWN),
+    # It moves through the water as a punch does. A monk's deals the damage of their level.
+    _listed(OPEN_HAND, 1, Kind.CRUSH, "1d2", "1d2"),
 )
 
 WEAPON_ALIASES: Mapping[str, str] = MappingProxyType(
@@ -99,6 +101,7 @@ WEAPON_ALIASES: Mapping[str, str] = MappingProxyType(
         "fist": FISTS,
         "fists": FISTS,
         "unarmed": FISTS,
+        "open hands": OPEN_HAND,
         "long bow": "Long bow (flight arrow)",
         "composite bow": "Composite long bow (flight arrow)",
         "composite long bow": "Composite long bow (flight arrow)",

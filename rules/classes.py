@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from rules.combatant import Style
 from rules.errors import RulesError
+from rules.monks import MonkLevel, monk_level
 
 
 class Edition(StrEnum):
@@ -22,9 +23,10 @@ CLASSES: Mapping[str, str] = MappingProxyType(
         **dict.fromkeys(("cleric", "druid", "priest"), "priest"),
         **dict.fromkeys(("thief", "assassin", "bard", "rogue"), "rogue"),
         **dict.fromkeys(("mage", "magic-user", "wizard", "illusionist"), "wizard"),
+        "monk": "rogue",
     }
 )
-"""Each class, and the group whose table it uses."""
+"""Each class, and the group whose tables it uses. A monk has a THAC0 table of their own, in both editions."""
 
 # From level 1 up.
 # fmt: off
@@ -88,6 +90,8 @@ def thac0(character_class: str, level: int, edition: Edition = Edition.FIRST) ->
     group = ClassLevel(character_class, level).group
     if level < 0:
         raise RulesError("A level cannot be negative.")
+    if level and character_class.lower() == "monk":
+        return monk_level(level).thac0
     table = _THAC0[edition, group]
     return table[min(level, len(table)) - 1] if level else _LEVEL_ZERO[edition]
 
@@ -101,6 +105,11 @@ def backstab_multiplier(classes: Iterable[ClassLevel]) -> int:
     """Returns what a backstab multiplies the weapon's roll by, from 2 to 5, or 0 for all but thieves and assassins."""
     levels = [level for name, level in checked(classes) if name in ("thief", "assassin")]
     return 2 + sum(max(levels) >= level for level in (5, 9, 13)) if levels else 0
+
+
+def as_a_monk(classes: Iterable[ClassLevel]) -> MonkLevel | None:
+    """Returns the figures that these classes have as a monk, or None if none of them is one."""
+    return next((monk_level(level) for name, level in checked(classes) if name == "monk"), None)
 
 
 def fighting_style(character_class: str | None, level: int | None, bought: Style = Style.NONE) -> Style:

@@ -43,6 +43,8 @@ class Combatant:
     """A class or skill bonus to damage, specialisation aside."""
     skill_initiative: int = 0
     """A class or skill bonus to initiative, Dexterity aside."""
+    weapon_damage: int = 0
+    """A class bonus to the damage of weapons, but not of bare hands, as a monk has."""
 
     def has(self, trait: Trait) -> bool:
         """Says whether any of their effects gives them this trait."""

@@ -36,6 +36,7 @@ class Cause(StrEnum):
     DEFENCE = "defence"
     POWER = "power"
     SET_BY_HAND = "set_by_hand"
+    WISDOM = "wisdom"
 
 
 _WATER = frozenset(

@@ -3,7 +3,7 @@
 from rules.combatant import Combatant
 from rules.effects import Trait
 from rules.house import HouseRules
-from rules.weapons import FISTS, Use, Weapon
+from rules.weapons import Use, Weapon
 
 XP_A_POINT_DEALT = 10
 XP_A_POINT_TAKEN = 20
@@ -19,7 +19,7 @@ def may_use(who: Combatant, weapon: Weapon, house: HouseRules) -> bool:
     if house.weapons == "any" or who.foe or not who.in_water or who.has(Trait.FREE_ACTION):
         return True
     crossbow = weapon.use == Use.MISSILE and "crossbow" in weapon.name.casefold()
-    return weapon.can_stab or crossbow or weapon.name == FISTS or weapon.use == Use.NATURAL
+    return weapon.can_stab or crossbow or weapon.unarmed or weapon.use == Use.NATURAL
 
 
 def stuns(damage: int, hit_points_left: int) -> bool:

@@ -6,6 +6,7 @@ from enum import StrEnum
 from rules.dice import Dice
 
 FISTS = "Punch"
+OPEN_HAND = "Open hand"
 
 
 class Kind(StrEnum):
@@ -59,6 +60,11 @@ class Weapon:
     def strikes(self) -> int:
         """Returns the number of rolls in one attack. A punch has one for each fist, and all else has one."""
         return 2 if self.name == FISTS else 1
+
+    @property
+    def unarmed(self) -> bool:
+        """Says whether it is fists or the open hand, which are always ready."""
+        return self.name in (FISTS, OPEN_HAND)
 
     @property
     def ranged(self) -> bool:

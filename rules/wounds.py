@@ -46,6 +46,7 @@ def _bonuses(attack: Attack) -> tuple[Modifier, ...]:
     strength = 0 if weapon.use == Use.MISSILE else strength_adjustment(who.strength).damage
     skill = [
         Modifier(who.skill_damage, "skill", Cause.SKILL),
+        Modifier(0 if weapon.unarmed else who.weapon_damage, "class", Cause.SKILL),
         Modifier(2 if weapon.specialised else 0, "specialised", Cause.SPECIALISATION),
     ]
     return significant(

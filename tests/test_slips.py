@@ -42,6 +42,8 @@ LOOKED_UP = {
     ("character lend", "character"): ("player:Player2", GARTH),
     ("fight add", "creature"): ("", ("Barracuda", "barracudas", "Baracuda")),
     ("fight edit", "creature"): ("ac:1", SHARK),
+    ("character add", "spells"): ("name:Pip thac0:20", BLESS),
+    ("character edit", "spells"): ("character:Vladimir", BLESS),
     ("fight add", "spells"): ("creature:Sahuagin", BLESS),
     ("fight edit", "spells"): ("creature:Shark", BLESS),
     ("fight edit", "encounter"): ("creature:Barracuda ac:1", ("Reef", "reefs", "Reeef")),

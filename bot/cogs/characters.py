@@ -22,6 +22,7 @@ _SHEET_SUGGESTIONS = {
     "character_class": suggestions.classes,
     "weapon": suggestions.weapons,
     "henchman_of": suggestions.own_characters,
+    "spells": suggestions.several_spells,
 }
 
 

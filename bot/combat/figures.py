@@ -27,7 +27,7 @@ def combatant(scene: Scene, who: Fighter) -> Combatant:
 
 def armour_class(scene: Scene, who: Fighter) -> ArmourClass | None:
     """Where they stand now; None for a sheet without an AC."""
-    return None if who.ac is None else rules.armour_class(combatant(scene, who), who.ac, scene.setup.house)
+    return None if who.land_ac is None else rules.armour_class(combatant(scene, who), who.land_ac, scene.setup.house)
 
 
 def attacks_due(scene: Scene, who: Fighter, weapon: Weapon, round_number: int) -> int:

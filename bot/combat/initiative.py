@@ -78,7 +78,7 @@ def leave_group(scene: Scene, fight: Fight, foe: Fighter) -> None:
 def ready(scene: Scene, fight: Fight, who: Fighter, slot: TurnSlot, weapon: Weapon) -> Participant | None:
     """Takes up another weapon. Returns their new place, unless they keep the old: fists and groups reroll nothing."""
     slot.weapon = weapon.name
-    if weapon.name == rules.FISTS or slot.group:
+    if weapon.unarmed or slot.group:
         return None
     # A second change in one round keeps the first one's die, so that nobody fishes for a better one.
     kept = slot.initiative.d10 if slot.readied_in == fight.round else None

@@ -47,7 +47,7 @@ def target_of(scene: Scene, aim: Aim) -> Target:
         return Target(aim.label or f"AC {aim.ac}", "label", ArmourClass(aim.ac or 0), bool(aim.large), kinds=kinds)
     defender, memo = figures.combatant(scene, victim), scene.memo
     if aim.ac is None:
-        ac = memo.of(rules.armour_class, defender, victim.ac or 0, scene.setup.house)
+        ac = memo.of(rules.armour_class, defender, victim.land_ac or 0, scene.setup.house)
     else:
         ac = ArmourClass(aim.ac)
     large = victim.large if aim.large is None else aim.large

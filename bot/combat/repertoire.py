@@ -62,12 +62,10 @@ def as_listed(scene: Scene, who: Fighter, name: str) -> Casting:
 
 
 def of(who: Fighter) -> dict[str, Means]:
-    """By name. A foe's powers come first, and then its own list of spells or else all that it could have."""
-    if not isinstance(who, Foe):
-        groups = {each.group for each in who.classes}
-        return dict(sorted({each.name: each for each in rules.SPELL_VERSIONS if each.caster in groups}.items()))
+    """By name. A foe's powers come first, and then their own list of spells or else all that they could have."""
+    actions = who.actions if isinstance(who, Foe) else {}
     names = who.spells or sorted({name for each in who.classes for name in rules.spells_of(each)})
-    return {**who.actions, **{name: version_of(who, name)[0] for name in names if name not in who.actions}}
+    return {**actions, **{name: version_of(who, name)[0] for name in names if name not in actions}}
 
 
 def is_harmful(means: Means) -> bool:

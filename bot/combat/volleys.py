@@ -36,7 +36,7 @@ def _still_standing(wanted: Fighter, targets: Sequence[Fighter], blows: list[Blo
     if wanted.standing:
         return wanted
     attacked = Counter(blow.roll.aim.target_id for blow in blows)
-    if standing := [target for target in targets if target.standing and target.ac is not None]:
+    if standing := [target for target in targets if target.standing and target.land_ac is not None]:
         return min(standing, key=lambda target: attacked[target.id])
     return wanted if wanted.in_play and wanted.id not in attacked else None
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import rules
 from bot import names
-from bot.combat import order, targeting
+from bot.combat import order, repertoire, targeting
 from bot.errors import Refusal
 from bot.game import bestiary, permissions, roster
 from bot.game.campaigns import channels
@@ -146,13 +146,14 @@ def to_edit(table: Table, encounter: str | None) -> Offers:
 
 
 def several_spells(table: Table, _: str | None) -> Offers:
-    return _plain(list(spellbook.known(table)))
+    return _plain(spellbook.names_in_use(table))
 
 
 def spell_names(table: Table, character: str | None) -> Offers:
     who = _acting(table, character)
-    powers = _plain(list(who.actions)) if isinstance(who, Foe) else {}
-    return powers | {name: f"{name} ({spell.kind})" for name, spell in spellbook.known(table).items()}
+    known = {name: f"{name} ({spell.kind})" for name, spell in spellbook.known(table).items()}
+    # The caster's own come first. The others may still be cast, as from a scroll.
+    return _plain(list(repertoire.of(who)) if who else []) | known
 
 
 def effects(table: Table, _: str | None) -> Offers:

@@ -1,7 +1,7 @@
 """Characters: what is kept about them, what may be typed, and what is shown."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import lru_cache
 from operator import attrgetter
@@ -43,6 +43,7 @@ from bot.models.option_types import (
     Thac0,
     Typed,
     between,
+    text_of,
 )
 from bot.models.records import Counter, Record
 from bot.models.sheet_figures import checked_rate, checked_saves
@@ -54,6 +55,7 @@ from rules import (
     Edition,
     HouseRules,
     Modifier,
+    MonkLevel,
     Power,
     Style,
     Weapon,
@@ -65,6 +67,7 @@ Skill = Annotated[int, within(*limits.SKILL)]
 _ON_THE_SHEET = "strength", "dexterity", "skill_hit", "skill_ac", "skill_damage", "skill_initiative", "swings"
 _AS_ON_THE_SHEET = attrgetter(*_ON_THE_SHEET)
 Classes = tuple[ClassLevel, ...]
+_as_a_monk = lru_cache(maxsize=256)(rules.as_a_monk)
 
 
 def _best_style(classes: Classes, style: Style) -> Style:
@@ -73,17 +76,42 @@ def _best_style(classes: Classes, style: Style) -> Style:
     return style
 
 
+def _trained_as(monk: MonkLevel, who: Combatant, ac: int | None) -> Combatant:
+    """A monk takes no bonus from Strength. What their level adds to their AC is dodging, which the water slows."""
+    without_dexterity = monk.ac if ac is None else max(monk.ac, ac - rules.dexterity_adjustment(who.dexterity).ac)
+    return replace(
+        who,
+        strength=None if max(rules.strength_adjustment(who.strength)) > 0 else who.strength,
+        skill_ac=who.skill_ac or max(0, limits.WORST_AC - without_dexterity),
+        weapon_damage=monk.weapon_damage,
+    )
+
+
 @lru_cache(maxsize=4096)
 def _combatant(
-    thac0: int | None, classes: Classes, edition: Edition, style: Style, position: Position, sheet: tuple[Any, ...]
+    thac0: int | None,
+    ac: int | None,
+    classes: Classes,
+    edition: Edition,
+    style: Style,
+    position: Position,
+    sheet: tuple[Any, ...],
 ) -> Combatant:
     """The same figures give the same object, which is what the engine's memo knows a fighter by."""
-    return Combatant(
+    who = Combatant(
         rules.best_thac0(classes, edition) if thac0 is None else thac0,
         style=_best_style(classes, style),
         in_water=position != "dry",
         **dict(zip(_ON_THE_SHEET, sheet, strict=True)),
     )
+    return _trained_as(monk, who, ac) if (monk := _as_a_monk(classes)) else who
+
+
+@lru_cache(maxsize=256)
+def _open_hand(monk: MonkLevel, listed: Carried | None) -> Weapon:
+    """Damage that was typed for it wins over the level's."""
+    hand = listed or Carried(name=rules.OPEN_HAND)
+    return replace(hand, damage=hand.damage or monk.open_hand).weapon
 
 
 @lru_cache(maxsize=256)
@@ -101,7 +129,6 @@ class Character(Armed):
     hidden: ClassVar[bool] = False
     large: ClassVar[bool] = False
     powers: ClassVar[tuple[Power, ...]] = ()
-    spells: ClassVar[tuple[str, ...]] = ()
     hit_dice: ClassVar[None] = None
     kinds: ClassVar[tuple[str, ...]] = ()
 
@@ -133,10 +160,29 @@ class Character(Armed):
     wounds: Counter = 0
     rank: Rank = "front"
     dead: bool = False
+    wisdom: Annotated[int, within(*limits.WISDOM)] | None = None
+    spells: Annotated[tuple[Title, ...], holding(0, limits.SPELLS_KNOWN)] = ()
+    """Their names, once for each casting. With none, a caster has all that their class can cast at their level."""
+
+    @property
+    def monk(self) -> MonkLevel | None:
+        return _as_a_monk(self.classes)
 
     @property
     def own_weapons(self) -> dict[str, Weapon]:
-        return {carried.name: carried.weapon for carried in self.weapons}
+        """A monk always has the open hand."""
+        own = {carried.name: carried.weapon for carried in self.weapons}
+        if monk := self.monk:
+            listed = next((carried for carried in self.weapons if carried.name == rules.OPEN_HAND), None)
+            own[rules.OPEN_HAND] = _open_hand(monk, listed)
+        return own
+
+    @property
+    def land_ac(self) -> int | None:
+        """A typed AC wins over a monk's own."""
+        if self.ac is None and (monk := self.monk):
+            return monk.ac + rules.dexterity_adjustment(self.dexterity).ac
+        return self.ac
 
     @property
     def usual_weapon(self) -> str:
@@ -174,7 +220,7 @@ class Character(Armed):
         return _best_style(self.classes, self.style)
 
     def combatant(self, edition: Edition) -> Combatant:
-        return _combatant(self.thac0, self.classes, edition, self.style, self.position, _AS_ON_THE_SHEET(self))
+        return _combatant(self.thac0, self.ac, self.classes, edition, self.style, self.position, _AS_ON_THE_SHEET(self))
 
     @property
     def health(self) -> Health | None:
@@ -207,6 +253,7 @@ class Player(Record):
 
 
 _Classes = Annotated[Typed, AfterValidator(checked_class)]
+_Spells = Annotated[str, text_of(limits.SPELL_LIST_LENGTH)]
 _Rate = Annotated[str, AfterValidator(checked_rate)]
 _Saves = Annotated[str, AfterValidator(checked_saves)]
 
@@ -247,10 +294,16 @@ class Sheet(Request):
     henchman_of: Annotated[Typed | None, Option("The character whom this one follows")] = None
     player: Annotated[DiscordId | None, Option("DM only: whose character it is", picks="user")] = None
     swings: Annotated[Swings | None, Option("DM only: successful swings so far")] = None
+    wisdom: Annotated[
+        int | None, between(*limits.WISDOM), Option("1 to 25. It adjusts saves against hold, charm and command")
+    ] = None
+    spells: Annotated[_Spells | None, Option("All of them, in order, such as bless, hold person x2. Or none")] = None
 
     def kept_as_typed(self, *leaving_out: str) -> dict[str, Any]:
         """The fields that go straight onto the character. The rest are looked up or worked out first."""
-        return self.given("character_class", "level", "weapon", "henchman_of", "clear", "reason", *leaving_out)
+        return self.given(
+            "character_class", "level", "weapon", "henchman_of", "spells", "clear", "reason", *leaving_out
+        )
 
 
 Clearable = Literal[
@@ -266,6 +319,8 @@ Clearable = Literal[
     "skill_initiative",
     "attacks",
     "saves",
+    "wisdom",
+    "spells",
 ]
 
 

@@ -127,6 +127,7 @@ class Foe(Placed, Armed, InFight):
     # What a character keeps on a sheet, and is the same for every foe. At 0 hit points a foe is dead, never down.
     sparred: ClassVar[int] = 0
     down: ClassVar[bool] = False
+    wisdom: ClassVar[None] = None
 
     name: Title
     hp: HitPointTotal
@@ -163,6 +164,10 @@ class Foe(Placed, Armed, InFight):
     @property
     def own_weapons(self) -> dict[str, Weapon]:
         return {weapon.name: weapon for weapon in self.routine}
+
+    @property
+    def land_ac(self) -> int:
+        return self.ac
 
     @property
     def usual_weapon(self) -> str | None:

@@ -45,7 +45,7 @@ LEEWAY = 5
 # The lowest and the highest of each figure, whether it is typed or imported.
 AC = (-30, 30)
 THAC0 = (-20, 40)
-DEXTERITY = (1, 25)
+DEXTERITY = WISDOM = (1, 25)
 SKILL = (-20, 20)
 MAGIC = (-10, 10)
 SPEED = (0, 30)
@@ -62,3 +62,5 @@ MORALE = 200
 DURATION_DAYS = 1000
 """The longest that a duration in dice can come to."""
 SPELLS_KNOWN = 40
+"""On one list. A spell counts once for each casting."""
+SPELL_LIST_LENGTH = 2000

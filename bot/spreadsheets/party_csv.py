@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from bot.models import classes
+from bot.models import classes, spell_lists
 from bot.models.characters import Character
 from bot.spreadsheets.cells import csv_header, csv_lines, guard
 from bot.spreadsheets.weapons import describe
@@ -29,8 +29,10 @@ COLUMNS = (
     "skill_initiative",
     "attacks",
     "saves",
+    "wisdom",
+    "spells",
 )
-TEXT_COLUMNS = ("name", "class", "weapons", "henchman_of")
+TEXT_COLUMNS = ("name", "class", "weapons", "henchman_of", "spells")
 _TAKEN_FOR_A_DATE = re.compile(r"18/(0[1-9]|1[0-2])")
 _WITH_SLASHES = ("attacks", "saves")
 
@@ -48,6 +50,7 @@ def sheet_cells(character: Character, master: str | None) -> dict[str, str]:
         "style": Style(character.style).value,
         "weapons": "; ".join(map(describe, character.weapons)),
         "henchman_of": master,
+        "spells": spell_lists.in_words(character.spells),
     }
     return {column: "" if values[column] is None else str(values[column]) for column in COLUMNS}
 

@@ -12,7 +12,7 @@ async def test_several_classes_are_read_and_round_trip(table, dm):
     assert "Fighter 4/Magic-user 4" in await dm("/status character:Oswin")
     await dm("/character edit character:Brin attacks:3/2 saves:10/12/11/12/13 skill_damage:1")
     exported = await party_of(dm)
-    assert b",1,0,'3/2,'10/12/11/12/13\r\n" in exported
+    assert b",1,0,'3/2,'10/12/11/12/13,,\r\n" in exported
     other, *_ = await table.another_server()
     await other.press(await other.upload(exported), "Apply")
     assert await party_of(other) == exported

@@ -114,7 +114,7 @@ def require_armed(who: Fighter, aim: Aim) -> list[Weapon]:
 def require_armour_class(who: Fighter, victim: Fighter, typed_ac: int | None = None) -> None:
     if victim.id == who.id:
         raise Refusal(f"{who.name} cannot attack themselves. Name another target.")
-    if typed_ac is None and victim.ac is None:
+    if typed_ac is None and victim.land_ac is None:
         how = f"Their player or the DM can enter the land AC with /character edit character:{victim.name} ac:5"
         raise Refusal(f"What is {victim.name}'s AC? {how}")
 

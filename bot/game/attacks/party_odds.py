@@ -41,7 +41,7 @@ def _left_out(table: Table) -> tuple[str, ...]:
 
 
 def _threat(table: Table, foe: Foe | None, character: Character) -> PlannedAttack | None:
-    if foe is None or not foe.can_attack or character.ac is None:
+    if foe is None or not foe.can_attack or character.land_ac is None:
         return None
     aim = Aim(character.id, weapon=foe.wielded)
     return odds.planned(table, foe, aim, planning.target_of(table, aim))

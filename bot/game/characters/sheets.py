@@ -7,6 +7,7 @@ from bot.combat import figures
 from bot.errors import InvalidOption, Refusal
 from bot.game import joining, journal, people, permissions, roster
 from bot.game.characters import armoury, status
+from bot.game.effects import spell_choices
 from bot.game.table import Table
 from bot.models import classes, limits
 from bot.models.actions import ActionKind, Done
@@ -40,6 +41,11 @@ def _set_classes(character: Character, sheet: Sheet) -> None:
     )
 
 
+def _set_spells(table: Table, character: Character, sheet: Sheet) -> None:
+    if sheet.spells is not None:
+        character.spells = spell_choices.typed(table, sheet.spells, notes=[])
+
+
 def _hint_for_label(label: str) -> str:
     return f" {classes.HOW_TO_WRITE}" if "/" in label else names.nearest(label, CLASSES)
 
@@ -49,6 +55,7 @@ def create(table: Table, sheet: Sheet, player: int | None) -> Character:
         raise Refusal(f"A campaign has at most {limits.CHARACTERS} characters. Make room with /character retire.")
     character = Character(**{"player": player, **sheet.kept_as_typed()})
     _set_classes(character, sheet)
+    _set_spells(table, character, sheet)
     require_free_name(table, character)
     require_thac0(character)
     return table.ledger.add(character)
@@ -68,6 +75,7 @@ def change(table: Table, character: Character, sheet: Sheet) -> None:
     if sheet.player is not None and sheet.player != character.player:
         character.lent_to = None
     _set_classes(character, sheet)
+    _set_spells(table, character, sheet)
     character.update(sheet.kept_as_typed("swings"))
     if sheet.swings is not None and sheet.swings != character.swings:
         table.ledger.change(character, "swings", Operation.SET, sheet.swings)
@@ -111,7 +119,7 @@ def _figures_that_still_win(character: Character, sheet: Sheet) -> list[str]:
         "thac0": f"The typed THAC0 of {character.thac0} still wins.",
         "attacks": f"The typed attack rate of {character.attacks} still wins.",
         "saves": f"The typed saves of {character.saves} still win.",
-    }
+    } | ({"ac": f"The typed AC of {character.ac} still wins."} if character.monk else {})
     notes = []
     for option, sentence in sentences.items():
         if getattr(character, option) is not None and getattr(sheet, option) is None:
@@ -120,7 +128,7 @@ def _figures_that_still_win(character: Character, sheet: Sheet) -> list[str]:
     return notes
 
 
-def _notes_on(character: Character, sheet: Sheet) -> list[str]:
+def _notes_on(table: Table, character: Character, sheet: Sheet) -> list[str]:
     """What was typed and kept, but will not do what its typist may think."""
     notes = []
     if sheet.character_class and not classes.read(sheet.character_class).names:
@@ -134,6 +142,10 @@ def _notes_on(character: Character, sheet: Sheet) -> list[str]:
     style = character.fighting_style
     if sheet.style is not None and sheet.style != style:
         notes.append(f"A mariner of this level has the {style} style anyway, so style does nothing.")
+    if sheet.spells:
+        notes += spell_choices.only_announced(table, character.spells)
+    if (sheet.strength or sheet.character_class) and figures.combatant(table, character).strength != character.strength:
+        notes.append("A monk takes no bonus from Strength.")
     return notes
 
 
@@ -145,7 +157,7 @@ def add(table: Table, request: Sheet) -> Status:
     joining.join_nearby(table, character)
     tally = f" with {names.counted(character.swings, 'swing')}" if character.swings else ""
     journal.log(table, ActionKind.CHARACTER, f"{character.name} joins the party{tally}", [character])
-    return replace(status.of_character(table, character), notes=_notes_on(character, request))
+    return replace(status.of_character(table, character), notes=_notes_on(table, character, request))
 
 
 def edit(table: Table, name: str, request: SheetEdit) -> Done:
@@ -170,7 +182,7 @@ def edit(table: Table, name: str, request: SheetEdit) -> Done:
         notes.append(f"That leaves {character.health}.")
     if character.thac0 is None and (thac0 := figures.combatant(table, character).thac0) != thac0_before:
         notes.append(changed("THAC0 by the table", thac0_before, thac0))
-    notes = [*(people.with_names(table, note) for note in notes), *_notes_on(character, request)]
+    notes = [*(people.with_names(table, note) for note in notes), *_notes_on(table, character, request)]
     return Done(action, notes, title=f"{character.name}'s sheet is changed")
 
 

@@ -2,7 +2,7 @@
 
 import rules
 from bot import names
-from bot.combat import order, spells
+from bot.combat import order, repertoire, spells
 from bot.combat.spells import Casting
 from bot.errors import Refusal
 from bot.game import journal, name_lists, permissions, roster
@@ -97,14 +97,17 @@ def _caster(table: Table, request: CastRequest) -> Fighter | None:
     """Someone who names nobody means their default character, unless only another of theirs has the spell."""
     if request.character is None and roster.acts_as_dm(table):
         return None
-    spell = spellbook.find(table, request) if request.character is None else None
-    theirs = (who for who in table.characters if who.in_play and permissions.plays(table, who))
-    able = [who for who in theirs if spell and spellbook.can_cast(who, spell)]
-    if not spell or not able or roster.default_character(table) in able:
+    if request.character is not None:
         return roster.actor(table, request.character)
+    spell = spellbook.name_of(table, request)
+    theirs = [who for who in table.characters if who.in_play and permissions.plays(table, who)]
+    of_its_class = [who for who in theirs if repertoire.version_of(who, spell)[1] is not None]
+    able = [who for who in theirs if spell in repertoire.of(who)] or of_its_class
+    if not able or roster.default_character(table) in able:
+        return roster.actor(table, None)
     if len(able) > 1:
         choices = " or ".join(who.name for who in able)
-        raise Refusal(f"Who casts {spell.name}, {choices}? Name them with the character option.")
+        raise Refusal(f"Who casts {spell}, {choices}? Name them with the character option.")
     return able[0]
 
 

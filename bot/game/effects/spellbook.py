@@ -8,13 +8,10 @@ from bot.combat import repertoire
 from bot.errors import InvalidOption, Refusal
 from bot.game import permissions
 from bot.game.table import Table
-from bot.models import limits
+from bot.models import limits, spell_lists
 from bot.models.effects import CastRequest, KnownSpell
 from bot.models.fights import Fighter
-from bot.names import Label
 from rules import Spell, SpellKind, SpellVersion
-
-_ALIKE, _SLIP = 0.7, 0.8
 
 
 def known(table: Table) -> dict[str, Spell]:
@@ -56,36 +53,20 @@ def _learn(table: Table, request: CastRequest, earlier: Spell | None, usual: Spe
     ]
 
 
-def find(table: Table, request: CastRequest) -> Spell | None:
-    """The known spell that is meant, or None for a new one. A name in quotation marks is taken just as it is."""
-    book, typed = known(table), request.spell
-    if exact := names.in_quotation_marks(typed):
-        return names.find_whole_name(exact, book)
-    if whole := names.find_whole_name(typed, book, Label.SPELL):
-        return whole
-    # With a kind it is meant to be new, so only a name that is very like a known one is doubted.
-    close = names.near_misses(typed, book, _SLIP if request.kind else _ALIKE)
-    begun = names.matching(typed, book)
-    # "Light" is in several names, but it is not the first word of any, as "Cure" is.
-    is_common_word = len(begun) > 1 and not any(names.fold(name).startswith(f"{names.fold(typed)} ") for name in begun)
-    if (request.kind and (is_common_word or not close)) or not (begun or close):
-        return None
-    if len(begun) == 1:
-        return book[begun[0]]
-    problem = (
-        f"{names.quoted(typed)} could be {names.listed(begun)}. Type more of the name."
-        if begun
-        else f"There is no spell called {names.quoted(typed)}. Did you mean {' or '.join(close[:3])}?"
-    )
-    raise Refusal(f"{problem} For a new spell of that name, put the name in quotation marks.")
+def names_in_use(table: Table, caster: Fighter | None = None) -> list[str]:
+    """Those of the known spells, and the others that are on the party's lists or the caster's."""
+    listed = (name for who in (*table.characters, *([caster] if caster else [])) for name in who.spells)
+    return list(dict.fromkeys((*known(table), *listed)))
 
 
-def can_cast(who: Fighter, spell: Spell) -> bool:
-    return _version(spell.name, who)[1] is not None
+def name_of(table: Table, request: CastRequest, caster: Fighter | None = None) -> str:
+    """The name of the spell that is meant, which may be a new one."""
+    meant = spell_lists.meant_by(request.spell, names_in_use(table, caster), may_well_be_new=request.kind is not None)
+    return meant or names.in_quotation_marks(request.spell) or request.spell
 
 
 def look_up(table: Table, request: CastRequest, caster: Fighter | None) -> KnownAs:
-    earlier, name = find(table, request), names.in_quotation_marks(request.spell) or request.spell
+    earlier, name = known(table).get(name := name_of(table, request, caster)), name
     if earlier is None and request.kind is None:
         raise Refusal(
             f"{names.quoted(name)} is a new spell. Add kind:combat if it is only good for fighting "

@@ -1,16 +1,13 @@
 """The powers and spells that are typed for a foe, and what the DM should know about those that it has."""
 
-import re
 from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Any
 
 from bot import names
-from bot.errors import InvalidOption
-from bot.game.effects import spellbook
+from bot.game.effects import spell_choices, spellbook
 from bot.game.table import Table
 from bot.models import limits
-from bot.models.effects import CastRequest
 from bot.models.foes import FoeRequest, StatBlock
 from bot.models.option_types import parsed
 from bot.stat_lines.line import StatLine
@@ -18,36 +15,15 @@ from bot.stat_lines.nil import Sort, sort_of
 from bot.stat_lines.powers import read_powers
 from rules import Does, Power, Weapon, When
 
-_SPELL_AND_TIMES = re.compile(r"(.*?)(?: \(?[x×] ?([1-9][0-9]?)\)?)?", re.IGNORECASE)
-
-
-def _taken_for(written: str, spell: str) -> list[str]:
-    return [] if names.is_name_of(written, spell) else [f"I took {names.quoted(written)} to mean {spell}."]
-
-
-def _typed_spells(table: Table, text: str, notes: list[str]) -> tuple[str, ...]:
-    spells: list[str] = []
-    for part in filter(None, map(str.strip, re.split("[,;]", text))) if names.fold(text) != "none" else ():
-        written, times = match.groups() if (match := _SPELL_AND_TIMES.fullmatch(part)) else (part, None)
-        if len(written) > limits.NAME_LENGTH or not re.search(r"[^\W\d]", written):
-            raise InvalidOption("spells", f"write names of up to {limits.NAME_LENGTH} characters, with commas.")
-        name = names.in_quotation_marks(written) or written
-        if spell := spellbook.find(table, CastRequest(spell=written)):
-            notes += _taken_for(name, spell.name)
-        spells += [spell.name if spell else name[:1].upper() + name[1:]] * int(times or 1)
-    if len(spells) > limits.SPELLS_KNOWN or not (spells or names.fold(text) == "none"):
-        raise InvalidOption("spells", f"give 1 to {limits.SPELLS_KNOWN} spells, or none.")
-    return tuple(spells)
-
 
 def printed_spells(table: Table, printed: Sequence[str], notes: list[str]) -> tuple[str, ...]:
     """A module's spell is no slip and no fragment: Light is not Lightning bolt. It may lack its last words."""
     book, spells = spellbook.known(table), []
-    for written in printed[: limits.SPELLS_KNOWN]:
+    for written in (names.in_quotation_marks(each) or each for each in printed[: limits.SPELLS_KNOWN]):
         whole = names.find_whole_name(written, book)
         longer = [name for name in book if names.fold(name).startswith(f"{names.fold(written)} ")]
         spells.append(whole.name if whole else longer[0] if len(longer) == 1 else written[:1].upper() + written[1:])
-        notes += _taken_for(written, spells[-1])
+        notes += spell_choices.taken_for(written, spells[-1])
     if left_out := printed[limits.SPELLS_KNOWN :]:
         notes.append(f"A foe has at most {limits.SPELLS_KNOWN} spells. Left out: {names.listed(left_out)}.")
     return tuple(spells)
@@ -59,7 +35,7 @@ def typed(table: Table, request: FoeRequest, routine: Sequence[Weapon], notes: l
     if request.powers is not None:
         figures["powers"] = parsed("powers", partial(read_powers, routine=routine), request.powers)
     if request.spells is not None:
-        figures["spells"] = _typed_spells(table, request.spells, notes)
+        figures["spells"] = spell_choices.typed(table, request.spells, notes)
     return figures
 
 
@@ -102,10 +78,7 @@ def warnings(table: Table, foe: StatBlock) -> list[str]:
             f"A power rides on its {strike}, but its routine has no {strike}, so that power will not act. "
             "To mend that, give damage with that strike in it, or give powers again."
         )
-    book = spellbook.known(table)
-    if unknown := [spell for spell in dict.fromkeys(foe.spells) if spell not in book]:
-        them = "it" if len(unknown) == 1 else "them"
-        notes.append(f"I do not know {names.listed(unknown)}, and will do nothing more than announce {them}.")
+    notes += spell_choices.only_announced(table, foe.spells)
     if foe.spells and not foe.classes:
         notes.append("Its spells need a level. Give one among its powers, as in powers:casts as cleric 5")
     return notes

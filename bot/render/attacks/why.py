@@ -17,6 +17,7 @@ REASONS = {
     Cause.DEXTERITY: "Bows, crossbows and slings use Dexterity instead of Strength (our ruling).",
     Cause.MAGIC: "The water does not touch a weapon's enchantment.",
     Cause.SKILL: "This is the class or skill bonus on the sheet.",
+    Cause.WISDOM: "Wisdom adjusts saves against hold, charm and command.",
     Cause.SPECIALISATION: "Specialisation gives +1 to hit and +2 damage.",
     Cause.SITUATION: "This bonus was typed with the attack. It counts in full, in water and on land (our ruling).",
     Cause.HOUSE_RULE: "This is a rule of the campaign. It counts in full, in water and on land.",

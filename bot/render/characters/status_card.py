@@ -1,5 +1,6 @@
 """A character's sheet."""
 
+from collections import Counter
 from dataclasses import replace
 
 from bot.models.characters import Character, Progress, Status, WeaponStatus
@@ -11,7 +12,7 @@ from bot.render.controls import Route, custom_id
 from bot.render.modifiers import as_phrases, condensed
 from bot.render.reply import Button, Reply
 from bot.render.text import effect_line, escape, no_tally, progress_summary, signed
-from rules import total
+from rules import total, wisdom_adjustment
 
 _PLACE_WORDS = {"water": "", "dry": "out of the water", "away": "away"}
 
@@ -47,7 +48,22 @@ def _saves(character: Character) -> list[str]:
     if (throws := character.saving_throws()) is None:
         return []
     figures = zip(SAVE_KINDS, throws, strict=True)
-    return ["Saves: " + " · ".join(f"{kind} {figure}" for kind, figure in figures)]
+    lines = ["Saves: " + " · ".join(f"{kind} {figure}" for kind, figure in figures)]
+    if of_wisdom := wisdom_adjustment(character.wisdom):
+        lines.append(f"`{signed(of_wisdom)}` against hold, charm and command (Wisdom)")
+    return lines
+
+
+def _spells(character: Character) -> list[str]:
+    castings = (name + (f" ×{times}" if times > 1 else "") for name, times in Counter(character.spells).items())
+    return ["", f"**Spells** · {escape(' · '.join(castings))}"] if character.spells else []
+
+
+def _training(character: Character) -> list[str]:
+    if (monk := character.monk) is None:
+        return []
+    bonus = f"A monk of this level deals {monk.weapon_damage:+d} damage with weapons. " if monk.weapon_damage else ""
+    return ["", f"{bonus}The DM rules on stunning, and on the chance of an extra attack."]
 
 
 def _facts(view: Status) -> list[str]:
@@ -56,6 +72,7 @@ def _facts(view: Status) -> list[str]:
         f"THAC0 {view.progress.who.thac0}",
         f"Str {character.strength}" if character.strength else "",
         f"Dex {character.dexterity}" if character.dexterity else "",
+        f"Wis {character.wisdom}" if character.wisdom else "",
         str(character.health or ""),
     ]
     people = [
@@ -71,6 +88,10 @@ def _weapon(view: WeaponStatus, *, with_rate: bool) -> list[str]:
     weapon = view.weapon
     damage = f"{weapon.damage} damage" + (", halved" if view.half_damage else "")
     lines = ["", f"**{escape(str(weapon))}**{' (specialised)' if weapon.specialised else ''} · {damage}"]
+    if weapon.against:
+        lines.append(
+            f"`{signed(weapon.against.magic)}` against {escape(weapon.against.foe)}, in place of {weapon.magic:+d}"
+        )
     if view.forbidden:
         return [*lines, "It cannot be used in the water: this campaign allows only stabbing weapons there."]
     if with_rate and view.rate != 1:
@@ -103,6 +124,7 @@ def _sheet(view: Status, *, with_saves: bool, with_rates: bool) -> Reply:
     if view.ac:
         lines += ["", f"**{armour_words(view.ac)}**"]
     lines += [line for weapon in view.weapons for line in _weapon(weapon, with_rate=with_rates)]
+    lines += _training(view.character) + _spells(view.character)
     if remarks := [*map(effect_line, view.effects), *map(escape, view.notes)]:
         lines += ["", *remarks]
     return Reply(escape(view.character.name), lines)
@@ -117,7 +139,7 @@ def status(view: Status) -> Reply:
 
 
 def welcome(view: Status) -> Reply:
-    how = "/attack ac:3" if view.character.weapons else "/attack ac:3 weapon:trident"
+    how = "/attack ac:3" if view.character.own_weapons else "/attack ac:3 weapon:trident"
     if not view.is_default:
         how += f" character:{view.character.name}"
     # What was typed is shown back. What only follows from the class can wait for /status.

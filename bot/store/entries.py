@@ -13,13 +13,15 @@ from bot.store.sql import AMONG, LARGEST_INTEGER
 
 COLUMNS = "action, record_id, kind, field, operation, version, value, follow_on, step"
 """What `codec.decode_entry` takes."""
-WITH_KINDS = "entries AS e CROSS JOIN records AS r ON r.campaign_id = e.campaign_id AND r.id = e.record_id"
+_KINDS = "CROSS JOIN records AS r ON r.campaign_id = e.campaign_id AND r.id = e.record_id"
+WITH_KINDS = f"entries AS e {_KINDS}"
 INSERT = f"INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, {codec.VERSION})"
 
-_TRACKING = [(name, tracking_of(kind, name)) for kind in codec.KINDS.values() for name in fields_of(kind)]
-_HABITS = tuple({name for name, tracking in _TRACKING if tracking.habit})
-_COUNTERS = tuple({name for name, tracking in _TRACKING if tracking.counter})
-_GAIN = f"operation = {Operation.ADD:d} AND field IN {_COUNTERS} AND value GLOB '[0-9]*'"
+_HABITS = {name for kind in codec.KINDS.values() for name in fields_of(kind) if tracking_of(kind, name).habit}
+# `_RARE` must have every condition of the index `rare_entries`, in the same words. It may have more.
+_GAIN = """operation = 1 AND value GLOB '[0-9]*'
+           AND (field = 'swings' OR field = 'wounds' OR field = 'clock' OR field = 'sparred')"""
+_RARE = " AND ".join([*(f"field != '{habit}'" for habit in _HABITS), f"NOT ({_GAIN})"])
 _ONE_ROW = "campaign_id = ? AND action = ? AND step = ?"
 _place = attrgetter("action", "step")
 
@@ -35,25 +37,24 @@ class Entries:
         self._db = db
         self._campaign = campaign_id
 
-    def _select(self, condition: str, *values: object) -> list[Entry]:
-        query = f"SELECT {COLUMNS} FROM {WITH_KINDS} WHERE e.campaign_id = ? AND {condition} ORDER BY action, step"
+    def _select(self, condition: str, *values: object, source: str = "entries AS e") -> list[Entry]:
+        query = f"SELECT {COLUMNS} FROM {source} {_KINDS} WHERE e.campaign_id = ? AND {condition} ORDER BY action, step"
         return [codec.decode_entry(*row) for row in self._db.execute(query, (self._campaign, *values)).fetchall()]
 
-    def _of_records(self, record_ids: Collection[int], condition: str, *values: object) -> list[Entry]:
-        if not record_ids:
-            return []
-        condition = f"NOT voided_by AND {condition} AND record_id {AMONG}"
-        return self._select(condition, *values, json.dumps(list(record_ids)))
+    def _rare(self, record_ids: Collection[int], condition: str, *values: object) -> list[Entry]:
+        """Those that stand, and are neither habits nor gains."""
+        condition = f"record_id {AMONG} AND {_RARE} AND NOT voided_by AND {condition}"
+        ids = json.dumps(list(record_ids))
+        return self._select(condition, ids, *values, source="entries AS e INDEXED BY rare_entries")
 
     def _gains(self, record_ids: Collection[int], after: tuple[int, int], until: tuple[int, int]) -> list[Entry]:
-        """For each counter, the last gain between those places, with the sum of them all as its value."""
-        query = f"""SELECT {COLUMNS} FROM
-                    (SELECT max(action * 1e6 + step), action, record_id, field, operation, version,
-                            CAST(sum(value) AS TEXT) AS value, follow_on, step
+        """For each counter, the sum of its gains between those places, as one entry at the first of them."""
+        query = f"""SELECT ?, record_id, kind, field, {Operation.ADD:d}, version, CAST(total AS TEXT), 0, ? FROM
+                    (SELECT record_id, field, version, sum(value) AS total
                      FROM entries WHERE campaign_id = ? AND (action, step) > (?, ?) AND (action, step) < (?, ?)
-                     AND {_GAIN} AND NOT voided_by AND record_id {AMONG} GROUP BY record_id, field)
+                     AND {_GAIN} AND NOT voided_by AND record_id {AMONG} GROUP BY record_id, field, version)
                     CROSS JOIN records ON campaign_id = ? AND id = record_id"""
-        values = (self._campaign, *after, *until, json.dumps(list(record_ids)), self._campaign)
+        values = (*after, self._campaign, *after, *until, json.dumps(list(record_ids)), self._campaign)
         return [codec.decode_entry(*row) for row in self._db.execute(query, values)]
 
     def _last_habits(self, record_ids: Collection[int], before: int) -> Iterator[Entry]:
@@ -86,7 +87,7 @@ class Entries:
         """
         if not record_ids:
             return []
-        entries = self._of_records(record_ids, f"action < ? AND field NOT IN {_HABITS} AND NOT ({_GAIN})", before)
+        entries = self._rare(record_ids, "action < ?", before)
         marks = [(0, 0), *map(_place, entries), (before - 1, LARGEST_INTEGER)]
         for after, until in pairwise(marks):
             entries += self._gains(record_ids, after, until)
@@ -94,12 +95,12 @@ class Entries:
         return sorted(entries, key=_place)
 
     def of_counter(self, record_id: int, field: str, after: int, until: int) -> list[Entry]:
-        return self._of_records([record_id], "field = ? AND action > ? AND action <= ?", field, after, until)
+        condition = "record_id = ? AND field = ? AND action > ? AND action <= ? AND NOT voided_by"
+        return self._select(condition, record_id, field, after, until)
 
     def values_set_after(self, action: int, record_ids: Collection[int]) -> list[Entry]:
         """Without habits, which stand in the way of no correction."""
-        condition = f"action > ? AND operation = {Operation.SET:d} AND field NOT IN {_HABITS}"
-        return self._of_records(record_ids, condition, action)
+        return self._rare(record_ids, f"action > ? AND operation = {Operation.SET:d}", action)
 
     def voided_by(self, undo: Action) -> list[Entry]:
         """An undo strikes out nothing from before the action that it voids."""

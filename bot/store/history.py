@@ -33,9 +33,14 @@ class History:
         self._db = db
         self._campaign = campaign_id
 
-    def _select(self, rest: str, *values: object) -> list[Action]:
-        query = f"SELECT version, {_COLUMNS} FROM actions WHERE campaign_id = ? AND {rest}"
+    def _select(self, rest: str, *values: object, source: str = "actions") -> list[Action]:
+        query = f"SELECT version, {_COLUMNS} FROM {source} WHERE campaign_id = ? AND {rest}"
         return [_action(*row) for row in self._db.execute(query, (self._campaign, *values)).fetchall()]
+
+    def _corrections_after(self, number: int, condition: str, *values: object) -> list[Action]:
+        """Those that stand, oldest first."""
+        rest = f"number > ? AND refers_to IS NOT NULL AND voided_by IS NULL AND {condition} ORDER BY number"
+        return self._select(rest, number, *values, source="actions INDEXED BY corrections")
 
     def _one(self, rest: str, *values: object) -> Action | None:
         return next(iter(self._select(f"{rest} LIMIT 1", *values)), None)
@@ -74,12 +79,11 @@ class History:
         return self._one(rest, self.last_number() - _RECENT, ActionKind.UNDO)
 
     def standing_undos_after(self, number: int) -> list[Action]:
-        return self._select("number > ? AND kind = ? AND voided_by IS NULL ORDER BY number", number, ActionKind.UNDO)
+        return self._corrections_after(number, "kind = ?", ActionKind.UNDO)
 
     def fixes_of(self, number: int) -> list[Action]:
         """Those that stand, oldest first."""
-        rest = "number > ? AND refers_to = ? AND kind = ? AND voided_by IS NULL ORDER BY number"
-        return self._select(rest, number, number, ActionKind.FIX)
+        return self._corrections_after(number, "kind = ? AND refers_to = ?", ActionKind.FIX, number)
 
     def page(
         self, number: int, count: int, *, newer: bool, character_id: int | None = None, player_id: int | None = None

@@ -18,6 +18,7 @@ RELEASED_MIGRATIONS = [
     "16ee2b5d3698b7cf16d3f30c64e13626f669f823f1808d37cf69f40fe188870a",
     "b25b29f78ed5f6ddfebba3ce343ecb9698e2859ef26de34f53457c9b3257e1c5",
     "734d4b95abb509078518f5d9246ccd63ffca6bf149ce83f339536ddcfba231e3",
+    "239c5f70765e58d91dc35892841a10a59db4a035546278deb4c1516f4d04fac8",
 ]
 
 
@@ -47,8 +48,8 @@ async def test_it_opens_whole(released):
     for name, data in ((name, files[name]) for name in ("party.csv", "history.csv")):
         now, then = (list(csv.DictReader(io.StringIO(text))) for text in (data.decode("utf-8-sig"), shown[name]))
         assert [{column: row[column] for column in then[0]} for row in now] == then
-    board = await table.dm("/fight show")
-    for part in ("Kraken ✓ · hurt", "Rufus · 39/44 hp", "Bubble on Garth: 55 minutes left"):
+    board, foe = await table.dm("/fight show"), shown.get("foe", "Kraken")
+    for part in (f"{foe} ✓ · hurt", "Rufus · 39/44 hp", "Bubble on Garth: 55 minutes left"):
         assert part in board
     assert "12 of 32" in await table.ann("/status") and "Old Zoë retires" in await table.ann(
         "/history character:Old Zoe"
@@ -56,7 +57,7 @@ async def test_it_opens_whole(released):
     assert "Coral blade +1" in await table.ann("/attack", 1)
     assert "Lent to @Player3" in await table.cy("/status character:Vladimir")
     assert "2 minutes" in await table.ann("/cast spell:bubble rounds:2 character:Mage")
-    assert "90/90 hp" in await table.dm("/fight add creature:Kraken")
+    assert "90/90 hp" in await table.dm(f"/fight add creature:{foe}")
 
 
 async def test_its_buttons_work_and_all_its_history_can_be_undone(released):

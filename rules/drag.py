@@ -87,14 +87,22 @@ class ArmourClass:
         return self.land + total(line for line in self.modifiers if not line.from_water)
 
 
+def _better_base(who: Combatant, land_ac: int) -> list[Modifier]:
+    """The line of an effect that takes the place of armour and skill, where it is better than they are."""
+    own = land_ac - dexterity_adjustment(who.dexterity).ac
+    gains = effect_lines(who.effects, lambda effect: 0 if effect.base_ac is None else min(0, effect.base_ac - own))
+    return sorted(gains, key=lambda line: line.value)[:1]
+
+
 def armour_class(who: Combatant, land_ac: int, house: HouseRules = DEFAULT_RULES) -> ArmourClass:
     """Returns the armour class of `who` where they stand, with their effects, under the `house` rules.
 
     `land_ac` is the sheet's figure, with Dexterity and skill already in it.
     """
+    base = _better_base(who, land_ac)
     bonuses = [
         Modifier(-dexterity_adjustment(who.dexterity).ac, "Dexterity", Cause.DEXTERITY),
-        Modifier(who.skill_ac, "skill", Cause.SKILL),
+        Modifier(0 if base else who.skill_ac, "skill", Cause.SKILL),
     ]
     source = " and ".join(bonus.label for bonus in bonuses if bonus.value > 0)
     if who.has(Trait.NO_DODGING):
@@ -103,4 +111,6 @@ def armour_class(who: Combatant, land_ac: int, house: HouseRules = DEFAULT_RULES
     else:
         slowing = (line for line in slowed(bonuses, in_melee(who), house) if line.from_water)
         losses = [Modifier(-line.value, f"{source} {line.label}", line.cause) for line in slowing]
-    return ArmourClass(land_ac, significant([*losses, *effect_lines(who.effects, lambda effect: -effect.armour)]))
+    return ArmourClass(
+        land_ac, significant([*base, *losses, *effect_lines(who.effects, lambda effect: -effect.armour)])
+    )

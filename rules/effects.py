@@ -17,6 +17,7 @@ class Trait(StrEnum):
     HALF_ATTACKS = "half attacks"
     FREE_ACTION = "free action"
     BREATHES_WATER = "breathes water"
+    STOPS_MAGIC_MISSILES = "stops magic missiles"
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +33,8 @@ class Effect:
     armour: int = 0
     saves: int = 0
     traits: tuple[Trait, ...] = ()
+    base_ac: int | None = None
+    """The bearer's AC before Dexterity, if that is better than their own."""
 
 
 EFFECTS: tuple[Effect, ...] = (
@@ -63,6 +66,8 @@ EFFECTS: tuple[Effect, ...] = (
     Effect("Weakened"),
     Effect("Bleeding"),
     Effect("Dead", traits=(Trait.CANNOT_ACT,)),
+    Effect("Shield", saves=1, traits=(Trait.STOPS_MAGIC_MISSILES,), base_ac=4),
+    Effect("Commanded", traits=(Trait.CANNOT_ACT,)),
 )
 
 

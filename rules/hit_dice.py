@@ -95,6 +95,11 @@ class HitDice:
         """Returns the number of whole dice, which is 0 for a fraction of a die or a few hit points."""
         return _read(self.text).dice
 
+    @property
+    def plus(self) -> int:
+        """Returns what is added to the dice, as the 2 of `4+2` is. It is negative for `1-1`."""
+        return _read(self.text).extra
+
     def thac0(self, edition: Edition = Edition.FIRST) -> int:
         """Returns the total that a foe of these hit dice needs to hit AC 0, in that edition's tables."""
         reading = _read(self.text)

@@ -66,6 +66,7 @@ class Nature(StrEnum):
     COLD = "cold"
     FIRE = "fire"
     LIGHTNING = "lightning"
+    MAGIC_MISSILE = "magic missile"
 
 
 @dataclass(frozen=True, slots=True)

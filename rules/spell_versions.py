@@ -4,6 +4,7 @@ from dataclasses import KW_ONLY, dataclass
 from typing import Literal
 
 from rules.dice import Dice
+from rules.hit_dice import HitDice
 from rules.powers import Nature
 
 
@@ -43,6 +44,11 @@ class SpellVersion:
     """Whether it works against its targets, although it deals no damage and allows no save."""
     note: str | None = None
     """A sentence about what the table must decide."""
+    save_from_level: int = 0
+    """A target with fewer levels or hit dice has no save."""
+    most_hit_dice: HitDice | None = None
+    """It does nothing to a target with more levels or hit dice."""
+    only_humanoids: bool = False
 
     @property
     def heals(self) -> bool:

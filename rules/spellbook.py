@@ -1,5 +1,6 @@
 """The spells that the rules know. The figures are OSRIC 3.0's; a kind is our ruling unless Drag names the spell."""
 
+from rules.hit_dice import HitDice
 from rules.powers import Nature
 from rules.spell_versions import SpellVersion
 from rules.spells import Spell, SpellKind
@@ -7,7 +8,9 @@ from rules.spells import Spell, SpellKind
 SPELL_VERSIONS: tuple[SpellVersion, ...] = (
     SpellVersion("Bless", "priest", 10, rounds=6, effect="Bless", usual_target="allies"),
     SpellVersion("Curse", "priest", 10, rounds=6, effect="Curse", save="negates", usual_target="enemies"),
-    SpellVersion("Command", "priest", 1, rounds=1, hinders=True),
+    SpellVersion(
+        "Command", "priest", 1, nature=Nature.CHARM, rounds=1, effect="Commanded", save="negates", save_from_level=6
+    ),
     SpellVersion("Cure light wounds", "priest", 5, healing="1d8", usual_target="caster"),
     SpellVersion("Cure serious wounds", "priest", 7, healing="2d8+1", usual_target="caster"),
     SpellVersion("Cure critical wounds", "priest", 8, healing="3d8+3", usual_target="caster"),
@@ -24,6 +27,7 @@ SPELL_VERSIONS: tuple[SpellVersion, ...] = (
         effect="Held",
         save="negates",
         save_adjustments=(-2, 0, 2),
+        only_humanoids=True,
     ),
     SpellVersion(
         "Prayer",
@@ -36,14 +40,23 @@ SPELL_VERSIONS: tuple[SpellVersion, ...] = (
     ),
     SpellVersion("Faerie fire", "priest", 3, rounds_a_level=4, effect="Faerie fire", hinders=True),
     SpellVersion("Water breathing", "priest", 5, turns_a_level=6, effect="Water breathing", usual_target="caster"),
-    SpellVersion("Magic missile", "wizard", 1, damage="1d4+1", levels_a_missile=2),
+    SpellVersion("Magic missile", "wizard", 1, nature=Nature.MAGIC_MISSILE, damage="1d4+1", levels_a_missile=2),
     SpellVersion("Burning hands", "wizard", 1, nature=Nature.FIRE, damage="L", fire=True),
-    SpellVersion("Charm person", "wizard", 1, nature=Nature.CHARM, until_removed=True, save="negates"),
+    SpellVersion(
+        "Charm person",
+        "wizard",
+        1,
+        nature=Nature.CHARM,
+        until_removed=True,
+        effect="Charmed",
+        save="negates",
+        only_humanoids=True,
+    ),
     SpellVersion("Feather fall", "wizard", 1),
     SpellVersion(
         "Protection from evil", "wizard", 1, rounds_a_level=2, effect="Protection from evil", usual_target="caster"
     ),
-    SpellVersion("Shield", "wizard", 1, rounds_a_level=5),
+    SpellVersion("Shield", "wizard", 1, rounds_a_level=5, effect="Shield", usual_target="caster"),
     SpellVersion(
         "Sleep",
         "wizard",
@@ -53,6 +66,7 @@ SPELL_VERSIONS: tuple[SpellVersion, ...] = (
         effect="Asleep",
         hinders=True,
         note="The DM decides how many it reaches.",
+        most_hit_dice=HitDice("4+4"),
     ),
     SpellVersion(
         "Invisibility", "wizard", 2, until_removed=True, until_attack=True, effect="Invisible", usual_target="caster"
@@ -78,6 +92,7 @@ SPELL_VERSIONS: tuple[SpellVersion, ...] = (
         effect="Held",
         save="negates",
         save_adjustments=(-3, -1, 0),
+        only_humanoids=True,
     ),
     SpellVersion("Monster summoning", "wizard", 3, rounds=2, rounds_a_level=1),
     SpellVersion("Water breathing", "wizard", 3, turns_a_level=3, effect="Water breathing", usual_target="caster"),

@@ -14,6 +14,7 @@ from bot.game.attacks import attacking
 from bot.game.campaigns import archives, history
 from bot.game.characters import status
 from bot.game.corrections import undo
+from bot.game.effects import casting
 from bot.game.fights import foes, morale_checks, panel, running, staging, turn_buttons, views, wandering
 from bot.game.table import Table
 from bot.models.actions import Done
@@ -79,6 +80,7 @@ HANDLERS: dict[Route, Handler] = {
     Route.ORDER: _showing(views.tracker_of, tracker_card.order_explained),
     Route.SECRETS: _showing(views.secrets_of, secrets_card.secrets),
     Route.ANSWER: _changing(foes.answer, prepared_card.added, Audience.PRIVATE),
+    Route.SPELL_KIND: _changing(casting.answer, notices.cast),
     Route.PANEL: _showing(panels.afresh, panel_card.panel),
     Route.ACTOR: _showing(panels.afresh, panel_card.panel, Audience.IN_PLACE),
     Route.TARGET: _showing(panels.afresh, panel_card.panel, Audience.IN_PLACE),

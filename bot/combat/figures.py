@@ -5,10 +5,21 @@ from dataclasses import replace
 import rules
 from bot.combat import effects
 from bot.combat.scene import Scene
+from bot.models.characters import Character
 from bot.models.fights import Fighter
-from rules import ArmourClass, Combatant, Does, Nature, Trait, Weapon, When
+from bot.models.foes import Foe
+from bot.models.kinds import HUMANOID
+from rules import ArmourClass, Combatant, Does, Nature, SpellVersion, Trait, Weapon, When
 
 NATURE_OF_EFFECTS = {"Asleep": Nature.SLEEP, "Charmed": Nature.CHARM, "Held": Nature.HOLD, "Poisoned": Nature.POISON}
+
+
+_KEPT_OFF_BY: dict[Nature | str | None, Trait] = {
+    "Held": Trait.FREE_ACTION,
+    "Slow": Trait.FREE_ACTION,
+    Nature.MAGIC_MISSILE: Trait.STOPS_MAGIC_MISSILES,
+}
+"""Effects and natures, with the trait that makes its bearer proof against each."""
 
 
 def _bearing(plain: Combatant, *borne: rules.Effect) -> Combatant:
@@ -39,9 +50,32 @@ def may_use(scene: Scene, who: Fighter, weapon: Weapon) -> bool:
     return scene.setup.weapons == "any" or rules.may_use(combatant(scene, who), weapon, scene.setup.house)
 
 
+def nature_of(nature: Nature | None, effect: str | None) -> Nature | None:
+    return nature or NATURE_OF_EFFECTS.get(effect or "")
+
+
 def is_immune(scene: Scene, who: Fighter, nature: Nature | None, effect: str | None = None) -> bool:
-    """To something of this nature, or to the effect of this name. Free action also keeps off Held and Slow."""
+    """To something of this nature, or to the effect of this name."""
     natures = {nature, NATURE_OF_EFFECTS.get(effect or "")} - {None}
     if any(power.does == Does.IMMUNE and power.nature in natures for power in who.powers):
         return True
-    return effect in ("Held", "Slow") and combatant(scene, who).has(Trait.FREE_ACTION)
+    trait = _KEPT_OFF_BY.get(effect) or _KEPT_OFF_BY.get(nature)
+    return trait is not None and combatant(scene, who).has(trait)
+
+
+def stature(scene: Scene, who: Fighter) -> tuple[int, int] | None:
+    """Their highest level or their hit dice, with any plus. None where neither is known."""
+    levels = [(each.level, 0) for each in who.classes]
+    if isinstance(who, Character):
+        return max(levels, default=None if who.level is None else (who.level, 0))
+    dice = who.likely_hit_dice(scene.setup.tables)
+    return max([*levels, (dice.count, dice.plus)] if dice else levels, default=None)
+
+
+def is_beyond(scene: Scene, who: Fighter, spell: SpellVersion) -> bool:
+    """Whether the spell can do nothing to them. What is not known about them is no protection."""
+    if spell.only_humanoids and isinstance(who, Foe) and who.creature_type not in (None, HUMANOID):
+        return True
+    if (most := spell.most_hit_dice) and (stature(scene, who) or (0, 0)) > (most.count, most.plus):
+        return True
+    return is_immune(scene, who, spell.nature, spell.effect)

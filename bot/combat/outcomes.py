@@ -12,9 +12,10 @@ from bot.models.events import Event, What
 from bot.models.fights import Fighter
 from bot.models.records import Operation
 from bot.models.resolutions import TargetResult
-from rules import Does, Modifier, Nature, SaveKind
+from rules import Cause, Does, Modifier, Nature, SaveKind, SpellVersion
 
 STUN, BLEEDING = "Reeling", "Bleeding"
+_OF_THE_MIND = (Nature.HOLD, Nature.CHARM)
 _OF_HEALTH = (What.DAMAGE, What.HEALED, What.HEALED_FULLY, What.UNHURT, What.REGENERATED)
 
 
@@ -46,6 +47,8 @@ class SavingThrow:
     modifiers: tuple[Modifier, ...] = ()
     die: int | None = None
     """A d20 that was rolled at the table."""
+    nature: Nature | None = None
+    """That of what it is made against."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,7 +64,7 @@ class Defended:
     nature: Nature | None = None
     effect: str | None = None
     """The name of the effect that it would put on."""
-    is_spell: bool = False
+    spell: SpellVersion | None = None
     caster_level: int | None = None
 
 
@@ -178,16 +181,21 @@ def _save(scene: Scene, throw: SavingThrow, who: Fighter, source: Fighter | None
     if (throws := who.saving_throws(scene.setup.tables)) is None:
         return [Event(What.NO_SAVE)]
     needed, d20 = throws[list(SaveKind).index(throw.kind)], throw.die or scene.dice(20)
-    save = rules.save(
-        figures.combatant(scene, who), throw.kind, needed, d20, scene.setup.house, modifiers=throw.modifiers
-    )
+    wisdom = rules.wisdom_adjustment(who.wisdom) if throw.nature in _OF_THE_MIND else 0
+    lines = (Modifier(wisdom, "Wisdom", Cause.WISDOM), *throw.modifiers)
+    save = rules.save(figures.combatant(scene, who), throw.kind, needed, d20, scene.setup.house, modifiers=lines)
     return [Event(What.SAVE, save=save), *apply(scene, throw.if_saved if save.saved else throw.if_failed, who, source)]
 
 
 def _get_past_defences(scene: Scene, defended: Defended, who: Fighter, source: Fighter | None) -> list[Event]:
-    if figures.is_immune(scene, who, defended.nature, defended.effect):
+    spell = defended.spell
+    if (
+        figures.is_beyond(scene, who, spell)
+        if spell
+        else figures.is_immune(scene, who, defended.nature, defended.effect)
+    ):
         return [Event(What.IMMUNE)]
-    for power in who.powers if defended.is_spell else ():
+    for power in who.powers if spell else ():
         if power.does == Does.MAGIC_RESISTANCE and rules.resists(power.figure, defended.caster_level, scene.dice(100)):
             return [Event(What.RESISTED)]
     return _apply_one(scene, defended.then, who, source) if defended.then else []

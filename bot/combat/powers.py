@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.combat import effects, outcomes
+from bot.combat import effects, figures, outcomes
 from bot.combat.outcomes import Death, Defended, Harm, Healing, Outcome, PutOn, SavingThrow
 from bot.combat.scene import Scene
 from bot.models.events import Event, What
@@ -47,7 +47,8 @@ def _strike_home(scene: Scene, power: Power, who: Fighter, victim: Fighter, dama
         return outcomes.apply(
             scene, [Defended(outcomes.save_for_half(power.save, damage, modifiers), power.nature)], victim, who
         )
-    gate = SavingThrow(power.save, modifiers=modifiers) if power.save else None
+    nature = figures.nature_of(power.nature, power.subject)
+    gate = SavingThrow(power.save, modifiers=modifiers, nature=nature) if power.save else None
     events = outcomes.apply(scene, [Defended(gate, power.nature, power.subject)], victim, who)
     if any(event.what != What.SAVE or (event.save and event.save.saved) for event in events):
         return events

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
-from bot.combat import effects, order, outcomes, powers, turns
+from bot.combat import effects, figures, order, outcomes, powers, turns
 from bot.combat.outcomes import Defended, Harm, Healing, Outcome, PutOn, SavingThrow
 from bot.combat.scene import Scene
 from bot.models.effects import BorneEffect
@@ -56,7 +56,7 @@ def _past_defences(casting: Casting, outcome: Outcome) -> Outcome:
     version = casting.version
     if version is None or not version.harmful:
         return outcome
-    return Defended(outcome, version.nature, version.effect, is_spell=True, caster_level=casting.level)
+    return Defended(outcome, spell=version, caster_level=casting.level)
 
 
 def _hit_points(scene: Scene, caster: Fighter | None, casting: Casting, targets: Sequence[Fighter], cast: Cast) -> None:
@@ -78,6 +78,11 @@ def _hit_points(scene: Scene, caster: Fighter | None, casting: Casting, targets:
         cast.results.append(outcomes.result_for(who, events))
 
 
+def _allows_a_save(scene: Scene, version: SpellVersion, who: Fighter) -> bool:
+    stature = figures.stature(scene, who)
+    return version.save == "negates" and (stature is None or stature[0] >= version.save_from_level)
+
+
 def _lasting(scene: Scene, caster: Fighter | None, casting: Casting, targets: Sequence[Fighter], cast: Cast) -> None:
     version, known = casting.version, effects.known(scene)
     rule = known[version.effect] if version and version.effect else None
@@ -86,12 +91,15 @@ def _lasting(scene: Scene, caster: Fighter | None, casting: Casting, targets: Se
         if casting.seconds:
             effects.add(scene, effect, label=casting.label, rule=None)
         return
-    outcome: Outcome = PutOn(effect, casting.spares)
-    if version and version.save == "negates":
-        outcome = SavingThrow(SaveKind.SPELL, (outcome,), modifiers=_save_modifiers(casting, len(targets)))
-    if not cast.amounts:
-        outcome = _past_defences(casting, outcome)
-    results = [outcomes.resolve(scene, outcome, who, caster) for who in targets]
+    results = []
+    for who in targets:
+        outcome: Outcome = PutOn(effect, casting.spares)
+        if version and _allows_a_save(scene, version, who):
+            modifiers = _save_modifiers(casting, len(targets))
+            outcome = SavingThrow(SaveKind.SPELL, (outcome,), modifiers=modifiers, nature=version.nature)
+        results.append(
+            outcomes.resolve(scene, outcome if cast.amounts else _past_defences(casting, outcome), who, caster)
+        )
     cast.results = cast.results or results
     if version and (name := version.opposing_effect):
         opposing = PutOn(effect.copy(name=name, rule=known[name]), casting.spares)

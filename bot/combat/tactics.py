@@ -37,10 +37,11 @@ def _reach(means: SpellVersion | Power, level: int | None) -> int:
 
 def _would_change(scene: Scene, means: SpellVersion | Power, who: Fighter) -> bool:
     effect = means.subject if isinstance(means, Power) else means.effect
-    if isinstance(means, SpellVersion) and means.fire and who.position != "dry":
+    if any(effect in borne.names for borne in effects.borne_by(scene, who)):
         return False
-    has_it = any(effect in borne.names for borne in effects.borne_by(scene, who))
-    return not has_it and not figures.is_immune(scene, who, means.nature, effect)
+    if isinstance(means, Power):
+        return not figures.is_immune(scene, who, means.nature, effect)
+    return not (means.fire and who.position != "dry") and not figures.is_beyond(scene, who, means)
 
 
 def _targets(scene: Scene, fight: Fight, who: Fighter, means: SpellVersion | Power) -> list[Fighter]:
@@ -57,6 +58,15 @@ def _targets(scene: Scene, fight: Fight, who: Fighter, means: SpellVersion | Pow
     return [each for each in others if _would_change(scene, means, each)][: _reach(means, level)]
 
 
+def _as_played(who: Fighter, name: str) -> SpellVersion | None:
+    """None for a spell that is not played, or whose figures need a level that they do not have in its class."""
+    version, level = repertoire.version_of(who, name)
+    if version is None or not is_played(version) or not repertoire.is_certain(name, level):
+        return None
+    has_dice = version.dice(level) is not None and version.missiles(level) is not None
+    return version if (has_dice if version.harms or version.heals else version.duration(level)) else None
+
+
 def _at_hand(scene: Scene, who: Fighter, cast: Counter[str]) -> Iterator[tuple[str, repertoire.Means]]:
     """A power with no number of uses is used once, and a spell as often as it is listed."""
     if isinstance(who, Foe):
@@ -65,7 +75,7 @@ def _at_hand(scene: Scene, who: Fighter, cast: Counter[str]) -> Iterator[tuple[s
         if cast[name] < who.spells.count(name):
             casting_time = repertoire.casting_time(scene, who, name)
             if casting_time == 1 or not order.in_melee(scene, who):
-                yield name, repertoire.version_of(who, name)[0]
+                yield name, _as_played(who, name)
 
 
 def choose(scene: Scene, fight: Fight, who: Fighter, cast: Counter[str]) -> Use | None:
@@ -87,6 +97,6 @@ def _unplayed_part(power: Power) -> str:
 def left_out(who: Fighter) -> list[str]:
     """The names of their powers, spells and reminders that a rehearsal does not play."""
     powers = [_unplayed_part(each) for each in who.powers if each.reminder or not is_played(each)]
-    spells = [name for name in who.spells if not is_played(repertoire.version_of(who, name)[0])]
-    unlisted = isinstance(who, Foe) and who.classes and not who.spells
+    spells = [name for name in who.spells if not _as_played(who, name)]
+    unlisted = not who.spells and (who.classes if isinstance(who, Foe) else repertoire.of(who))
     return [*powers, *spells, *(["spells, which are not listed"] if unlisted else [])]

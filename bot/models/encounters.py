@@ -1,13 +1,12 @@
 """Foes that are ready to enter a fight, and the encounters in which they wait."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated
 
-from bot.errors import Refusal
 from bot.models import limits
 from bot.models.bounds import HitPointTotal, Title, holding
-from bot.models.foes import Foe, FoeRequest, Placed
+from bot.models.foes import Foe, Placed
 from bot.models.option_types import Name, Option, Request, between
 from bot.models.records import Record
 
@@ -55,23 +54,6 @@ class Encounter:
     @property
     def size(self) -> int:
         return sum(len(group.foes.hit_points) for group in self.groups)
-
-
-class TwoReadings(Refusal):
-    """A /fight add could mean either of two things. Each answer is a button's label, and the command that it means."""
-
-    def __init__(self, message: str, answers: Mapping[str, FoeRequest]) -> None:
-        super().__init__(message)
-        self.answers = answers
-
-
-@dataclass(frozen=True)
-class Question:
-    """Nothing has been added. The draft holds the command that each label stands for."""
-
-    text: str
-    draft_id: int
-    labels: Sequence[str]
 
 
 @dataclass(frozen=True)

@@ -21,6 +21,7 @@ from bot.models.bounds import (
     require_within,
 )
 from bot.models.fighters import Armed
+from bot.models.kinds import CreatureType
 from bot.models.option_types import (
     AC,
     HitPoints,
@@ -182,8 +183,12 @@ class Foe(Placed, Armed, InFight):
         """Its whole routine is one attack."""
         return _ONCE_A_ROUND
 
+    def likely_hit_dice(self, edition: Edition) -> HitDice | None:
+        """Its own, or else the fewest that give its THAC0."""
+        return self.hit_dice or (None if self.thac0 is None else rules.fewest_hit_dice(self.thac0, edition))
+
     def saving_throws(self, edition: Edition) -> tuple[int, ...] | None:
-        dice = self.hit_dice or (None if self.thac0 is None else rules.fewest_hit_dice(self.thac0, edition))
+        dice = self.likely_hit_dice(edition)
         if self.saves or dice is None:
             return self.saves
         return dice.mindless_saving_throws if self.mindless else dice.saving_throws
@@ -268,6 +273,9 @@ class FoeRequest(Request):
     ] = None
     rank: Annotated[Rank | None, Option("One tap leaves the rear alone while the front stands")] = None
     spells: Annotated[Several | None, Option("All of them, such as bless, hold person x2. Or none")] = None
+    type: Annotated[
+        CreatureType | None, Option("For a weapon's second bonus, and since hold person works only on humanoids")
+    ] = None
 
     @property
     def describes_a_creature(self) -> bool:
@@ -275,7 +283,7 @@ class FoeRequest(Request):
 
     def figures(self) -> dict[str, Any]:
         """The stat block's fields that were typed, but for hit points, and for what has yet to be read."""
-        typed = {"routine": self.damage, "hit_dice": self.hd}
+        typed = {"routine": self.damage, "hit_dice": self.hd, "creature_type": self.type}
         typed |= {figure: getattr(self, figure) for figure in ("ac", "thac0", "style", "large")}
         return {figure: value for figure, value in typed.items() if value is not None}
 

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterable
+from typing import Literal, get_args
 
 from bot.names import fold, singulars
 
+CreatureType = Literal["animal", "dragon", "elemental", "giant", "humanoid", "monster", "undead"]
+TYPES: tuple[str, ...] = get_args(CreatureType)
 HUMANOID = "humanoid"
-TYPES = ("animal", "dragon", "elemental", "giant", HUMANOID, "monster", "undead")
 
 
 def _words(text: str) -> str:

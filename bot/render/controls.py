@@ -50,6 +50,7 @@ class Route(StrEnum):
     START_PREPARED = "start"
     WANDER_AGAIN = "wander"
     ANSWER = "answer"
+    SPELL_KIND = "kind"
 
 
 def custom_id(route: Route, *numbers: int | None) -> str:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from bot.errors import NeedsTarget, Refusal
 from bot.models.actions import Action, ActionKind, Done
 from bot.models.corrections import Tallied
+from bot.models.questions import Question
 from bot.names import clip
 from bot.render import cards
 from bot.render.controls import Route, custom_id
@@ -32,8 +33,15 @@ def done_with_asides(result: Done) -> list[Reply]:
     return [done(result), aside] if result.for_the_dm else [done(result)]
 
 
-def cast(result: Done) -> Reply:
+def question(asked: Question, route: Route) -> Reply:
+    buttons = [Button(label, custom_id(route, asked.draft_id, n)) for n, label in enumerate(asked.labels)]
+    return Reply(lines=escape(asked.text).splitlines(), buttons=buttons, audience=Audience.PRIVATE)
+
+
+def cast(result: Done | Question) -> Reply:
     """A spell that rolled nothing needs no card of its own."""
+    if isinstance(result, Question):
+        return question(result, Route.SPELL_KIND)
     return cards.card_of(result.action) if result.action.payload else done(result)
 
 

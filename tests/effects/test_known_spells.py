@@ -52,6 +52,7 @@ async def test_prayer_falls_on_both_sides_and_ends_as_one(table, dm, priest):
 
 @pytest.mark.parametrize(("caster", "adjustment", "lasts"), [("bob", -3, "1 minute 40"), ("cy", -2, "1 minute 30")])
 async def test_the_casters_class_picks_the_version(table, priest, caster, adjustment, lasts):
+    await table.dm("/fight edit creature:Shark type:humanoid")
     card = await getattr(table, caster)("/cast spell:hold person on:Shark", 17)
     assert f"{adjustment} for 1 target" in card and lasts in card and "Shark fails to save" in card
     assert "Hold person on Shark (cannot act, helpless)" in table.board
@@ -107,7 +108,8 @@ async def test_a_level_without_a_class_says_which_version_it_took(ann):
     assert "It lasts 1 hour" in scroll and "priest's version" in scroll
 
 
-async def test_a_spell_that_everyone_saves_against_says_so_and_a_slip_is_pointed_out(bob):
+async def test_a_spell_that_everyone_saves_against_says_so_and_a_slip_is_pointed_out(bob, dm):
+    await dm("/fight edit creature:Shark type:humanoid")
     assert "takes hold on nobody" in await bob("/cast spell:hold person on:Shark", 20)
     assert "Did you mean Shark?" in await bob("/cast spell:lightning bolt on:Shrak")
 

@@ -16,7 +16,7 @@ async def test_the_two_clocks(ann, options, lasts):
 
 
 async def test_a_new_spells_kind_is_asked_once(ann, bob, dm):
-    await ann.refused("/cast spell:Bubble rounds:2", "kind:combat")
+    await ann.refused("/cast spell:Bubble rounds:2", "[Combat: 10-second rounds] [Utility: 1-minute rounds]")
     await ann("/cast spell:Bubble rounds:2 kind:utility")
     assert "2 minutes" in await ann("/cast spell:bubble rounds:2")
     await ann.refused("/cast spell:bubble rounds:2 kind:combat", "Only the DM can make Bubble anything but")

@@ -37,6 +37,8 @@ CORRECTED = {
     (PLAYING_ON, 40): {PRAYER: None, PRAYER.replace(", Odile", ""): ENDS},
     (PLAYING_ON, 43): {PRAYER: ..., PRAYER.replace(", Odile", ""): None},
 }
+# Her menu had every spell of a priest. It now has those of a cleric of her level.
+BEYOND_ODILE = ("Cure critical wounds", "Cure serious wounds", "Faerie fire", "Water breathing")
 
 
 def kept_file(place):
@@ -79,6 +81,8 @@ async def database(tmp_path):
 
 
 def check_shows(answer, then):
+    for spell in BEYOND_ODILE:
+        then = then.replace(f" | ( ) Cast {spell}", "")
     assert lines_lost(then, answer.text, RELEASE["names"]) == [], answer
 
 

@@ -10,7 +10,8 @@ from bot.models.actions import Action, ActionKind, Visibility
 from bot.models.fights import Fighter
 from bot.models.foes import Foe
 from bot.models.resolutions import Resolution, SaveRequest
-from rules import Cause, Modifier
+from bot.names import listed
+from rules import Cause, Modifier, SaveKind, wisdom_adjustment
 
 
 def why_no_save(who: Fighter) -> str:
@@ -35,6 +36,12 @@ def _savers(table: Table, request: SaveRequest) -> list[Fighter]:
     return savers
 
 
+def _wisdom_notes(savers: Sequence[Fighter]) -> tuple[str, ...]:
+    """/save does not say what it is against, so only the table can know whether Wisdom counts."""
+    wise = [f"{who.name} {bonus:+d}" for who in savers if (bonus := wisdom_adjustment(who.wisdom))]
+    return (f"Against hold, charm or command, add Wisdom: {listed(wise)}.",) if wise else ()
+
+
 def save(table: Table, request: SaveRequest) -> Action:
     savers = _savers(table, request)
     if request.die is not None:
@@ -45,7 +52,8 @@ def save(table: Table, request: SaveRequest) -> Action:
     bonus = Modifier(request.bonus or 0, "situation", Cause.SITUATION)
     throw = outcomes.SavingThrow(request.kind, modifiers=(bonus,), die=request.die)
     results = tuple(outcomes.resolve(table, throw, who) for who in savers)
-    resolution = Resolution(results, table_die=request.die is not None, natural20=table.setup.natural20)
+    notes = _wisdom_notes(savers) if request.kind == SaveKind.SPELL and request.bonus is None else ()
+    resolution = Resolution(results, notes=notes, table_die=request.die is not None, natural20=table.setup.natural20)
     tally = f"{sum(result.saved for result in results)} of {len(results)} save against {request.kind}"
     return journal.log(
         table,

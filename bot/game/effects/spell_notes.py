@@ -10,6 +10,7 @@ from bot.game import name_lists, roster
 from bot.game.effects import lengths, saves
 from bot.game.effects.spellbook import KnownAs
 from bot.game.table import Table
+from bot.models.characters import Character
 from bot.models.effects import CastRequest, what_it_does
 from bot.models.events import What
 from bot.models.fights import Fighter
@@ -96,7 +97,13 @@ def on_the_turn(table: Table, caster: Fighter, cast: Cast) -> list[str]:
     return [*notes, roster.turn_note(table, caster)] if cast.ticked else notes
 
 
+def _is_unlisted(caster: Fighter, casting: Casting) -> bool:
+    """A foe's list is the DM's secret."""
+    return isinstance(caster, Character) and bool(caster.spells) and casting.name not in caster.spells
+
+
 def on_its_caster(table: Table, caster: Fighter, casting: Casting, cast: Cast, targets: list[Fighter]) -> list[str]:
     friends = [who for who in targets if who.hostile == caster.hostile and casting.version and casting.version.harmful]
     caught = [f"It catches {name_lists.named_briefly(friends)}, on the caster's own side."] if friends else []
-    return caught + on_the_turn(table, caster, cast)
+    unlisted = [f"{casting.name} is not on {caster.name}'s list."] if _is_unlisted(caster, casting) else []
+    return caught + unlisted + on_the_turn(table, caster, cast)

@@ -5,13 +5,16 @@ from dataclasses import dataclass, replace
 import rules
 from bot import names
 from bot.combat import repertoire
-from bot.errors import InvalidOption, Refusal
+from bot.errors import InvalidOption
 from bot.game import permissions
 from bot.game.table import Table
 from bot.models import limits, spell_lists
 from bot.models.effects import CastRequest, KnownSpell
 from bot.models.fights import Fighter
+from bot.models.questions import TwoReadings
 from rules import Spell, SpellKind, SpellVersion
+
+_KINDS = {"Combat: 10-second rounds": SpellKind.COMBAT, "Utility: 1-minute rounds": SpellKind.UTILITY}
 
 
 def known(table: Table) -> dict[str, Spell]:
@@ -65,16 +68,27 @@ def name_of(table: Table, request: CastRequest, caster: Fighter | None = None) -
     return meant or names.in_quotation_marks(request.spell) or request.spell
 
 
+def _which_kind(request: CastRequest, name: str, caster: Fighter | None) -> TwoReadings:
+    # The answer must mean the same caster, whoever is up by then.
+    settled = {"spell": f'"{name}"'} | ({"character": caster.name} if caster else {})
+    return TwoReadings(
+        f"{names.quoted(name)} is a new spell, and has not been cast yet. Is it only good for fighting, "
+        "or has it other uses too? That sets how long its rounds are, and this campaign will remember.",
+        {label: request.model_copy(update=settled | {"kind": kind}) for label, kind in _KINDS.items()},
+    )
+
+
 def look_up(table: Table, request: CastRequest, caster: Fighter | None) -> KnownAs:
-    earlier, name = known(table).get(name := name_of(table, request, caster)), name
-    if earlier is None and request.kind is None:
-        raise Refusal(
-            f"{names.quoted(name)} is a new spell. Add kind:combat if it is only good for fighting "
-            "(10-second rounds), or kind:utility if it has other uses (1-minute rounds)."
-        )
+    name = name_of(table, request, caster)
+    earlier = known(table).get(name)
     if len(name) > limits.NAME_LENGTH and earlier is None:
         raise InvalidOption("spell", f"use 1 to {limits.NAME_LENGTH} characters.")
     usual = earlier or Spell(name, request.kind or SpellKind.COMBAT)
+    if earlier is None and request.kind is None:
+        if request.rounds or request.turns or request.duration:
+            raise _which_kind(request, name, caster)
+        # A kind sets only the length of rounds, so this needs none. With none, there is nothing to remember it as.
+        return KnownAs(replace(usual, segments=request.segments), request.segments, None, None, False, [])
     version, level, class_known = _version(usual.name, caster)
     remembered = any(kept.spell.name == usual.name for kept in table.ledger.all(KnownSpell))
     if remembered and request.kind not in (None, usual.kind):

@@ -6,9 +6,16 @@ from bot import names
 from bot.game.table import Table
 from bot.models.foes import Foe, KnownCreature, Placed
 
-_LEARNED = {"thac0": "thac0", "damage": "routine", "powers": "powers", "spells": "spells"}
+_LEARNED = {"thac0": "thac0", "damage": "routine", "powers": "powers", "spells": "spells", "type": "creature_type"}
 """The options that it learns from, and their fields."""
 _OF_AN_ATTACK = ("thac0", "damage")
+_WORDS = {
+    "thac0": "this attack",
+    "damage": "this attack",
+    "powers": "these powers",
+    "spells": "these spells",
+    "type": "this type",
+}
 _NOT_OF_THE_CREATURE = ("reveal", "ally", "place", "rank", "name", "initiative")
 
 
@@ -32,7 +39,7 @@ def teach(
     for fellow in fellows:
         if isinstance(fellow, Foe):
             fellow.update({field: value for field, value in values.items() if getattr(fellow, field) in (None, ())})
-    what = dict.fromkeys("this attack" if option in _OF_AN_ATTACK else f"these {option}" for option in learned)
+    what = dict.fromkeys(_WORDS[option] for option in learned)
     notes = [f"Every {creature.name} will have {' and '.join(what)} from now on."] if learned else []
     if set(options) - {*learned, *_NOT_OF_THE_CREATURE}:
         changes = "The other changes are" if learned else "This change is"

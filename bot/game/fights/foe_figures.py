@@ -9,8 +9,9 @@ from bot.game.fights import power_options, printed_figures
 from bot.game.roster import by_name
 from bot.game.table import Table
 from bot.models import limits
-from bot.models.encounters import FoeGroup, TwoReadings
+from bot.models.encounters import FoeGroup
 from bot.models.foes import FoeRequest, KnownCreature, StatBlock, routine_words
+from bot.models.questions import TwoReadings
 from bot.models.records import fields_of
 from bot.stat_lines.line import StatLine
 from bot.stat_lines.nil import Sort

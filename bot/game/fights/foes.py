@@ -5,15 +5,16 @@ from dataclasses import replace
 from bot import names
 from bot.combat import initiative, order
 from bot.errors import Refusal
-from bot.game import bestiary, journal, permissions, roster
-from bot.game.fights import arrivals, current_fight, encounters, foe_figures, fugitives, questions, views
+from bot.game import bestiary, journal, permissions, questions, roster
+from bot.game.fights import arrivals, current_fight, encounters, foe_figures, fugitives, views
 from bot.game.roster import by_name
 from bot.game.table import Table
 from bot.models.actions import ActionKind
 from bot.models.characters import Character
-from bot.models.encounters import PREPARED, Encounter, Prepared, Question, TwoReadings
+from bot.models.encounters import PREPARED, Encounter, Prepared
 from bot.models.fights import Fight, Secrets
 from bot.models.foes import Foe, FoeRequest
+from bot.models.questions import Question, TwoReadings
 
 
 def _announce(table: Table, fight: Fight, foes: list[Foe], notes: list[str]) -> Secrets:
@@ -111,4 +112,4 @@ def add(table: Table, request: FoeRequest) -> Secrets | Prepared | Question:
 def answer(table: Table, draft_id: int, choice: int) -> Secrets | Prepared:
     """Finishes the command that asked a question."""
     permissions.require_dm(table, "add foes")
-    return _add(table, questions.answered(table, draft_id, choice))
+    return _add(table, questions.answered(table, draft_id, choice, FoeRequest, "/fight add"))

@@ -8,7 +8,7 @@ from bot.combat.repertoire import Means
 from bot.errors import Refusal
 from bot.game import journal, permissions, roster
 from bot.game.attacks import aiming, reports
-from bot.game.effects import casting, spellbook
+from bot.game.effects import casting
 from bot.game.fights import current_fight, foe_powers, turn_buttons
 from bot.game.table import Table
 from bot.models.actions import Action, Done
@@ -19,7 +19,7 @@ from bot.models.foes import Foe
 from bot.models.panels import FOES, PARTY, Panel, PanelState, key_of
 from bot.models.phrases import reminder_words
 from bot.names import counted
-from rules import Power, SpellKind, SpellVersion
+from rules import Power, SpellVersion
 
 _EVERY_ATTACK = "Every attack"
 
@@ -153,9 +153,7 @@ def cast(table: Table, state: PanelState, token: int) -> Done:
     if isinstance(who, Foe) and isinstance(means, Power):
         done = foe_powers.use(table, who, means, targets)
     else:
-        # One that the campaign does not know is only announced, so its kind makes no difference.
-        kind = None if spell in spellbook.known(table) else SpellKind.COMBAT
-        done = casting.cast_at(table, who, CastRequest(spell=f'"{spell}"' if kind else spell, kind=kind), targets)
+        done = casting.cast_at(table, who, CastRequest(spell=f'"{spell}"'), targets)
     turns.end(table, fight, who)
     return done
 

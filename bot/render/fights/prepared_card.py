@@ -1,8 +1,10 @@
 """The encounters that wait for a fight, as only the DM sees them."""
 
-from bot.models.encounters import FoeGroup, Prepared, Question, Wanderers
+from bot.models.encounters import FoeGroup, Prepared, Wanderers
 from bot.models.fights import Secrets
+from bot.models.questions import Question
 from bot.names import counted
+from bot.render import notices
 from bot.render.controls import Route, custom_id
 from bot.render.fights import secrets_card
 from bot.render.reply import Button, Colour, Reply
@@ -54,12 +56,7 @@ def wanderers(view: Wanderers) -> Reply:
     return Reply(escape(f"{group.encounter}: {group.foes.title}"), lines, colour=Colour.DANGER, buttons=buttons)
 
 
-def _question(view: Question) -> Reply:
-    buttons = [Button(label, custom_id(Route.ANSWER, view.draft_id, n)) for n, label in enumerate(view.labels)]
-    return Reply(lines=[escape(view.text)], buttons=buttons)
-
-
 def added(view: Secrets | Prepared | Question) -> Reply:
     if isinstance(view, Question):
-        return _question(view)
+        return notices.question(view, Route.ANSWER)
     return prepared(view) if isinstance(view, Prepared) else secrets_card.secrets(view)

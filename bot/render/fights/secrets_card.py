@@ -24,6 +24,7 @@ def traits(foe: Foe | FoeGroup) -> str:
         "ally" if foe.ally else "",
         "out of the water" if foe.position == "dry" else "",
         "in the rear" if foe.rank == "rear" else "",
+        escape(foe.creature_type or ""),
     ]
     return ", ".join(filter(None, parts))
 

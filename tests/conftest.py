@@ -9,9 +9,8 @@ from tempfile import TemporaryDirectory
 import pytest
 from hypothesis import HealthCheck, settings
 
-from bot.combat import rehearsal
 from bot.store import Store
-from tests.table import open_table
+from tests.table import open_table, rehearse_briefly
 from tests.understudy import understudy_for
 
 _MEMORY = "/dev/shm"
@@ -53,13 +52,7 @@ async def table(table_file, caplog):
 
 @pytest.fixture
 def few_plays(table, monkeypatch):
-    """The real engine, in this process so that it can be told to stop early."""
-
-    async def run(_server_id, stage, _progress):
-        return rehearsal.rehearse(stage, lambda _: None)
-
-    monkeypatch.setattr(rehearsal, "MOST_PLAYS", 10)
-    monkeypatch.setattr(table.env.bot.rehearsals, "run", run)
+    rehearse_briefly(table, monkeypatch)
 
 
 @pytest.fixture

@@ -7,6 +7,7 @@ from copy import deepcopy
 import discord
 from simcord import InteractionResult, ResponseMessage, interactions
 
+from bot.combat import rehearsal
 from bot.offline import screen, typed_commands
 from bot.offline.server import Server, offline_bot, open_server
 from bot.store import Store
@@ -182,6 +183,16 @@ class Table:
             answers.append(Answer(self, InteractionResult(self.env, record)))
         await self.env.settle()
         return answers
+
+
+def rehearse_briefly(table, monkeypatch):
+    """The real engine, in this process so that it can be told to stop early."""
+
+    async def run(_server_id, stage, _progress):
+        return rehearsal.rehearse(stage, lambda _: None)
+
+    monkeypatch.setattr(rehearsal, "MOST_PLAYS", 10)
+    monkeypatch.setattr(table.env.bot.rehearsals, "run", run)
 
 
 def check_payloads(env):

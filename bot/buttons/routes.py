@@ -22,11 +22,11 @@ from bot.models.panels import PanelState
 from bot.models.rehearsals import Programme
 from bot.render import cards, notices
 from bot.render.campaigns import history_card
-from bot.render.characters import party_card, status_card
+from bot.render.characters import party_card
 from bot.render.charts import contents
 from bot.render.controls import PREFIX, Route
 from bot.render.fights import panel_card, prepared_card, secrets_card, tracker_card
-from bot.respond import Audience, Interaction, erasing, moving, rehearsing, transfers
+from bot.respond import Audience, Interaction, erasing, moving, rehearsing, statuses, transfers
 from bot.respond.answering import Renderer
 
 T = TypeVar("T")
@@ -69,7 +69,7 @@ HANDLERS: dict[Route, Handler] = {
     Route.AGAIN: _changing(attacking.again, cards.card_of),
     Route.WHY: _showing(posted_cards.action_of_card, cards.why_of),
     Route.UNDO: _changing(undo.undo_card, notices.done),
-    Route.SHARE: _showing(status.to_share, status_card.shared_status, Audience.PUBLIC),
+    Route.SHARE: lambda press, who: statuses.show(press, partial(status.to_share, character_id=who), Audience.PUBLIC),
     Route.PARTY: _turn_party_page,
     Route.CHART: lambda press: respond.show_at_length(press, status.of_party, contents.party_progress, Audience.PUBLIC),
     Route.OLDER: _turn_history_page,

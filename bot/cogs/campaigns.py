@@ -57,7 +57,7 @@ class CampaignSubcommands(commands.Cog):
     async def export(self, interaction: Interaction) -> None:
         await moving.export(interaction)
 
-    @slash("Post the evening's attacks, swings, steps and damage")
+    @slash("The evening's attacks, swings, steps and damage. The DM's is posted for all")
     async def recap(self, interaction: Interaction, request: RecapRequest) -> None:
         await respond.show_at_length(
             interaction, partial(recap.sum_up, request=request), recap_card.recap, Audience.PUBLIC

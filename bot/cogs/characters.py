@@ -15,7 +15,7 @@ from bot.models.option_types import CHARACTER, Option, Typed
 from bot.models.weapons import WeaponRequest
 from bot.render import notices
 from bot.render.characters import party_card, status_card
-from bot.respond import Audience, Interaction
+from bot.respond import Audience, Interaction, statuses
 from bot.respond.running_bot import name_of
 
 _SHEET_SUGGESTIONS = {
@@ -79,7 +79,7 @@ class CharacterCommands(commands.Cog):
     async def status(
         self, interaction: Interaction, character: Annotated[Typed | None, Option(CHARACTER)] = None
     ) -> None:
-        await respond.show(interaction, partial(status.of_name, name=character), status_card.status)
+        await statuses.show(interaction, partial(status.of_name, name=character), Audience.PRIVATE)
 
     @slash("Everyone's penalty and progress")
     async def party(self, interaction: Interaction) -> None:

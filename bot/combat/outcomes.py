@@ -125,7 +125,7 @@ def _bleed(scene: Scene, who: Fighter, source: Fighter | None) -> list[Event]:
 def _harm(scene: Scene, harm: Harm, who: Fighter, source: Fighter | None) -> list[Event]:
     left = (who.hp or 0) - who.wounds
     who.wounds += harm.amount
-    events = [Event(What.DAMAGE, harm.amount)]
+    events = [Event(What.DAMAGE, harm.amount, excess=0 if who.hp is None else max(0, harm.amount - max(0, left)))]
     if who.down and scene.setup.dying == "bleed":
         events += _bleed(scene, who, source)
     if not scene.setup.stun or scene.fight is None:

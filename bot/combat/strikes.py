@@ -77,15 +77,17 @@ def strike(scene: Scene, who: Fighter, plan: AttackRoll, throws: Iterable[Throw]
         damage, harm = _damage(scene, attack, throw.damage) if verdict.hit and not plan.sparring else (None, None)
         events: list[Event] = []
         thrown: list[tuple[int, int]] = []
+        excess = 0
         if victim and harm:
             harmed = outcomes.apply(scene, [harm], victim, who)
+            excess = harmed[0].excess
             stunned |= harmed[-1].what == What.STUNNED
             events = [event for event in harmed if event.what in _SHOWN_WITH_THE_HIT]
             if not victim.dead:
                 events += _riders(scene, who, victim, throw, thrown)
         allowed = plan.swings_allowed is None or swings - plan.attacker.swings < plan.swings_allowed
         earned = verdict.swing and allowed
-        strikes.append(Strike(throw.weapon, swings, verdict, damage, earned, tuple(events), tuple(thrown)))
+        strikes.append(Strike(throw.weapon, swings, verdict, damage, earned, tuple(events), tuple(thrown), excess))
         swings += earned
         # Nothing is learned from beating a dead shark.
         if victim and victim.dead:

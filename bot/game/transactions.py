@@ -37,7 +37,7 @@ def _with_turn_starts(table: Table, shares: Mapping[int, Share]) -> dict[int, Sh
     together = dict(shares)
     for _, result in table.happened.at_turn_start:
         if result.character and result.damage:
-            together[result.target_id] = together.get(result.target_id, Share()).taking(result.damage)
+            together[result.target_id] = together.get(result.target_id, Share()) + result.harm
     return together
 
 

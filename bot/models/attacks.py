@@ -1,7 +1,9 @@
 """An attack as it was rolled. All of it is stored, so that an old card is explained as it was then."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from operator import add
 from typing import Annotated, Literal
 
 from bot.models import limits
@@ -86,11 +88,18 @@ class Strike:
     """What came of the outcomes that rode on the hit."""
     event_dice: tuple[tuple[Count, Count], ...] = ()
     """The sides and the face of each die that was thrown for those, so that a fix throws the same."""
+    excess: Count = 0
+    """The part of its `damage` that went beyond the hit points that the victim had left."""
+
+    @property
+    def harm(self) -> "Share":
+        """The victim's share in it."""
+        own = Share(taken=self.damage.total if self.damage else 0, excess_taken=self.excess)
+        return own + Share.of_harm(self.events) if self.events else own
 
     @property
     def dealt(self) -> int:
-        extra = sum(event.amount for event in self.events if event.what == What.DAMAGE) if self.events else 0
-        return extra + (self.damage.total if self.damage else 0)
+        return self.harm.taken
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,9 +120,26 @@ class Share:
     swings: int = 0
     dealt: int = 0
     taken: int = 0
+    excess_dealt: int = 0
+    excess_taken: int = 0
+    """The parts of those two that went beyond the hit points that the victim had left. They earn no experience."""
 
-    def taking(self, more: int) -> "Share":
-        return replace(self, taken=self.taken + more)
+    @classmethod
+    def of_harm(cls, events: Iterable[Event]) -> "Share":
+        """That of the one whom these happened to."""
+        harms = [event for event in events if event.what == What.DAMAGE]
+        return cls(taken=sum(each.amount for each in harms), excess_taken=sum(each.excess for each in harms))
+
+    def as_dealt(self) -> "Share":
+        """The same harm, as the share of the one who caused it."""
+        return Share(dealt=self.taken, excess_dealt=self.excess_taken)
+
+    def __add__(self, other: "Share") -> "Share":
+        return Share(*map(add, self.figures, other.figures))
+
+    @property
+    def figures(self) -> tuple[int, ...]:
+        return self.attacks, self.hits, self.swings, self.dealt, self.taken, self.excess_dealt, self.excess_taken
 
 
 StrikeFigures = tuple[Combatant, Weapon, Target, HouseRules, int, int, bool, Lines, Lines, int, int]
@@ -263,11 +289,11 @@ class AttackRoll:
         return +added
 
     def shares(self) -> dict[int, Share]:
-        shares = {}
+        shares, harm = {}, sum((strike.harm for strike in self.strikes), Share())
         if not self.attacker.foe:
-            shares[self.attacker_id] = Share(len(self.strikes), self.hits, self.earned, self.dealt)
+            shares[self.attacker_id] = Share(len(self.strikes), self.hits, self.earned) + harm.as_dealt()
         if self.target.kind == "character" and self.aim.target_id is not None:
-            shares[self.aim.target_id] = Share(taken=self.dealt)
+            shares[self.aim.target_id] = harm
         return shares
 
 

@@ -60,6 +60,8 @@ class Recap:
     effects: list[RunningEffect]
     hours: int | None
     """How far back it was asked to go."""
+    private: bool
+    """Only the DM posts one for the whole table."""
     fought: bool = False
     since: int | None = None
     until: int | None = None

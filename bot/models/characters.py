@@ -374,6 +374,9 @@ class Status:
     """Plain sentences about a sheet that was just entered."""
     is_default: bool = True
     """Whether the asker's commands mean this character when they name nobody."""
+    earns_experience: bool = False
+    experience: int | None = None
+    """The total that they have earned, once it has been worked out."""
 
 
 @dataclass(frozen=True)

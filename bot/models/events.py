@@ -66,6 +66,8 @@ class Event:
     name: str = ""
     """That of the effect, if it concerns one."""
     save: Save | None = None
+    excess: Count = 0
+    """The part of its damage that went beyond the hit points that were left."""
 
 
 def phrase(events: tuple[Event, ...]) -> str:

@@ -1,7 +1,7 @@
 """Several attacks that were made as one action, and are shown on one card."""
 
 from collections import Counter, defaultdict
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from typing import Annotated, Literal
 
 from bot.models import limits
@@ -38,7 +38,7 @@ class GroupAttack:
         shares: dict[int, Share] = defaultdict(Share)
         for roll in self.rolls:
             for who, share in roll.shares().items():
-                shares[who] = Share(*map(sum, zip(astuple(shares[who]), astuple(share), strict=True)))
+                shares[who] += share
         return dict(shares)
 
 

@@ -1,6 +1,6 @@
 """A save, a spell, or harm or healing from elsewhere, as it was rolled against each of its targets."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Annotated, Literal
 
 from bot.models import limits
@@ -49,6 +49,10 @@ class TargetResult:
         return event.amount if (event := self.event(What.DAMAGE)) else None
 
     @property
+    def harm(self) -> Share:
+        return Share.of_harm(self.events)
+
+    @property
     def remark(self) -> str:
         return phrase(self.events)
 
@@ -80,10 +84,10 @@ class Resolution:
 
     def shares(self, caster_id: int | None = None) -> dict[int, Share]:
         """`caster_id` is the character, if any, who is credited with the damage to foes."""
-        shares = {result.target_id: Share(taken=result.damage or 0) for result in self.results if result.character}
+        shares = {result.target_id: result.harm for result in self.results if result.character}
         if caster_id is not None:
-            dealt = sum(result.damage or 0 for result in self.results if not result.character)
-            shares[caster_id] = replace(shares.get(caster_id, Share()), dealt=dealt)
+            dealt = (result.harm.as_dealt() for result in self.results if not result.character)
+            shares[caster_id] = sum(dealt, shares.get(caster_id, Share()))
         return shares
 
 

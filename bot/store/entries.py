@@ -102,6 +102,10 @@ class Entries:
         """Without habits, which stand in the way of no correction."""
         return self._rare(record_ids, f"action > ? AND operation = {Operation.SET:d}", action)
 
+    def of_field(self, record_ids: Collection[int], field: str) -> list[Entry]:
+        """For a field that is neither a habit nor a counter."""
+        return self._rare(record_ids, "field = ?", field)
+
     def voided_by(self, undo: Action) -> list[Entry]:
         """An undo strikes out nothing from before the action that it voids."""
         return self._select("action >= ? AND action < ? AND voided_by = ?", undo.refers_to, undo.number, undo.number)

@@ -11,13 +11,17 @@ from bot.models.attacks import Share
 from bot.store import codec
 from bot.store.sql import AMONG, LARGEST_INTEGER, UNDO_OR_REDO
 
+PAUSE_BETWEEN_EVENINGS = 6 * 3600
+
 _PLAY = f"kind NOT IN {UNDO_OR_REDO}"
 _COUNTED = f"voided_by IS NULL AND visibility != '{Visibility.PRIVATE}'"
 _FIGHTING = "kind IN ('attack', 'cast', 'damage')"
 _SPARRING = "json_extract(payload, '$.target.kind') IS 'character' AND json_extract(payload, '$.attacker.foe') IS NOT 1"
 # The target of a miss has a share of nothing, but was attacked all the same.
 _TOOK_PART = f"CASE kind WHEN 'attack' THEN NOT ({_SPARRING}) ELSE attacks OR dealt OR taken END"
-_SUMS = "sum(attacks), sum(hits), sum(swings), sum(dealt), sum(taken)"
+_SUMS = "sum(attacks), sum(hits), sum(swings), sum(dealt), sum(taken), sum(excess_dealt), sum(excess_taken)"
+# An attack of format 1 names its fight only in its payload.
+_FIGHT = "coalesce(fight_id, json_extract(payload, '$.fight_id'))"
 
 
 class Moment(NamedTuple):
@@ -30,6 +34,13 @@ class Span(NamedTuple):
 
     first: Moment
     last: Moment
+
+
+class Part(NamedTuple):
+    moment: Moment
+    fight_id: int | None
+    character_id: int
+    harm: Share
 
 
 def _numbers(span: Span) -> tuple[int, int]:
@@ -49,19 +60,19 @@ class Evenings:
         with self._walk(f"{_FIGHTING} ORDER BY number DESC LIMIT 1") as rows:
             return next((Moment(*row) for row in rows), None)
 
-    def _edge(self, start: Moment, longest_pause: int, *, later: bool) -> Moment:
+    def _edge(self, start: Moment, *, later: bool) -> Moment:
         side, order = (">", "ASC") if later else ("<", "DESC")
         edge = start
         with self._walk(f"{_PLAY} AND number {side} ? ORDER BY number {order}", start.number) as rows:
             for number, at in rows:
-                if abs(at - edge.at) > longest_pause:
+                if abs(at - edge.at) > PAUSE_BETWEEN_EVENINGS:
                     break
                 edge = Moment(number, at)
         return edge
 
-    def around(self, moment: Moment, longest_pause: int) -> Span:
+    def around(self, moment: Moment) -> Span:
         """The unbroken run of play that holds this action. What was undone is no part of it."""
-        return Span(self._edge(moment, longest_pause, later=False), self._edge(moment, longest_pause, later=True))
+        return Span(self._edge(moment, later=False), self._edge(moment, later=True))
 
     def since(self, earliest: int) -> Span | None:
         span = None
@@ -73,17 +84,17 @@ class Evenings:
                 span = Span(moment, span.last if span else moment)
         return span
 
-    def _totals(
-        self, characters: Collection[int], numbers: tuple[int, int], rest: str, *values: object
-    ) -> dict[int, Share]:
-        rows = self._db.execute(
-            f"""SELECT character_id, {_SUMS} FROM shares AS s
+    def _parts(
+        self, columns: str, characters: Collection[int], numbers: tuple[int, int], rest: str, *values: object
+    ) -> sqlite3.Cursor:
+        """From the shares of those who attacked or were attacked, sparring aside."""
+        return self._db.execute(
+            f"""SELECT {columns} FROM shares AS s
                 CROSS JOIN actions AS a ON a.campaign_id = s.campaign_id AND a.number = s.action
                 WHERE s.campaign_id = ? AND character_id {AMONG} AND s.action BETWEEN ? AND ?
-                AND voided_by IS NULL {rest} GROUP BY character_id ORDER BY character_id""",
+                AND voided_by IS NULL AND {_TOOK_PART} {rest}""",
             (self._campaign, json.dumps(list(characters)), *numbers, *values),
         )
-        return {who: Share(*row) for who, *row in rows}
 
     def _counted_shares(self, columns: str, characters: Collection[int], span: Span, rest: str) -> sqlite3.Cursor:
         """The actions are read once in their order, which is far quicker than looking up that of each share."""
@@ -99,14 +110,18 @@ class Evenings:
         rows = self._counted_shares(_SUMS, characters, span, "GROUP BY character_id")
         return {who: Share(*row) for who, *row in rows}
 
-    def fighters(self, characters: Collection[int], span: Span) -> dict[int, Share]:
-        """The totals of those who attacked or were attacked, sparring aside."""
-        return self._totals(characters, _numbers(span), f"AND {_TOOK_PART}")
+    def parts(self, characters: Collection[int], span: Span | None) -> Iterator[Part]:
+        """Each character's part in each action of fighting, in order. With no span, it is the whole campaign's."""
+        numbers = _numbers(span) if span else (0, LARGEST_INTEGER)
+        columns = f"number, at, {_FIGHT}, character_id, dealt, taken, excess_dealt, excess_taken"
+        for number, at, fight_id, who, *harm in self._parts(columns, characters, numbers, "ORDER BY number"):
+            yield Part(Moment(number, at), fight_id, who, Share(0, 0, 0, *harm))
 
     def fighters_in_fight(self, characters: Collection[int], fight_id: int, started_by: int) -> dict[int, Share]:
-        """The same for one fight. An attack of format 1 names its fight only in its payload."""
-        rest = f"AND coalesce(fight_id, json_extract(payload, '$.fight_id')) = ? AND {_TOOK_PART}"
-        return self._totals(characters, (started_by, LARGEST_INTEGER), rest, fight_id)
+        """The totals of those who took part in it."""
+        rest = f"AND {_FIGHT} = ? GROUP BY character_id ORDER BY character_id"
+        rows = self._parts(f"character_id, {_SUMS}", characters, (started_by, LARGEST_INTEGER), rest, fight_id)
+        return {who: Share(*row) for who, *row in rows}
 
     def _first_tallies(self, characters: Collection[int]) -> dict[int, int]:
         query = f"SELECT id, kind, origin_version, origin FROM records WHERE campaign_id = ? AND id {AMONG}"

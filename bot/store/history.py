@@ -28,6 +28,9 @@ def _payload_json(action: Action) -> str | None:
     return codec.encode_payload(action.payload) if action.payload else None
 
 
+INSERT_SHARE = "INSERT INTO shares VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+
+
 class History:
     def __init__(self, db: sqlite3.Connection, campaign_id: int) -> None:
         self._db = db
@@ -117,8 +120,7 @@ class History:
 
     def _share(self, number: int, shares: Mapping[int, Share]) -> None:
         self._db.executemany(
-            "INSERT INTO shares VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-            [(self._campaign, who, number, s.attacks, s.hits, s.swings, s.dealt, s.taken) for who, s in shares.items()],
+            INSERT_SHARE, [(self._campaign, who, number, *share.figures) for who, share in shares.items()]
         )
 
     def amend(self, action: Action) -> None:
@@ -134,8 +136,11 @@ class History:
         shares = dict(new)
         for who in self.sharers(number):
             row = "FROM shares WHERE campaign_id = ? AND character_id = ? AND action = ?"
-            (taken,) = self._db.execute(f"SELECT taken {row}", (self._campaign, who, number)).fetchone()
+            taken, excess = self._db.execute(
+                f"SELECT taken, excess_taken {row}", (self._campaign, who, number)
+            ).fetchone()
             self._db.execute(f"DELETE {row}", (self._campaign, who, number))
-            if (besides := taken - old.get(who, Share()).taken) > 0:
-                shares[who] = shares.get(who, Share()).taking(besides)
+            if taken > (own := old.get(who, Share())).taken:
+                besides = Share(taken=taken - own.taken, excess_taken=excess - own.excess_taken)
+                shares[who] = shares.get(who, Share()) + besides
         self._share(number, shares)

@@ -42,7 +42,8 @@ def multiply(template, target, campaigns, repeats, once=0):
             INSERT INTO entries SELECT n + 1, action + later, step, record_id, field, operation, value, follow_on,
                 voided_by, version
                 FROM k CROSS JOIN e CROSS JOIN c WHERE later = 0 OR (action > {once} AND (operation OR {once}));
-            INSERT INTO shares SELECT n + 1, character_id, action + later, attacks, hits, swings, dealt, taken
+            INSERT INTO shares SELECT n + 1, character_id, action + later, attacks, hits, swings, dealt, taken,
+                excess_dealt, excess_taken
                 FROM k CROSS JOIN s CROSS JOIN c WHERE later = 0 OR (attacks AND action > {once});
             PRAGMA journal_mode = WAL;
         """)

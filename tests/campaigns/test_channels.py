@@ -206,7 +206,7 @@ async def test_nothing_crosses_between_campaigns(table, dm, wreck, few_plays):
     visitor = table.cy
     tried = await use_every_control(table, visitor, table.server.channel)
     for command, options in commands:
-        if command.startswith(
+        if command != "dm recap" and command.startswith(
             ("dm ", "fight add", "fight edit", "fight prepared", "fight start", "fight end", "campaign re")
         ):
             required = {name: values_for(o, foreign)[0] for name, o in options.items() if o.get("required")}

@@ -2,6 +2,8 @@ import re
 
 import pytest
 
+from tests.released.playing import campaign_file, import_campaign
+
 
 @pytest.fixture
 async def skirmish(fight, ann, dm):
@@ -19,7 +21,8 @@ def closing(dm):
     return end
 
 
-async def test_there_is_none_until_it_is_turned_on(skirmish, dm, closing):
+async def test_there_is_none_until_it_is_turned_on(skirmish, ann, dm, closing):
+    assert "XP" not in await ann("/status")
     assert "XP" not in await dm("/dm recap") and await closing() == []
 
 
@@ -60,3 +63,82 @@ async def test_a_private_attack_costs_its_victim_no_experience(dm, fight, closin
     await dm("/dm setup experience:true")
     await dm("/attack character:Shark target:Garth private:true", 20, 1)
     assert await closing() == ["Garth earns 80 XP."]
+
+
+@pytest.fixture
+async def two_eels(ann, dm):
+    """They have 26 hit points between them."""
+    await dm("/dm setup experience:true")
+    await ann("/character position place:dry")
+    await ann("/character weapon weapon:trident damage:1d30")
+    await dm("/fight start")
+    await dm("/fight add creature:Eel ac:9 hp:13 count:2 thac0:10 damage:60")
+
+
+async def test_the_worked_example_counts_only_the_hit_points_that_were_left(two_eels, table, ann, dm, closing):
+    await ann("/attack target:Eel 1", 20, 30)
+    await ann("/attack target:Eel 2", 20, 27)
+    assert "Dealt 57 damage and took none · 260 XP" in await dm("/dm recap")
+    assert await closing() == ["Garth earns 260 XP."]
+    status = await ann("/status")
+    assert "260 XP earned in all" in status and "260 XP" in await ann.press(status, "Share")
+    other, *_ = await table.another_server()
+    await import_campaign(other, await campaign_file(dm))
+    assert "260 XP earned in all" in await other("/status character:Garth")
+
+
+@pytest.mark.parametrize(
+    ("deed", "experience"),
+    [
+        ("/attack character:Eel 1 target:Garth die:20", 2000),
+        ("/attack character:Eels target:Garth bonus:50", 2000),
+        ("/damage amount:70 on:Garth", 2000),
+        ("/dm hp name:Garth change:-70", 2000),
+        ("/cast spell:burning hands level:70 on:Garth", 2000),
+        ("/cast spell:cone of cold level:100 character:Garth on:Eels", 260),
+    ],
+)
+async def test_every_kind_of_harm_stops_counting_at_0_hit_points(two_eels, dm, closing, deed, experience):
+    await dm(deed)
+    assert await closing() == [f"Garth earns {experience:,} XP."]
+
+
+async def test_the_total_follows_a_fix_and_an_undo(two_eels, ann, dm):
+    card = await ann("/attack target:Eel 1", 20, 30)
+    await dm("/fight add creature:Whale ac:9 hp:20")
+    await dm(f"/dm fix roll:{card.number} target:Whale")
+    assert "200 XP earned" in await ann("/status")
+    await dm(f"/dm undo roll:{card.number}")
+    assert "0 XP earned" in await ann("/status") and "200" not in await ann("/status")
+
+
+async def test_nobody_shares_in_a_fight_that_they_missed_or_died_in(skirmish, ann, bob, dm, closing):
+    await dm("/dm setup experience:true")
+    await closing()
+    await bob("/character position place:away")
+    await dm("/fight start")
+    await dm("/damage amount:10 on:Garth")
+    assert await closing() == ["Garth earns 400 XP."]
+    await bob("/character position place:water")
+    await dm("/fight start")
+    await dm("/damage amount:1 on:party")
+    await dm("/effect add name:Dead on:Garth")
+    assert await closing() == ["Garth earns no XP.", "Vladimir earns 60 XP."]
+    await dm("/effect remove name:Dead")
+    recap = await dm("/dm recap")
+    assert "took 16 · 770 XP" in recap and "took 11 · 410 XP" in recap
+    assert "770 XP earned" in await ann("/status") and "410 XP earned" in await bob("/status")
+
+
+async def test_each_evening_outside_a_fight_is_shared_out_by_itself(table, ann, bob, dm):
+    await dm("/dm setup experience:true")
+    await bob("/character add name:Vladimir thac0:20")
+    await dm("/damage amount:10 on:Garth")
+    await table.restart(days=7)
+    await dm("/damage amount:1 on:Vladimir")
+    assert "400 XP earned" in await ann("/status") and "40 XP earned" in await bob("/status")
+
+
+async def test_a_player_gets_the_recap_in_private(skirmish, ann, dm):
+    theirs, posted = await ann("/dm recap"), await dm("/dm recap")
+    assert theirs.private and not posted.private and theirs.text == posted.text and "Dealt 12" in theirs

@@ -3,7 +3,7 @@ import pytest
 DM_COMMANDS = [
     *("/dm setup", "/dm setup sparring:9", "/dm swings character:Garth set:32", "/dm undo", "/dm fix roll:2 ac:9"),
     *("/dm hp name:Garth change:1", "/dm time minutes:1", "/dm dispel effect:x", "/dm import", "/dm export"),
-    *("/dm recap", "/dm erase"),
+    "/dm erase",
 ]
 
 

@@ -112,4 +112,4 @@ async def test_a_rehearsal_casts_from_the_list_and_names_what_it_left_out(bob, d
     assert "Today: wins 0%" in without and "spells, which are not listed" in without
     await bob("/character edit character:Vladimir spells:web, prayer, magic missile")
     listed = await dm("/fight rehearse", name=statue)
-    assert "Today: wins 100%" in listed and "Vladimir: Web, Prayer" in listed
+    assert "Today: wins 100%" in listed and "Vladimir: Web; Prayer" in listed

@@ -11,7 +11,7 @@ import discord
 import pytest
 
 import migrations
-from tests.table import open_table
+from tests.table import open_table, rehearse_briefly
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 RELEASED_MIGRATIONS = [
@@ -19,6 +19,7 @@ RELEASED_MIGRATIONS = [
     "b25b29f78ed5f6ddfebba3ce343ecb9698e2859ef26de34f53457c9b3257e1c5",
     "734d4b95abb509078518f5d9246ccd63ffca6bf149ce83f339536ddcfba231e3",
     "239c5f70765e58d91dc35892841a10a59db4a035546278deb4c1516f4d04fac8",
+    "e386ac168f67fd8246441e2997893a8d84a75a2bbfa4f2b9b76385577af6e253",
 ]
 
 
@@ -60,8 +61,9 @@ async def test_it_opens_whole(released):
     assert "90/90 hp" in await table.dm(f"/fight add creature:{foe}")
 
 
-async def test_its_buttons_work_and_all_its_history_can_be_undone(released):
+async def test_its_buttons_work_and_all_its_history_can_be_undone(released, monkeypatch):
     table, shown = released
+    rehearse_briefly(table, monkeypatch)
     answers = {custom_id: (await press_old(table, custom_id)).text for custom_id in dict.fromkeys(shown["controls"])}
     assert all(text.startswith("Why? #") for custom_id, text in answers.items() if ":why:" in custom_id)
     assert not any("went wrong" in text for text in answers.values())

@@ -49,6 +49,7 @@ def of_character(table: Table, character: Character) -> Status:
         own=character.player == table.caller.user_id,
         people={user_id: name for user_id in user_ids if (name := people.name_of(table, user_id))},
         is_default=not roster.character_option(table, character),
+        earns_experience=table.setup.experience,
     )
 
 

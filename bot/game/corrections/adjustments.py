@@ -10,7 +10,6 @@ from bot.game.effects import death, wounds
 from bot.game.table import Table
 from bot.models import limits
 from bot.models.actions import ActionKind, Done
-from bot.models.attacks import Share
 from bot.models.characters import Character
 from bot.models.corrections import HitPointRequest, SwingsRequest, Tallied
 from bot.models.phrases import changed
@@ -51,7 +50,7 @@ def hit_points(table: Table, request: HitPointRequest) -> Done:
     outcome = outcomes.Harm(hurt, can_stun=False) if hurt else outcomes.Healing(request.change)
     result = outcomes.resolve(table, outcome, who)
     summary = f"{who.name} " + ", and ".join(filter(None, [f"takes {hurt} damage" if hurt else "", result.remark]))
-    share = {who.id: Share(taken=hurt)} if isinstance(who, Character) else {}
+    share = {who.id: result.harm} if isinstance(who, Character) else {}
     note = health_note(table, who.id)
     if who.hp is None:
         note += " The sheet has no hit points. /character edit can add them."

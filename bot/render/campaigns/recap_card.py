@@ -3,7 +3,7 @@
 from bot.models.campaigns import Recap, RecapLine
 from bot.names import counted
 from bot.render.characters.party_card import chart_button
-from bot.render.reply import Reply
+from bot.render.reply import Audience, Reply
 from bot.render.text import brief_effect_lines, escape, no_tally, progress_summary
 
 
@@ -45,4 +45,5 @@ def recap(view: Recap) -> Reply:
     if view.effects:
         lines += ["", "**Still running**", *brief_effect_lines(view.effects)]
     footer = "The bars show the tallies as they stand today." if view.until else None
-    return Reply(_title(view), lines, footer=footer, buttons=[chart_button()])
+    audience = Audience.PRIVATE if view.private else None
+    return Reply(_title(view), lines, footer=footer, buttons=[chart_button()], audience=audience)

@@ -121,6 +121,8 @@ def _sheet(view: Status, *, with_saves: bool, with_rates: bool) -> Reply:
     if view.character.attacks and not shown_below:
         lines.append(f"Melee attacks a round: {view.character.attacks}")
     lines += ["", *_progress(view.progress)]
+    if view.experience is not None:
+        lines.append(f"**{view.experience:,} XP** earned in all")
     if view.ac:
         lines += ["", f"**{armour_words(view.ac)}**"]
     lines += [line for weapon in view.weapons for line in _weapon(weapon, with_rate=with_rates)]

@@ -16,6 +16,7 @@ from bot.store.archive import layout
 from bot.store.archive.checking import CheckedAction, CheckedRecord, Checker
 from bot.store.campaign import Campaign
 from bot.store.database import Store
+from bot.store.history import INSERT_SHARE
 
 Batch = defaultdict[str, list[tuple[Any, ...]]]
 
@@ -23,7 +24,6 @@ _CHARACTERS_IN_A_STEP = 300_000
 _ACTION_COLUMNS = ("interaction_id", "campaign_id", "channel_id", "version", "payload", *layout.ACTION_COLUMNS)
 _MEMBER = "REPLACE INTO members VALUES (?, ?, ?)"
 _ACTION = f"INSERT INTO actions ({', '.join(_ACTION_COLUMNS)}) VALUES ({', '.join('?' * len(_ACTION_COLUMNS))})"
-_SHARE = "INSERT INTO shares VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
 
 
 def _action_rows(campaign_id: int, caller: Caller, action: CheckedAction) -> Iterator[tuple[str, tuple[Any, ...]]]:
@@ -34,8 +34,9 @@ def _action_rows(campaign_id: int, caller: Caller, action: CheckedAction) -> Ite
     yield _ACTION, (interaction_id, campaign_id, caller.channel_id, codec.VERSION, action.payload, *columns)
     for entry, voided_by in action.entries:
         yield entries.INSERT, entries.row_of(campaign_id, entry, voided_by)
-    for s in row.shares:
-        yield _SHARE, (campaign_id, s.character, row.number, s.attacks, s.hits, s.swings, s.dealt, s.taken)
+    for share in row.shares:
+        character, *figures = vars(share).values()
+        yield INSERT_SHARE, (campaign_id, character, row.number, *figures)
 
 
 def _rows(checker: Checker, data: bytes, campaign_id: int, caller: Caller) -> Iterator[tuple[str, tuple[Any, ...]]]:

@@ -209,6 +209,8 @@ class Checker:
         self._names(row.fight_id, (Fight.KIND,))
         for share in row.shares:
             self._names(share.character, FIGHTERS)
+            if share.excess_dealt > share.dealt or share.excess_taken > share.taken:
+                raise ValueError("a share's excess is more than its damage")
         if len({share.character for share in row.shares}) < len(row.shares):
             raise ValueError("a share is repeated")
         entries = [

@@ -65,6 +65,8 @@ class ShareRow(Row):
     swings: Total
     dealt: Total
     taken: Total
+    excess_dealt: Total = 0
+    excess_taken: Total = 0
 
 
 class ActionRow(Row):

@@ -17,7 +17,7 @@ from bot.store.entries import COLUMNS, WITH_KINDS
 
 _PAGE = 50
 _ENTRIES = f"SELECT {COLUMNS}, voided_by FROM {WITH_KINDS} WHERE e.campaign_id = ? ORDER BY action, step"
-_SHARES = """SELECT action, character_id, attacks, hits, swings, dealt, taken FROM shares
+_SHARES = """SELECT action, character_id, attacks, hits, swings, dealt, taken, excess_dealt, excess_taken FROM shares
              WHERE campaign_id = ? ORDER BY action, character_id"""
 
 

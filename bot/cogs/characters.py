@@ -12,7 +12,7 @@ from bot.game import suggestions
 from bot.game.characters import armoury, positions, sheets, status
 from bot.models.characters import NewSheet, PositionRequest, SheetEdit
 from bot.models.option_types import CHARACTER, Option, Typed
-from bot.models.weapons import WeaponRequest
+from bot.models.weapon_request import WeaponRequest
 from bot.render import notices
 from bot.render.characters import party_card, status_card
 from bot.respond import Audience, Interaction, statuses

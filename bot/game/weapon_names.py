@@ -1,35 +1,36 @@
 """Which weapon a typed name means."""
 
-import re
-
-import rules
 from bot import names
-from bot.errors import Refusal
+from bot.errors import InvalidOption, Refusal
+from bot.models import weapon_text
+from bot.models.catalogue_names import ALL_NAMES, usual_spelling
 from bot.models.characters import Character
 from bot.models.fighters import CATALOGUE, with_bonus
 from bot.models.fights import Fighter
-from bot.models.weapons import WeaponRequest
+from bot.models.kinds import is_of_kind
+from bot.models.option_types import parsed
+from bot.models.weapon_text import Written
 from bot.names import Label
-from rules import Weapon
-
-ALL_NAMES = {**{name: name for name in CATALOGUE}, **rules.WEAPON_ALIASES}
-
+from rules import Use, Weapon
 
 _HOW_TO_DEFINE = "For one of your own, use /character weapon with speed, kind and damage."
 
 
-_MAGIC = re.compile(
-    r"(?P<name>.+?) ?(?:\((?P<bracketed>[+-]\d{1,3})\)|(?P<after>[+-]\d{1,3}))|(?P<before>[+-]\d{1,3}) (?P<rest>.+)"
-)
+def split(typed: str) -> list[str]:
+    return parsed("weapon", weapon_text.split, typed) or []
 
 
-def split_magic(typed: str) -> tuple[str, int | None]:
-    """The name and the bonus in "long sword +1", "+1 long sword" or "long sword (+1)"."""
-    match = _MAGIC.fullmatch(names.without_label(typed, Label.WEAPON).replace("−", "-"))
-    if match is None:
-        return typed, None
-    magic = int(match["bracketed"] or match["after"] or match["before"])
-    return match["name"] or match["rest"], WeaponRequest(weapon=typed, magic=magic).magic
+def read(who: Fighter, typed: str) -> Written:
+    """The name of a weapon of their own is taken whole, even if part of it looks like a figure or a count."""
+    if own := names.find_exact(names.without_label(typed, Label.WEAPON), who.own_weapons):
+        return Written(own.name, {})
+    try:
+        written = weapon_text.read(typed)
+    except ValueError as error:
+        raise InvalidOption("weapon", f"in {names.quoted(typed)}, {str(error).rstrip('.')}.") from None
+    if own := names.find_exact(written.name_with_count or "", who.own_weapons):
+        return Written(own.name, written.figures)
+    return written
 
 
 def _plain_name(name: str) -> str:
@@ -53,17 +54,40 @@ def _find(own: dict[str, Weapon], typed: str, *, for_the_sheet: bool) -> Weapon:
         return own[similar[0]]
     if usual:
         return own.get(usual) or CATALOGUE[usual]
+    if spelling := usual_spelling(typed):
+        return _find(own, spelling, for_the_sheet=for_the_sheet)
     return names.require_one(typed, CATALOGUE | own, "weapon", _HOW_TO_DEFINE)
+
+
+def has_figures(weapon: Weapon, figures: weapon_text.Figures) -> bool:
+    """Whether all that was written about it is true of it already."""
+
+    def agrees(figure: str) -> bool:
+        value, held = figures[figure], weapon.against
+        if figure == "against":
+            return held is not None and held.magic == value.magic and is_of_kind(value.foe, [held.foe])
+        return weapon.use == Use.MISSILE if figure == "missile" else value in (None, getattr(weapon, figure))
+
+    return all(map(agrees, figures))
+
+
+def _not_for_one_attack(who: Fighter, typed: str) -> Refusal:
+    problem = f"{who.name} has no such weapon, and only a plain bonus can be typed for one attack."
+    if isinstance(who, Character):
+        return Refusal(f"{problem} Put it on the sheet first: /character weapon character:{who.name} weapon:{typed}")
+    return Refusal(f"{problem} Put it in the routine first: /fight edit creature:{who.name} damage:{typed}")
 
 
 def find_weapon(who: Fighter, typed: str) -> Weapon:
     """One of their own where the name allows it: "mace" is the mace that they carry."""
-    own = who.own_weapons
-    if typed in own:
-        return own[typed]
-    name, magic = split_magic(typed)
-    weapon = _find(own, name, for_the_sheet=False)
-    return weapon if magic is None else with_bonus(weapon, magic)
+    written = read(who, typed)
+    weapon = _find(who.own_weapons, written.name, for_the_sheet=False)
+    if (written.number or 1) > 1:
+        raise Refusal(f"Name one weapon, as in weapon:{weapon.name}. For several attacks with it, /attack takes times.")
+    weapon = with_bonus(weapon, written.figures.get("magic", weapon.magic))
+    if not has_figures(weapon, written.figures):
+        raise _not_for_one_attack(who, typed)
+    return weapon
 
 
 def name_for_the_sheet(character: Character, typed: str) -> str:

@@ -38,13 +38,6 @@ class HistoryPage:
 
 
 @dataclass(frozen=True)
-class ImportPreview:
-    draft_id: int
-    changes: list[str]
-    notes: list[str]
-
-
-@dataclass(frozen=True)
 class RecapLine:
     progress: Progress
     share: Share

@@ -290,7 +290,7 @@ class Sheet(Request):
         Option("Poison/wand/petrification/breath/spell, such as 10/12/11/12/13; they win over the class table"),
     ] = None
     style: Annotated[Style | None, Option("A fighting style that was bought; mariners get theirs by level")] = None
-    weapon: Annotated[Typed | None, Option("A weapon to carry")] = None
+    weapon: Annotated[Typed | None, Option("A weapon to carry, or several with commas")] = None
     henchman_of: Annotated[Typed | None, Option("The character whom this one follows")] = None
     player: Annotated[DiscordId | None, Option("DM only: whose character it is", picks="user")] = None
     swings: Annotated[Swings | None, Option("DM only: successful swings so far")] = None

@@ -1,18 +1,17 @@
 """A foe's attacks, as a stat block writes them."""
 
 import re
-from dataclasses import replace
 from typing import NamedTuple
 
-import rules
-from bot.models import limits
+from bot.models import limits, weapon_text
+from bot.models.catalogue_names import listed_weapon, usual_spelling
 from bot.models.dice import refuse_x_for_d
 from bot.models.option_types import parse_damage
+from bot.models.weapons import Carried
 from bot.names import fold, quoted
 from rules import Kind, RulesError, Weapon, natural_weapon
 
 _LENGTH = 200
-_MOST_MAGIC = 10
 _TOO_MANY = f"a routine has at least 1 and at most {limits.STRIKES_IN_A_ROUTINE} attacks"
 _NATURAL_KINDS = {
     **dict.fromkeys(("claw", "pincer", "talon", "rake"), Kind.SLASH),
@@ -24,7 +23,8 @@ _NAME_FIRST = re.compile(rf"(?:(?P<count>[0-9]+) )?{_NAME}(?:(?::? |:|(?=\+))(?P
 NOT_HIT_POINTS = r"(?:points? of|per|levels?|str(?:ength)?|con(?:stitution)?|dex(?:terity)?|wis(?:dom)?|energy)\b"
 """After a number, these words say that it is something other than damage."""
 _NAME_LAST = re.compile(rf"(?P<damage>.*?[0-9%]) (?!{NOT_HIT_POINTS}){_NAME}")
-SEPARATOR = re.compile(r", and |[/;,&]| and ")
+_SEPARATOR = re.compile(rf"(, and |[/;,&](?! ?{weapon_text.SECOND_BONUS})| and )")
+_DICE = re.compile(r"d[0-9]|[0-9]-[0-9]")
 _NUMBER_NAMED = re.compile(r"([0-9]+) ?\(([a-z][a-z' -]+)\)")
 _TIMES = re.compile(r"^(?P<before>[0-9]+) ?x ?|(?:(?P<gap> )|(?<=[0-9%]))x ?(?P<after>[0-9]+)(?= |$)")
 
@@ -37,6 +37,46 @@ class _Part(NamedTuple):
     damage: str
     counted_last: bool = False
     """Whether the count follows the dice, as in `bite 1d4 x2`."""
+    figures: weapon_text.Figures | None = None
+    """Those of a weapon of the catalogue."""
+
+
+def _natural_kind(name: str) -> Kind | None:
+    return next(
+        (_NATURAL_KINDS[key] for word in name.split() if (key := word.removesuffix("s")) in _NATURAL_KINDS), None
+    )
+
+
+def _as_listed(text: str) -> weapon_text.Written | None:
+    """Here a number in brackets is damage and no count, and a fist is a creature's own."""
+    written = None if re.search(r"\([0-9]+\)", text) else weapon_text.as_listed(text)
+    return written if written and not _natural_kind(written.name) else None
+
+
+def _is_one_weapon(before: str, separator: str, piece: str) -> bool:
+    if (written := _as_listed(before + separator + piece)) is None:
+        return False
+    if before.count("(") + before.count("[") > before.count(")") + before.count("]"):
+        return True
+    if separator == ",":
+        return not _DICE.search(piece) and not _as_listed(piece)
+    # With no brackets, a slash between dice parts two strikes, unless they are the weapon's own two figures.
+    listed, small, large = listed_weapon(written.name), *map(written.figures.get, ("damage", "damage_large"))
+    return listed is not None and listed.damage == small != large == listed.damage_large
+
+
+def pieces(text: str) -> list[str]:
+    """What stands between the separators, but for those inside one weapon, as in `long sword (1d8/1d12)`."""
+    first, *rest = _SEPARATOR.split(text)
+    found = [first]
+    for separator, piece in zip(rest[::2], rest[1::2], strict=True):
+        # In `trident/dagger (1d6/1d4)`, the dice are a list that goes with the list of names.
+        ends_a_list = len(found) > 1 and _DICE.search(piece) and not _DICE.search(found[-2]) and "+" not in found[-2]
+        if not ends_a_list and _is_one_weapon(found[-1], separator, piece):
+            found[-1] += separator + piece
+        else:
+            found.append(piece)
+    return found
 
 
 def _split_times(text: str) -> tuple[int, str]:
@@ -52,21 +92,35 @@ def _split_times(text: str) -> tuple[int, str]:
     return times, (text[: match.start()] + text[match.end() :]).strip()
 
 
-def _read_part(text: str) -> _Part:
+def _read_other(text: str, counted_last: bool) -> _Part:
     if number := _NUMBER_NAMED.fullmatch(text.strip()):
         return _Part(1, number[2], number[1])
     unbracketed = text if "*" in text else re.sub(r"[()]", " ", text)
-    counted_last = bool(re.search(r"x ?[0-9]+[ )]*$", text))
     times, text = _split_times(" ".join(word for word in unbracketed.split() if word != "each"))
     if named := _NAME_FIRST.fullmatch(text):
-        part = _Part(times * int(named["count"] or 1), named["name"], named["damage"] or "", counted_last)
-    elif named := _NAME_LAST.fullmatch(text):
-        part = _Part(times, named["name"], named["damage"])
+        return _Part(times * int(named["count"] or 1), named["name"], named["damage"] or "", counted_last)
+    if named := _NAME_LAST.fullmatch(text):
+        return _Part(times, named["name"], named["damage"])
+    return _Part(times, "", text)
+
+
+def _read_part(text: str) -> _Part:
+    """A count of a weapon is the number of strikes with it."""
+    counted_last = bool(re.search(r"x ?[0-9]+[ )]*$", text))
+    if written := _as_listed(text):
+        damage = str(written.figures.get("damage", ""))
+        part = _Part(
+            written.number or 1,
+            fold(usual_spelling(written.name) or written.name),
+            damage,
+            counted_last,
+            written.figures,
+        )
     else:
-        part = _Part(times, "", text)
+        part = _read_other(text, counted_last)
     if not 1 <= part.times <= limits.STRIKES_IN_A_ROUTINE:
         raise ValueError(_TOO_MANY)
-    if part.times > 1 and not part.name.endswith("ss"):
+    if part.times > 1 and not written and not part.name.endswith("ss"):
         return part._replace(name=part.name.removesuffix("s"))
     return part
 
@@ -107,30 +161,25 @@ def _paired(parts: list[_Part]) -> list[_Part]:
         names, damages = _one_by_one(names), _one_by_one(damages)
     if len(names) != len(damages):
         raise ValueError("the names and the dice do not pair up. Write it like 2 claws 1d4/bite 1d8")
-    return [_Part(max(a.times, b.times), a.name, b.damage) for a, b in zip(names, damages, strict=True)]
+    return [a._replace(times=max(a.times, b.times), damage=b.damage) for a, b in zip(names, damages, strict=True)]
 
 
-def _listed(name: str) -> Weapon | None:
-    try:
-        return rules.weapon(name)
-    except RulesError:
-        return None
+def _with_figures(listed: Weapon, figures: weapon_text.Figures) -> Weapon:
+    if figures.keys() & {"magic", "against"} and figures.get("damage", listed.damage) != listed.damage:
+        raise ValueError(
+            f"the bonus may be in {figures['damage']} already. Give the {listed.name.lower()} its bonus or its dice"
+        )
+    return Carried(name=listed.name, **figures).weapon
 
 
-def _weapon(name: str, damage: str) -> Weapon:
-    kind = next(
-        (_NATURAL_KINDS[key] for word in name.split() if (key := word.removesuffix("s")) in _NATURAL_KINDS), None
-    )
-    listed = None if kind else _listed(name)
-    bonus = re.fullmatch(r"[+-] ?[0-9]+", damage) if name else None
-    if listed and bonus:
-        magic = int(damage.replace(" ", ""))
-        if abs(magic) > _MOST_MAGIC:
-            raise ValueError(f"a weapon's bonus here is from -{_MOST_MAGIC} to +{_MOST_MAGIC}")
-        return replace(listed, magic=magic)
+def _weapon(part: _Part) -> Weapon:
+    name, damage, kind = part.name, part.damage, _natural_kind(part.name)
+    listed, figures = None if kind else listed_weapon(name), part.figures or {}
     if listed and not damage:
-        return listed
-    if name and (bonus or not damage):
+        return _with_figures(listed, figures)
+    if name and re.fullmatch(rf"(?:[+-] ?[0-9]+|.*{weapon_text.SECOND_BONUS}.*)?", damage):
+        # This raises whatever is wrong with the bonus.
+        weapon_text.read(f"{name} {damage}")
         raise ValueError(f"{quoted(name)} needs its damage. Write it like 2 claws 1d4/bite 1d8")
     if len(name) > limits.NAME_LENGTH:
         raise ValueError(f"an attack's name has at most {limits.NAME_LENGTH} characters")
@@ -141,7 +190,7 @@ def _weapon(name: str, damage: str) -> Weapon:
             raise
         raise ValueError(f"{quoted(damage)} is not damage. Write it like 1d8, or 2 claws 1d4/bite 1d8") from None
     if listed:
-        return replace(listed, damage=dice, damage_large=dice)
+        return _with_figures(listed, figures | {"damage": dice})
     return natural_weapon(name.capitalize() or "Attack", dice, kind or Kind.PIERCE)
 
 
@@ -149,8 +198,9 @@ def parse_routine(text: str) -> tuple[Weapon, ...]:
     """`2d4`, `1-3/1-3/1-6`, `2 claws 1d4/bite 1d8` or `mace 1d6+1`, as one weapon for each strike."""
     if len(text) > _LENGTH:
         raise ValueError(f"a routine can be at most {_LENGTH} characters long")
-    written = SEPARATOR.split(fold(text).replace("×", "x"))
+    weapon_text.refuse_bonus_against_nothing(text)
+    written = pieces(fold(text).replace("×", "x"))
     parts = _one_by_one(_paired(_without_total([_read_part(part) for part in written], written[0])))
     if len(parts) > limits.STRIKES_IN_A_ROUTINE:
         raise ValueError(_TOO_MANY)
-    return tuple(_weapon(part.name, part.damage) for part in parts)
+    return tuple(map(_weapon, parts))

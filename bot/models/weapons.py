@@ -1,14 +1,13 @@
-"""A weapon on a character's sheet, and the figures that may be typed for one."""
+"""A weapon on a character's sheet."""
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Annotated, Any
+from typing import Annotated
 
 import rules
 from bot.models import limits
 from bot.models.bounds import Title, on_import, require_one_line, require_within, within
 from bot.models.fighters import CATALOGUE
-from bot.models.option_types import CHARACTER, Option, Request, Typed, between, parse_damage
 from rules import Dice, Kind, SecondBonus, Use, Weapon
 
 
@@ -46,18 +45,3 @@ class Carried:
             self.specialised,
             self.against,
         )
-
-
-class WeaponRequest(Request):
-    weapon: Annotated[Typed, Option("From the catalogue, or a new name with speed, kind and damage")]
-    character: Annotated[Typed | None, Option(CHARACTER)] = None
-    magic: Annotated[int | None, between(*limits.MAGIC), Option("Its magical bonus")] = None
-    specialised: Annotated[bool | None, Option("Specialised: +1 to hit and +2 damage")] = None
-    speed: Annotated[int | None, between(*limits.SPEED), Option("Its speed factor")] = None
-    kind: Annotated[Kind | None, Option("How it moves through the water")] = None
-    damage: Annotated[Dice | None, Option("Dice such as 1d8, or a plain number", read=parse_damage)] = None
-    drop: Annotated[bool, Option("Stop carrying it")] = False
-    missile: Annotated[bool | None, Option("It shoots, and so takes Dexterity instead of Strength")] = None
-
-    def figures(self) -> dict[str, Any]:
-        return self.given("weapon", "character", "drop")

@@ -30,7 +30,7 @@ async def export(interaction: Interaction) -> None:
 
 
 async def preview(interaction: Interaction, game: GameAccess, data: bytes, reason: str | None) -> Outcome:
-    await game.read(archives.require_room)
+    # The file is checked first, so that nobody is sent to make an empty campaign for a file that is none.
     found = await asyncio.to_thread(checking.check, data)
     packed = await asyncio.to_thread(packing.compressed, data)
     caller = await game.write_bookkeeping(archives.require_room)

@@ -10,7 +10,7 @@ import discord
 
 from bot.errors import Refusal
 from bot.game import permissions
-from bot.game.campaigns import archives, imports
+from bot.game.campaigns import imports
 from bot.game.transactions import GameAccess
 from bot.models import limits
 from bot.models.campaigns import ImportRequest
@@ -96,7 +96,6 @@ async def import_file(interaction: Interaction, file: discord.Attachment, reason
         whole_campaign = packing.named_like_one(file.filename)
         if whole_campaign:
             packing.require_small(file.size)
-            await game.read(archives.require_room)
         else:
             decoding.require_small(file.size)
         try:

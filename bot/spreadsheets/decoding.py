@@ -7,6 +7,15 @@ from bot.models import limits
 
 _SAVE_AS_CSV = "In your spreadsheet choose Save As or Download, pick CSV, and import that file."
 _ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_OTHER_FILES = {
+    b"%PDF-": "a PDF",
+    b"{\\rtf": "a Rich Text document",
+    b"\x89PNG": "a picture",
+    b"\xff\xd8\xff": "a picture",
+    b"<?xml": "XML",
+    b"<!DOCTYPE html": "a web page",
+    b"<html": "a web page",
+}
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 
 
@@ -24,6 +33,8 @@ def decode(data: bytes) -> str:
         return workbooks.party_text(data)
     if data.startswith(_OLD_OFFICE):
         raise Refusal(f"That file is an .xls workbook, or one with a password. {_SAVE_AS_CSV}")
+    if what := next((what for start, what in _OTHER_FILES.items() if data.startswith(start)), None):
+        raise Refusal(f"That file is {what}, not a spreadsheet. {_SAVE_AS_CSV}")
     # The same goes for chardet.
     import chardet
 

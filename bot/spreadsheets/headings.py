@@ -34,7 +34,9 @@ _SPELLINGS = {
     "current_hp": [
         each for hp in _HIT_POINTS for left in ("cur", "curr", "current", "left") for each in (left + hp, hp + left)
     ],
-    "weapons": ["wpn", "wpns", "weap"],
+    "swings": ["swing", "swingssofar", "swingstodate", "totalswings", "swingcount", "swingtally", "tallysofar"],
+    "wisdom": ["wis"],
+    "ac": ["landac", "baseac"],
     "henchman_of": ["master"],
     "attacks": ["at", "att", "atk", "atks", "attacksperround"],
     "saves": ["savingthrows"],
@@ -46,5 +48,31 @@ HEADINGS = (
 )
 
 
+_WEAPON = "(weapon|wpn|weap)s?"
+_WHICH = "[0-9]+|1st|2nd|3rd|4th|first|second|third|main|primary|secondary|other|backup|melee|missile|ranged|offhand"
+_READY = "memori[sz]ed|prepared|ready|today"
+_LEVEL = "[1-9](st|nd|rd|th)?(level|lvl)|(level|lvl)[1-9]"
+_LISTS = {
+    "weapons": re.compile(f"({_WHICH})?{_WEAPON}([0-9]*|carried)"),
+    "spells": re.compile(f"({_READY}|{_LEVEL})?spells?({_READY}|{_LEVEL}|list|[0-9]*)|memori[sz]ed"),
+}
+"""The columns of which a sheet may have several."""
+
+
 def column_for(heading: str, known: Mapping[str, str] = HEADINGS) -> str | None:
-    return known.get(re.sub(r"[\W_]", "", fold(heading))) if heading else None
+    key = re.sub(r"[\W_]", "", fold(heading)) if heading else ""
+    lists = (column for column, pattern in _LISTS.items() if known is HEADINGS and pattern.fullmatch(key))
+    return known.get(key) or next(lists, None) if key else None
+
+
+def is_list(column: str) -> bool:
+    return plain_column(column) in _LISTS
+
+
+def numbered(column: str, position: int) -> str:
+    """The key of a further column for the same list."""
+    return f"{column} {position}"
+
+
+def plain_column(key: str) -> str:
+    return key.partition(" ")[0]

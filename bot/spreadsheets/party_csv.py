@@ -1,12 +1,14 @@
 """Writing party.csv."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from dataclasses import replace
 
 from bot.models import classes, spell_lists
 from bot.models.characters import Character
+from bot.models.weapon_text import describe
+from bot.models.weapons import Carried
 from bot.spreadsheets.cells import csv_header, csv_lines, guard
-from bot.spreadsheets.weapons import describe
 from rules import Style
 
 COLUMNS = (
@@ -33,23 +35,34 @@ COLUMNS = (
     "spells",
 )
 TEXT_COLUMNS = ("name", "class", "weapons", "henchman_of", "spells")
+NOBODY = "nobody"
+"""The player of a henchman who has none, since a blank cell would give them their master's."""
 _TAKEN_FOR_A_DATE = re.compile(r"18/(0[1-9]|1[0-2])")
 _WITH_SLASHES = ("attacks", "saves")
 
 
-def sheet_cells(character: Character, master: str | None) -> dict[str, str]:
+def _weapon(weapon: Carried, is_known: Callable[[str], bool]) -> str:
+    """In quotation marks, a kind of foe is not taken for a slip by a campaign that has never met it."""
+    if weapon.against and not is_known(weapon.against.foe):
+        weapon = replace(weapon, against=replace(weapon.against, foe=f'"{weapon.against.foe}"'))
+    return describe(weapon)
+
+
+def sheet_cells(character: Character, master: Character | None, is_known: Callable[[str], bool]) -> dict[str, str]:
+    """`is_known` says whether every campaign knows a kind of foe."""
+    no_player = NOBODY if master and master.player else None
     character_class, level = character.character_class, character.level
     if classes.read(character_class).levels:
         # The first release kept such a class as a label, perhaps beside a level that an import would refuse.
         character_class, level = classes.as_kept(character.classes)
     values = vars(character) | {
         # A bare id has more digits than a spreadsheet keeps.
-        "player": character.player and f"<@{character.player}>",
+        "player": f"<@{character.player}>" if character.player else no_player,
         "class": character_class,
         "level": level,
         "style": Style(character.style).value,
-        "weapons": "; ".join(map(describe, character.weapons)),
-        "henchman_of": master,
+        "weapons": "; ".join(_weapon(weapon, is_known) for weapon in character.weapons),
+        "henchman_of": master and master.name,
         "spells": spell_lists.in_words(character.spells),
     }
     return {column: "" if values[column] is None else str(values[column]) for column in COLUMNS}

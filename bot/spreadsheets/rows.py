@@ -5,19 +5,19 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from decimal import Decimal
+from typing import NamedTuple
 
 from bot.errors import InvalidOption
-from bot.models import classes
+from bot.models import classes, weapon_text
 from bot.models.characters import Sheet
-from bot.models.weapons import WeaponRequest
+from bot.models.option_types import parsed
 from bot.names import fold, quoted
 from bot.spreadsheets import hit_points, marks
-from bot.spreadsheets.cells import unguard
+from bot.spreadsheets.cells import is_blank, unguard
 from bot.spreadsheets.faults import Faults, Place
-from bot.spreadsheets.party_csv import TEXT_COLUMNS
-from bot.spreadsheets.weapons import read_weapons
+from bot.spreadsheets.headings import is_list, plain_column
+from bot.spreadsheets.party_csv import NOBODY, TEXT_COLUMNS
 
-_NOTHING = {"", "-", "n/a", "#n/a", "na", "null", "none"}
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 # A month may be in any language, but "about 5" is no date.
 _DATE = re.compile(
@@ -38,20 +38,43 @@ _SCIENTIFIC = re.compile(r"[+-]?[0-9](?:[.,](?P<decimals>[0-9]{1,15}))?e\+?(?P<p
 _ERRORS = {"#ref!", "#value!", "#div/0!", "#name?", "#num!", "#null!", "#spill!", "#error!"}
 # A spreadsheet keeps 15 digits of a number, and writes the rest as zeros.
 _ROUNDED_ID = re.compile(r"[0-9]{15}0{2,4}")
+_WRITTEN_FOR_A_NUMBER = {
+    "swings": re.compile(r"([0-9]{1,9})(?: ?(?:/|of) ?[0-9]{1,9})?(?: swings?)?"),
+    "level": re.compile(r"([0-9]{1,3})(?:st|nd|rd|th)"),
+}
+_WITH_REMARKS = ("ac", "thac0", "level", "strength", "dexterity", "wisdom", "swings")
+# A remark with a bare number in it, as in "4 (2 with shield)", may be the figure that is meant.
+_REMARK = re.compile(r"(?P<figure>-?[0-9][0-9/]*) ?\((?:[^0-9()]|[+-][0-9]+)+\)")
+_TWO_ARMOUR_CLASSES = re.compile(r"-?[0-9]+ ?(?:/|or|[(\[]) ?\D*[0-9].*")
+
+
+class Item(NamedTuple):
+    """One weapon, or one cell's spells, as written."""
+
+    where: Place
+    column: str
+    text: str
 
 
 @dataclass(frozen=True)
 class Row:
     where: Place
     sheet: Sheet
-    weapons: list[WeaponRequest] = field(default_factory=list)
+    items: list[Item] = field(default_factory=list)
     henchman_of: str | None = None
     whole_line: str | None = None
     """A tally like "Guard 2", which may really be a name that lacks its number."""
     current_hp: hit_points.Figure | None = None
     unknown_player: bool = False
+    names_no_player: bool = True
+    """Whether the player's cell is blank, so that a henchman may take their master's."""
+    remarks: tuple[str, ...] = ()
+    """The columns in which a remark beside the figure was passed over."""
     bad_columns: frozenset[str] = frozenset()
     """Those whose cells were left out as faulty."""
+
+    def listed(self, column: str) -> list[Item]:
+        return [item for item in self.items if plain_column(item.column) == column]
 
 
 def _turned_into_a_date(column: str, shown: str) -> InvalidOption:
@@ -81,15 +104,26 @@ def _whole_number(column: str, plain: str) -> str | None:
     return None
 
 
+def _without_remark(column: str, cell: str) -> str:
+    """The 4 of `4 (scale)`. Beside an AC, a bonus with no word may be a second AC, as in `0 (-1)`."""
+    match = _REMARK.fullmatch(fold(cell)) if column in _WITH_REMARKS else None
+    return match["figure"] if match and (column != "ac" or any(map(str.isalpha, cell))) else cell
+
+
 def _value(column: str, cell: str) -> str | None:
     _require_a_value(column, cell)
     text = unguard(cell.strip())
-    if column in TEXT_COLUMNS:
-        blank = _NOTHING if column == "weapons" else {""} if column == "name" else {"", "-", "n/a"}
-        return None if fold(cell) in blank else text
+    if plain_column(column) == "weapons":
+        return None if is_blank(cell) else text
+    if plain_column(column) in TEXT_COLUMNS:
+        return None if fold(cell) in ({""} if column == "name" else {"", "-", "n/a"}) else text
     plain = fold(text)
-    if plain in _NOTHING and (column, plain) != ("style", "none"):
+    if is_blank(text) and (column, plain) != ("style", "none"):
         return None
+    if column in _WRITTEN_FOR_A_NUMBER and (number := _WRITTEN_FOR_A_NUMBER[column].fullmatch(plain)):
+        return number[1]
+    if column == "ac" and _TWO_ARMOUR_CLASSES.fullmatch(plain):
+        raise InvalidOption(column, f"{quoted(text)} has two figures. Give the one land AC, descending from 10.")
     if (column == "level" and _LEVELS.fullmatch(plain)) or (
         column == "saves" and _MORE_FIGURES_THAN_A_DATE.fullmatch(plain)
     ):
@@ -146,20 +180,38 @@ def _noting(problems: dict[str, str]) -> Iterator[None]:
         problems.setdefault(invalid.option, invalid.problem)
 
 
+def _spell_list(cell: str) -> list[str]:
+    """A cell may have a line for each spell."""
+    return [", ".join(filter(None, (line.strip(" ,;") for line in cell.splitlines())))]
+
+
+def read_lists(where: Place, cells: dict[str, str], faults: Faults) -> list[Item]:
+    """What the cells of a row's lists hold, from left to right."""
+    items = []
+    for column in filter(is_list, cells):
+        try:
+            split = weapon_text.split if plain_column(column) == "weapons" else _spell_list
+            texts = parsed(column, split, _value(column, cells[column]))
+        except InvalidOption as invalid:
+            faults.add(where, column, invalid.problem)
+        else:
+            items += [Item(where, column, text) for text in texts or ()]
+    return items
+
+
 def read_row(where: Place, cells: dict[str, str], faults: Faults, *, trust_ids: bool = False) -> Row | None:
     """Each bad cell is noted and left out. Without a name there is no row."""
     whole_line = cells.pop("whole_line", None)
     problems: dict[str, str] = {}
-    values: dict[str, str | None] = dict.fromkeys(cells)
-    for column, cell in cells.items():
+    figures = {column: _without_remark(column, cell) for column, cell in cells.items() if not is_list(column)}
+    values: dict[str, str | None] = dict.fromkeys(figures)
+    for column, cell in figures.items():
         with _noting(problems):
             values[column] = _value(column, cell)
     named, master = values.pop("player", None), values.pop("henchman_of", None)
-    player, weapons, current, maximum = None, [], None, None
+    player, current, maximum = None, None, None
     with _noting(problems):
         player = _player(named, trusted=trust_ids)
-    with _noting(problems):
-        weapons = read_weapons(values.pop("weapons", None) or "")
     with _noting(problems):
         current, maximum = hit_points.read(values)
     if (levels := values.get("level")) and "/" in levels:
@@ -173,6 +225,18 @@ def read_row(where: Place, cells: dict[str, str], faults: Faults, *, trust_ids: 
         problems.setdefault("name", f"it is empty. Name the character, or delete the {where.kind.lower()}.")
     for column, problem in problems.items():
         faults.add(where, column, problem)
+    items = read_lists(where, cells, faults)
     if sheet.name is None:
         return None
-    return Row(where, sheet, weapons, master, whole_line, current, bool(named) and player is None, frozenset(problems))
+    return Row(
+        where,
+        sheet,
+        items,
+        master,
+        whole_line,
+        current,
+        unknown_player=player is None and named not in (None, NOBODY),
+        names_no_player=named is None,
+        remarks=tuple(column for column, figure in figures.items() if figure != cells[column]),
+        bad_columns=frozenset(problems),
+    )

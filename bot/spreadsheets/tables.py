@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from itertools import islice
@@ -9,8 +10,9 @@ from typing import NamedTuple
 
 from bot.errors import Refusal
 from bot.names import fold, quoted
+from bot.spreadsheets.dividers import is_rule
 from bot.spreadsheets.faults import Faults, Place, letters
-from bot.spreadsheets.headings import HEADINGS, column_for
+from bot.spreadsheets.headings import HEADINGS, column_for, is_list, numbered
 
 MOST_COLUMNS = 256
 _DELIMITERS = ",;\t|"
@@ -18,6 +20,7 @@ _LINES_BEFORE_A_HEADER = 20
 _ROWS_ON_ITS_SIDE = 200
 _COLUMNS_BEFORE_THE_HEADINGS = 5
 _CORNERS = {"", "stat", "stats", "attribute", "field"}
+_EMPHASIS = re.compile(r"(\*{1,3}|_{1,2}|`)(.+)\1")
 _END = "\uffffend"
 
 Records = list[tuple[int, list[str]]]
@@ -36,6 +39,11 @@ def _unclosed_quotation(row: int) -> Refusal:
     return Refusal(f"Row {row} runs on into the next. Look there for a quotation mark that is never closed.")
 
 
+def _without_emphasis(cell: str) -> str:
+    """A table with bars is Markdown."""
+    return match[2] if (match := _EMPHASIS.fullmatch(cell.strip())) else cell
+
+
 def _records(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
     """Rows that hold something, numbered as a spreadsheet numbers them."""
     # A quotation mark that is never closed swallows the rest of the file, and this last line with it.
@@ -50,8 +58,9 @@ def _records(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
             number += 1
             if "".join(cells[MOST_COLUMNS:]).strip():
                 raise Refusal(f"Row {number} has more than {MOST_COLUMNS} columns, which is the most in an import.")
-            if "".join(cells[:MOST_COLUMNS]).strip():
-                yield number, cells[:MOST_COLUMNS]
+            cells = cells[:MOST_COLUMNS]
+            if "".join(cells).strip() and not is_rule(cells):
+                yield number, list(map(_without_emphasis, cells)) if delimiter == "|" else cells
     raise _unclosed_quotation(number + 1)
 
 
@@ -128,7 +137,9 @@ def _positions(header: Header, faults: Faults) -> dict[str, tuple[int, str]]:
     positions: dict[str, tuple[int, str]] = {}
     kind, across = ("Column", "rows") if header.on_its_side else ("Row", "columns")
     for position, (column, heading) in enumerate(zip(header.columns, header.headings, strict=True), 1):
-        if column in positions:
+        if column and column in positions and is_list(column):
+            positions[numbered(column, position)] = (position, heading)
+        elif column in positions:
             problem = f"there are two {across} for it, with {quoted(positions[column][1])}. Delete or rename one."
             faults.add(Place(kind, header.number, {column: (position, heading)}), column, problem)
         elif column:

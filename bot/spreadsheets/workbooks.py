@@ -9,6 +9,7 @@ from xml.etree.ElementTree import Element
 from defusedxml import DTDForbidden
 from defusedxml.ElementTree import fromstring
 from openpyxl.reader.excel import ExcelReader
+from openpyxl.utils.escape import unescape
 from openpyxl.worksheet._reader import WorkSheetParser
 from openpyxl.worksheet.cell_range import CellRange
 
@@ -17,6 +18,7 @@ from bot.models import limits
 from bot.names import listed, quoted
 from bot.spreadsheets import marks
 from bot.spreadsheets.faults import letters
+from bot.spreadsheets.headings import column_for, is_list
 from bot.spreadsheets.tables import MOST_COLUMNS, Header, find_header
 from bot.spreadsheets.workbook_parts import SMALLER, Archive, unpack
 
@@ -24,6 +26,7 @@ MOST_ROWS = 2000
 MOST_SHEETS = 50
 _MOST_MERGED_CELLS = 20_000
 _DIGITS_KEPT = 15
+_STRICT = b"http://purl.oclc.org/ooxml/spreadsheetml/main"
 
 Cells = dict[tuple[int, int], str]
 
@@ -53,7 +56,9 @@ def _as_text(value: object) -> str:
     if isinstance(value, int | float) and not isinstance(value, bool):
         # A longer number comes out as 4e+17, which shows that it has been rounded.
         return f"{value:.{_DIGITS_KEPT}g}"
-    return "" if value is None else str(value)
+    # A character outside Unicode's first plane is escaped as two halves, which UTF-16 joins again.
+    text = unescape("" if value is None else str(value)).replace("\0", "")
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
 def _is_hidden(row_or_column: Element) -> bool:
@@ -104,12 +109,24 @@ def _read_sheet(reader: Any, sheet: Any, allowance: _Allowance) -> _Sheet:
     return _Sheet(sheet.title, cells, merged, notes)
 
 
+def _require_a_workbook(archive: Archive) -> None:
+    parts = archive.namelist()
+    if "[Content_Types].xml" not in parts:
+        raise Refusal("That file is an .ods or a .zip, not an .xlsx workbook. Save the party as .xlsx or CSV.")
+    if "word/document.xml" in parts:
+        raise Refusal("That file is a Word document. Copy its table, and paste that into /dm import without a file.")
+    if "xl/workbook.xml" in parts and _STRICT in archive.read("xl/workbook.xml"):
+        raise Refusal(
+            "That file is a Strict Open XML workbook, which cannot be read. "
+            'Choose Save As, pick "Excel Workbook (.xlsx)" or CSV, and import that file.'
+        )
+
+
 def _visible_sheets(data: bytes, allowance: _Allowance) -> tuple[list[_Sheet], list[str]]:
     """Those that hold something, and the titles of the hidden ones."""
     copy = unpack(data)
     archive = Archive(copy)
-    if "[Content_Types].xml" not in archive.namelist():
-        raise Refusal("That file is an .ods or a .zip, not an .xlsx workbook. Save the party as .xlsx or CSV.")
+    _require_a_workbook(archive)
     reader: Any = ExcelReader(copy, read_only=True, data_only=True, keep_links=False)
     reader.archive = archive
     reader.read()
@@ -145,7 +162,7 @@ def _header_of(sheet: _Sheet) -> Header | None:
 
 
 def _with_merged_cells_shared(sheet: _Sheet, header: Header, allowance: _Allowance) -> Cells:
-    """A cell that is merged across several characters holds for each of them."""
+    """A cell that is merged across several characters holds for each, and so does a heading over several weapons."""
     side, name_at = header.on_its_side, header.columns.index("name") + 1
     cells, room = dict(sheet.cells), _MOST_MERGED_CELLS
     characters = {column if side else row for row, column in cells if (row if side else column) == name_at}
@@ -154,6 +171,10 @@ def _with_merged_cells_shared(sheet: _Sheet, header: Header, allowance: _Allowan
             (span.min_col, span.max_col, span.min_row) if side else (span.min_row, span.max_row, span.min_col)
         )
         cell = sheet.cells.get((span.min_row, span.min_col))
+        if cell and first <= header.number <= last and is_list(column_for(cell) or ""):
+            for across in range(at, min(span.max_row if side else span.max_col, MOST_COLUMNS) + 1):
+                allowance.spend(len(cell))
+                cells[(across, first) if side else (first, across)] = cell
         if cell is None or first <= header.number or at == name_at:
             continue
         covered = range(first + 1, min(last, MOST_ROWS) + 1)

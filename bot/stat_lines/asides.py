@@ -7,7 +7,7 @@ from bot.stat_lines.fields import depths
 
 MARK = "\x01"
 """Stands where an aside was. A plain line has no control characters of its own."""
-_SPECIAL = r"poison|paraly[a-z]+|disease|special|drain|petrif[a-z]+|save|see [a-z]+"
+_SPECIAL = r"poison|paraly[a-z]+|disease|special(?!i[sz])|drain|petrif[a-z]+|save|see [a-z]+"
 _ELEMENT = r"(?:acid|fire|heat|cold|electric[a-z]*|lightning|shock|poison|blood|drain)\b"
 _AMOUNT = r"(?:[0-9]*d[0-9]+|[0-9]+-[0-9]+)"
 _START = re.compile(

@@ -5,8 +5,8 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
-from bot.models import limits
-from bot.models.routines import SEPARATOR, parse_routine
+from bot.models import limits, routines
+from bot.models.routines import parse_routine
 from bot.names import counted
 from bot.stat_lines.asides import MARK, mark_asides
 from bot.stat_lines.fields import Field, Notes, split_outside_brackets
@@ -20,9 +20,8 @@ _BRACKETS = re.compile(r" ?[(\[](?!x ?[0-9]+\))[^()\[\]]*[)\]]")
 _BY_WEAPON = re.compile(r"(?:by |as |per )?weapon(?: type)?(?: \(([^()]*)\))?")
 _ANOTHER_ATTACK = re.compile(rf" ?(?:and )?(?:[0-9]|(?:\+[0-9] )?(?:[a-z]+:? ){{1,3}}(?:\+[0-9] )?\(?(?:{_DICE}))")
 _CHOICE_IN_BRACKETS = re.compile(rf"(?<=[0-9{MARK}]) or [^()]*(?=\))")
-_BONUS_BESIDE_DICE = re.compile(
-    rf"(?<![0-9])(?<![0-9] )\+[0-9] (?=[a-z' -]+\((?:{_DICE}))|(?<=[a-z]) ?\+[0-9](?= \((?:{_DICE}))"
-)
+_BONUS_TO_HIT = re.compile(rf"(?<![0-9])(?<![0-9] )\+[0-9] (?=[a-z' -]+\((?:{_DICE}))")
+_BONUS_BESIDE_DICE = re.compile(rf"{_BONUS_TO_HIT.pattern}|(?<=[a-z]) ?\+[0-9](?= \((?:{_DICE}))")
 _UNIT = re.compile(r"(?<=[0-9]) (?:(?:hit )?points?(?: of damage)?|damage|dmg|hp)(?! [a-z])\b")
 _PLUS_ANOTHER_ATTACK = re.compile(rf"(?<=\)) (?:\+|plus) (?=(?:[0-9] )?[a-z ]+ \((?:{_DICE}))")
 _WORDS_FOR_DICE = re.compile(r"(?:[0-9] )?[a-z ]+ \([a-z ]+\)")
@@ -45,10 +44,15 @@ class Attacks(NamedTuple):
 
 
 def _without_remark(text: str) -> tuple[str, str]:
-    """A comma comes before another attack, or before a remark."""
+    """A comma comes before another attack, before more about the same weapon, or before a remark."""
     first, *others = split_outside_brackets(",", text)
-    while others and _ANOTHER_ATTACK.match(others[0]):
-        first += "/" + others.pop(0).strip().removeprefix("and ")
+    while others:
+        if len(routines.pieces(f"{first},{others[0]}")) == len(routines.pieces(first)):
+            first += "," + others.pop(0)
+        elif _ANOTHER_ATTACK.match(others[0]):
+            first += "/" + others.pop(0).strip().removeprefix("and ")
+        else:
+            break
     return first, ",".join(others)
 
 
@@ -62,7 +66,7 @@ def _strikes_in(piece: str) -> int | None:
 def _with_asides(text: str, asides: list[str]) -> tuple[list[_Strike], list[str]]:
     """The strikes of a marked text, and the asides that belong to none of them."""
     routine = parse_routine(text.replace(MARK, ""))
-    pieces = SEPARATOR.split(text)
+    pieces = routines.pieces(text)
     sizes = [_strikes_in(piece) or 0 for piece in pieces]
     if not all(sizes):
         # The names and the dice are in two lists.
@@ -94,7 +98,9 @@ def _one_routine(text: str, field: Field, notes: Notes) -> list[_Strike]:
     text, asides = mark_asides(_UNIT.sub("", text))
     unused = [remark, *harmless, *_CHOICE_IN_BRACKETS.findall(text)]
     text = _CHOICE_IN_BRACKETS.sub("", text)
-    bonuses, text = _BONUS_BESIDE_DICE.findall(text), _BONUS_BESIDE_DICE.sub("", text)
+    # Printed dice include the weapon's bonus, unless they are its plain ones, which is when a routine can read both.
+    beside_dice = _BONUS_TO_HIT if _strikes_in(text) else _BONUS_BESIDE_DICE
+    bonuses, text = beside_dice.findall(text), beside_dice.sub("", text)
     if by_weapon := _BY_WEAPON.fullmatch(text.replace(MARK, "")):
         text = by_weapon[1] + MARK * len(asides) if by_weapon[1] else ""
     if not text or re.search(r"\b(?:by|as|per) weapon", _BRACKETS.sub("", text)):

@@ -84,7 +84,7 @@ _DICE_LABEL_BEHIND = re.compile(r"\b(?:hd|hit dic?e):$", re.IGNORECASE)
 _POINTS_AFTER_DICE = re.compile(
     r"(\b(?:hd|hit dic?e):? ?[0-9][0-9+/ -]{0,8})\((hp:? ?[0-9][^()]{0,80})\)", re.IGNORECASE
 )
-_FULL_STOP = r"(?<!\bvs)(?<!\bv)(?<!\bft)(?<!\brd)(?<!\bpts)\. (?=[a-z])"
+_FULL_STOP = r"(?<!\bvs)(?<!\bv)(?<!\bft)(?<!\brd)(?<!\bpts)(?<!\blt)(?<!\bhvy)\. (?=[a-z])"
 _PUNCTUATION = str.maketrans(
     dict.fromkeys("‘’′", "'")
     | dict.fromkeys("“”″", '"')

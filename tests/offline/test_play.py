@@ -43,7 +43,7 @@ def test_without_a_token_it_says_so_and_plays(tmp_path):
         *("No DISCORD_TOKEN is set", "Shark · hurt", "Garth misses Giant Crab, but learns from it", "1 of 32"),
         *("(only you can see this)", "Why? #", "Only the DM can undo", "Dagger against Sahuagin 1", "│ Mage "),
         *("ac takes a whole number", "has no option colour", "no such command", "no button called"),
-        *("Garth: swings 1 → 11", "Imported 2 characters", "Mage: swings 3 → 7", "party.csv", "requires option"),
+        *("swings 1 → 11", "Imported 2 characters", "swings 3 → 7", "party.csv", "requires option"),
         *("only allows", "Garth is lent to Player2"),
     ]
     assert re.search(".*".join(map(re.escape, expected)), played.stdout, re.DOTALL), played.stdout

@@ -59,7 +59,7 @@ async def test_differently_saved_copies_give_the_same_party(dm, copy):
 async def test_preview_apply_repeat_and_undo(table, ann, dm):
     original, before = await party_of(dm), await table.dump()
     preview = await dm.upload(CLEAN)
-    assert preview.private and "swings 0 → 11" in preview and "New: Zoë" in preview
+    assert preview.private and "swings 0 → 11" in preview and "Zoë (new)" in preview
     assert await table.dump() == before
     await table.restart(days=2)
     applied = await dm.press(preview, "Apply")
@@ -205,4 +205,4 @@ async def test_a_name_that_ends_in_a_number_is_not_taken_for_a_tally(dm):
     for name in ("Guard", "Guard 2"):
         await dm(f"/character add name:{name} thac0:20")
     await dm.refused(dm.paste("Guard 2"), "is a whole name")
-    assert "Guard: swings 0 → 2" in await dm.paste("Guard: 2")
+    assert "Guard\nswings 0 → 2" in await dm.paste("Guard: 2")

@@ -7,7 +7,7 @@ import pytest
 
 from bot.game.characters import armoury
 from bot.game.transactions import GameAccess
-from bot.spreadsheets.weapons import read_weapons
+from bot.models.weapon_request import WeaponRequest
 from tests.spreadsheets.workbooks import workbook
 
 SHEETS = {
@@ -74,7 +74,7 @@ async def test_faults_too_many_to_explain_are_still_placed(dm):
 async def test_a_character_called_total_survives_an_export(table, dm):
     await dm("/character add name:Total thac0:20")
     other, *_ = await table.another_server()
-    assert "New: Total" in await other.upload((await (await dm("/dm export")).files())["party.csv"])
+    assert "Total (new)" in await other.upload((await (await dm("/dm export")).files())["party.csv"])
 
 
 async def test_a_preview_by_the_first_release_applies_as_it_was_shown(table, dm):
@@ -96,10 +96,10 @@ async def test_a_weapon_that_changes_while_a_file_is_read_is_matched_again(dm, m
 
     async def read_and_arm(game, function):
         parsed = await read_at_length(game, function)
-        await game.commit_action(lambda table: armoury.carry(table, coral.model_copy(update={"character": "Orla"})))
+        await game.commit_action(lambda table: armoury.carry(table, coral))
         return parsed
 
-    (coral,) = read_weapons("Coral blade [speed 4, slash, 1d8]")
+    coral = WeaponRequest(weapon="Coral blade [speed 4, slash, 1d8]", character="Orla")
     monkeypatch.setattr(GameAccess, "read_at_length", read_and_arm)
     assert "→ Coral blade +1 [" in await dm.upload("name,weapons\nOrla,coral +1")
 

@@ -29,15 +29,18 @@ sheets = st.fixed_dictionaries(
         "skill_ac": st.integers(0, 20),
         "skill_hit": st.integers(-20, 20),
         "style": st.sampled_from([style.value for style in rules.Style]),
+        "wisdom": st.integers(1, 25),
+        "spells": st.sampled_from(["bless x2, sleep", "Power word, stun", '"Blses"']),
         "swings": st.integers(0, 10**6),
     },
 )
 figures = {
     "speed": st.integers(0, 30),
     "kind": st.sampled_from([kind.value for kind in rules.Kind]),
-    "damage": st.sampled_from(["3", "d8", "2d4-1"]),
+    "damage": st.sampled_from(["3", "d8", "2d4-1", "1d6+1/3d4"]),
 }
 traits = {"magic": st.integers(-10, 10), "specialised": st.booleans(), "missile": st.booleans()}
+traits["against"] = st.sampled_from(["sahuagin +3", "-1 vs Undead", "orcs 2", '"shrak" +1'])
 weapons = st.fixed_dictionaries(
     {"weapon": st.sampled_from([weapon.name for weapon in rules.WEAPONS])}, optional=figures | traits
 ) | st.fixed_dictionaries({"weapon": names, **figures}, optional=traits)

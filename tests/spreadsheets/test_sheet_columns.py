@@ -37,7 +37,8 @@ async def test_a_fault_is_named(dm, column, cell, saying):
     assert f"Row 2, column D ({column})" in answer
 
 
-async def test_a_preview_has_no_words_for_unused_columns(dm):
+async def test_a_preview_has_no_words_for_unused_columns(table, dm):
     """Apply compares these words with those of a preview that an earlier release may have made."""
     preview = await dm.upload("name,class,level,thac0\nBrin,Fighter/Thief,5,16")
-    assert "New: Brin (class Fighter/Thief, level 5, thac0 16)" in preview
+    assert "Brin (new)\nclass Fighter/Thief · level 5 · thac0 16\n" in preview
+    assert await table.sql("SELECT shown FROM drafts") == [("New: Brin (class Fighter/Thief, level 5, thac0 16)",)]

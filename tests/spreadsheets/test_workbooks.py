@@ -18,7 +18,7 @@ def with_sheets(book, *, state):
 
 async def test_the_one_visible_sheet_with_a_party_is_read(dm):
     preview = await dm.upload(workbook(change=lambda book: with_sheets(book, state="hidden")), "party.xlsx")
-    assert "New: Orla" in preview and 'Sheets passed over: "Loot", "Foes" (hidden)' in preview
+    assert "Orla (new)" in preview and 'Sheets passed over: "Loot", "Foes" (hidden)' in preview
     both = workbook(change=lambda book: with_sheets(book, state="visible"))
     await dm.refused(dm.upload(both), 'could be the party: "Sheet", "Foes"')
 
@@ -28,7 +28,7 @@ async def test_what_is_hidden_is_passed_over_with_a_note(dm):
         book.active.row_dimensions[2].hidden = book.active.column_dimensions["D"].hidden = True
 
     preview = await dm.upload(workbook(change=hide))
-    assert "Orla" not in preview and "New: Wick (class thief, level 6)" in preview
+    assert "Orla" not in preview and "Wick (new)\nclass thief · level 6\n" in preview
     assert "Hidden rows passed over: 2." in preview and "Hidden columns passed over: D." in preview
 
 
@@ -37,23 +37,23 @@ async def test_a_merged_cell_holds_for_each_character_that_it_spans(dm):
         book.active.merge_cells("A1:D1")
         book.active.merge_cells("C3:C4")
 
-    assert "New: Wick (class thief, level 5, hp 22)" in await dm.upload(workbook([["Crew"], *PARTY], merge))
+    assert "Wick (new)\nclass thief · level 5 · hp 22\n" in await dm.upload(workbook([["Crew"], *PARTY], merge))
 
 
 async def test_a_formula_gives_its_saved_result(dm):
     unsaved = workbook([*PARTY, ["Pike", "cleric", 3, "=D2+1"], ["Total", None, None, "=SUM(D2:D4)"]])
     await dm.refused(dm.upload(unsaved), "Row 4, column D (HP): the formula's result is not in the file")
     saved = rewritten(unsaved, b"<f>D2+1</f>", b"<f>D2+1</f><v>32</v>")
-    assert "New: Pike (class cleric, level 3, hp 32)" in await dm.upload(saved)
+    assert "Pike (new)\nclass cleric · level 3 · hp 32\n" in await dm.upload(saved)
 
 
 async def test_a_formula_whose_result_is_empty_text_is_a_blank_cell(dm):
     unsaved = workbook([*PARTY, ["Pike", "cleric", 3, '=""']])
-    assert "New: Pike (class cleric, level 3)" in await dm.upload(rewritten(unsaved, b'r="D4"', b'r="D4" t="str"'))
+    assert "Pike (new)\nclass cleric · level 3\n" in await dm.upload(rewritten(unsaved, b'r="D4"', b'r="D4" t="str"'))
 
 
 async def test_a_tally_in_a_workbook(ann, dm):
-    assert "Garth: swings 0 → 11" in await dm.upload(workbook([[], [None, "Garth", 11]]))
+    assert "Garth\nswings 0 → 11" in await dm.upload(workbook([[], [None, "Garth", 11]]))
 
 
 @pytest.mark.parametrize(

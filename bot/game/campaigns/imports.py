@@ -7,15 +7,17 @@ from typing import NamedTuple, NoReturn
 
 from bot import names
 from bot.errors import InvalidOption, Refusal
-from bot.game import joining, journal, people, permissions
-from bot.game.characters import armoury, sheets
+from bot.game import joining, journal, people, permissions, roster
+from bot.game.campaigns.imported_lists import Lists
+from bot.game.characters import sheets
+from bot.game.foe_kinds import FoeKinds
 from bot.game.roster import by_name
 from bot.game.table import Table
 from bot.models.actions import ActionKind, Done
-from bot.models.campaigns import Draft, ImportPreview, ImportRequest
+from bot.models.campaigns import Draft, ImportRequest
 from bot.models.characters import Character
+from bot.models.imports import ImportChange, PartyPreview
 from bot.models.records import Operation
-from bot.models.weapons import Carried
 from bot.spreadsheets import hit_points, marks, reading
 from bot.spreadsheets.faults import Faults
 from bot.spreadsheets.rows import Row
@@ -23,31 +25,16 @@ from bot.spreadsheets.rows import Row
 _MOST_FAULTS = 30
 """Of those found inside the transaction, where each may cost a search for the nearest name."""
 _MOST_DOUBTS, _ROWS_DOUBTED, _SLIP = 5, 100, 0.75
+_MOST_NOTES = 20
 _GIVE_A_THAC0 = {"class", "level", "thac0"}
-
-
-class _Rearmed(NamedTuple):
-    """What a row does to the weapons of one who carries `before`."""
-
-    before: tuple[Carried, ...]
-    after: tuple[Carried, ...] | Refusal
 
 
 class Parsed(NamedTuple):
     text: str
     party: reading.Party
-    weapons: list[_Rearmed]
+    lists: list[Lists]
     """For each row."""
     doubts: list[str]
-
-
-def _rearmed(before: tuple[Carried, ...], row: Row) -> _Rearmed:
-    stand_in = Character(name="", weapons=before)
-    try:
-        armoury.rearm(stand_in, row.weapons)
-    except Refusal as refusal:
-        return _Rearmed(before, refusal)
-    return _Rearmed(before, stand_in.weapons)
 
 
 def _doubts(table: Table, rows: list[Row]) -> Iterator[str]:
@@ -61,19 +48,19 @@ def _doubts(table: Table, rows: list[Row]) -> Iterator[str]:
 
 
 def parse(table: Table, text: str) -> Parsed:
-    """A long read. Matching thousands of weapons' names takes seconds, which other servers must not wait for."""
-    party = reading.read_party(text)
+    """A long read. Matching thousands of names takes seconds, which other servers must not wait for."""
     carried = {names.fold(character.name): character.weapons for character in table.characters}
-    weapons = [_rearmed(carried.get(names.fold(row.sheet.name or ""), ()), row) for row in party.rows]
-    return Parsed(text, party, weapons, list(islice(_doubts(table, party.rows), _MOST_DOUBTS)))
+    party, kinds = reading.read_party(text, carried.keys()), FoeKinds(table)
+    lists = [Lists(table, kinds, row, carried.get(names.fold(row.sheet.name or ""), ())) for row in party.rows]
+    return Parsed(text, party, lists, list(islice(_doubts(table, party.rows), _MOST_DOUBTS)))
 
 
-def _rearm(character: Character, row: Row, parsed: _Rearmed) -> None:
-    before, after = parsed if parsed.before == character.weapons else _rearmed(character.weapons, row)
-    if isinstance(after, Refusal):
-        raise after
-    character.weapons = after
-    armoury.forget_dropped(character, before)
+def _set_lists(table: Table, character: Character, row: Row, lists: Lists, faults: Faults) -> None:
+    if lists.before != character.weapons:
+        lists = Lists(table, FoeKinds(table), row, character.weapons)
+    for item, problem in lists.problems:
+        faults.add(item.where, item.column, problem)
+    lists.apply(character)
 
 
 @contextmanager
@@ -81,7 +68,7 @@ def _noting(faults: Faults, row: Row, column: str = "name") -> Iterator[None]:
     try:
         yield
     except InvalidOption as invalid:
-        faults.add(row.where, column if column == "weapons" else invalid.option, invalid.problem)
+        faults.add(row.where, invalid.option, invalid.problem)
     except Refusal as refusal:
         faults.add(row.where, column, str(refusal))
 
@@ -135,35 +122,48 @@ def _cells(table: Table, character: Character) -> dict[str, str]:
     return sheets.cells(table, character) | {"wounds": str(character.wounds)}
 
 
-def _describe(table: Table, entered: list[Character], before: dict[int, dict[str, str]]) -> dict[int, str]:
+def _give_henchmen_players(table: Table, rows: list[Row], entered: list[Character]) -> None:
+    """One who has no player takes their master's, as in /character add. The master may be a henchman too."""
+    waiting = {
+        character.id: character
+        for row, character in zip(rows, entered, strict=True)
+        if row.henchman_of and row.names_no_player and character.player is None
+    }
+    for henchman in waiting.values():
+        master = roster.master_of(table, henchman)
+        while master and master.id in waiting:
+            master = roster.master_of(table, master)
+        henchman.player = master.player if master else None
+
+
+def _describe(table: Table, entered: list[Character], before: dict[int, dict[str, str]]) -> dict[int, ImportChange]:
     described, blank = {}, _cells(table, Character(name=""))
     for character in entered:
         after = _cells(table, character)
         if character.id not in before:
             del after["name"]
-            given = (f"{column} {value}" for column, value in after.items() if value != blank[column])
-            described[character.id] = f"New: {character.name} ({', '.join(given)})"
+            given = [f"{column} {value}" for column, value in after.items() if value != blank[column]]
+            described[character.id] = ImportChange(character.name, True, given)
         elif changes := sheets.differences(before[character.id], after):
             if character.dead:
                 changes.append("still dead")
             elif character.wounds and after["hp"] != before[character.id]["hp"]:
                 changes.append(f"that leaves {character.health}")
-            described[character.id] = f"{character.name}: {'; '.join(changes)}"
+            described[character.id] = ImportChange(character.name, False, changes)
     return described
 
 
-def _take_in(table: Table, parsed: Parsed) -> dict[int, str]:
+def _take_in(table: Table, parsed: Parsed) -> dict[int, ImportChange]:
     """Makes the changes, and describes each by character. Any fault refuses them all."""
     rows, faults = parsed.party.rows, Faults(parsed.party.faults, _MOST_FAULTS)
     before = {character.id: _cells(table, character) for character in table.characters}
     entered = _enter_all(table, rows, faults)
     everyone = {names.fold(character.name): character for character in (*table.characters, *entered)}
-    for row, character, weapons in zip(rows, entered, parsed.weapons, strict=True):
+    for row, character, lists in zip(rows, entered, parsed.lists, strict=True):
         if row.henchman_of:
             # Cleared first, so that a file may swap a master and a henchman.
             character.henchman_of = None
-        with _noting(faults, row, "weapons"):
-            _rearm(character, row, weapons)
+        _set_lists(table, character, row, lists, faults)
         with _noting(faults, row):
             _set_wounds(table, character, row)
     for row, character in zip(rows, entered, strict=True):
@@ -171,24 +171,32 @@ def _take_in(table: Table, parsed: Parsed) -> dict[int, str]:
             if row.henchman_of:
                 sheets.make_henchman(table, character, _find(row.henchman_of, everyone))
     faults.refuse_if_any()
+    _give_henchmen_players(table, rows, entered)
     return _describe(table, entered, before)
 
 
-def _as_shown(changes: dict[int, str]) -> str:
-    return " | ".join(changes.values())
+def _as_shown(changes: dict[int, ImportChange]) -> str:
+    """For the history. Apply compares it with a draft's, which an earlier release may have worded."""
+    return " | ".join(
+        f"New: {name} ({', '.join(figures)})" if is_new else f"{name}: {'; '.join(figures)}"
+        for name, is_new, figures in changes.values()
+    )
 
 
-def preview(table: Table, parsed: Parsed, request: ImportRequest) -> ImportPreview:
+def preview(table: Table, parsed: Parsed, request: ImportRequest) -> PartyPreview:
     """The preview is the import itself, rehearsed and rolled back."""
     require_importer(table)
-    text, notes = marks.DRAFT + parsed.text, [*parsed.doubts, *parsed.party.notes]
+    on_lists = dict.fromkeys(note for lists in parsed.lists for note in lists.notes)
+    text, notes = marks.DRAFT + parsed.text, [*parsed.doubts, *parsed.party.notes, *islice(on_lists, _MOST_NOTES)]
     with table.campaign.rehearsal() as copy:
         changes = _take_in(Table(copy, table.caller, table.dice), parsed)
     if changes:
         table.campaign.save_draft(table.caller.interaction_id, Draft(text, request.reason, _as_shown(changes)))
-    return ImportPreview(
-        table.caller.interaction_id, [people.with_names(table, change) for change in changes.values()], notes
-    )
+    shown = [
+        change._replace(figures=[people.with_names(table, figure) for figure in change.figures])
+        for change in changes.values()
+    ]
+    return PartyPreview(table.caller.interaction_id, shown, notes)
 
 
 def _pending(table: Table, draft_id: int) -> Draft:

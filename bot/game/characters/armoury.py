@@ -2,22 +2,27 @@
 
 import re
 from dataclasses import replace
-from typing import Any
 
 from bot import names
 from bot.combat import figures
 from bot.errors import InvalidOption, Refusal
-from bot.game import journal, permissions, roster
+from bot.game import journal, permissions, roster, weapon_names
+from bot.game.foe_kinds import FoeKinds
 from bot.game.table import Table
-from bot.game.weapon_names import ALL_NAMES, name_for_the_sheet, split_magic
 from bot.models import limits
 from bot.models.actions import ActionKind, Done
+from bot.models.catalogue_names import ALL_NAMES
 from bot.models.characters import Character
 from bot.models.fighters import CATALOGUE
 from bot.models.fights import Fighter
-from bot.models.weapons import Carried, WeaponRequest
-from bot.spreadsheets.weapons import describe
+from bot.models.weapon_request import WeaponRequest
+from bot.models.weapon_text import Figures, Written, describe
+from bot.models.weapons import Carried
 from rules import Use, Weapon
+
+_DEFINING = {"speed", "kind", "damage"}
+_GEAR = re.compile(r"((flight|sheaf|sling|crossbow|small|large) )?(arrows?|bolts?|quarrels?|bullets?|stones?|shield)")
+_NO_COUNT = "How many of a weapon someone carries is not kept, so each is listed once."
 
 
 def at_hand(character: Character) -> list[Weapon]:
@@ -26,86 +31,160 @@ def at_hand(character: Character) -> list[Weapon]:
     return list((character.own_weapons | {held.name: held}).values())
 
 
-def _name_to_carry(character: Character, typed: str, request: WeaponRequest) -> str:
-    if request.speed is None or request.kind is None or request.damage is None:
-        return name_for_the_sheet(character, typed)
-    if known := names.find_ignoring_spaces(typed, ALL_NAMES | {name: name for name in character.own_weapons}):
+def _with_options(written: Written, options: Figures) -> Written:
+    for figure, value in options.items():
+        if written.figures.get(figure, value) == value:
+            continue
+        if figure == "magic":
+            raise InvalidOption(
+                "magic", f"the name says {written.figures[figure]:+d} and magic says {value:+d}. Give one of them."
+            )
+        option = figure.removesuffix("_large")
+        raise InvalidOption(option, f"the name says one thing and {option} says another. Give one of them.")
+    return written._replace(figures=written.figures | options)
+
+
+def _name_to_carry(character: Character, written: Written) -> str:
+    if not written.figures.keys() >= _DEFINING:
+        return weapon_names.name_for_the_sheet(character, written.name)
+    if known := names.find_ignoring_spaces(written.name, ALL_NAMES | {name: name for name in character.own_weapons}):
         return known
+    name = written.name_with_count or written.name
     # These are the punctuation of the weapons column in party.csv.
-    if len(typed) > limits.NAME_LENGTH or re.search(r"[;,\[\]]", typed) or split_magic(typed)[1] is not None:
-        problem = f"use at most {limits.NAME_LENGTH} characters, one bonus, and no commas, semicolons or [brackets]."
-        raise InvalidOption("weapon", problem)
-    return typed
+    if len(name) > limits.NAME_LENGTH or re.search(r"[;,\[\]]", name) or not names.fold(name):
+        raise InvalidOption(
+            "weapon", f"use at most {limits.NAME_LENGTH} characters, and no commas, semicolons or [brackets]."
+        )
+    return name
 
 
-def _as_requested(character: Character, request: WeaponRequest, *, fresh: bool = False) -> Carried:
-    """The weapon of that name with the request's figures. Unless `fresh`, it keeps those that it had."""
-    typed, magic = split_magic(request.weapon)
-    if magic is not None and request.magic is not None and magic != request.magic:
-        raise InvalidOption("magic", f"the name says {magic:+d} and magic says {request.magic:+d}. Give one of them.")
-    name = _name_to_carry(character, typed, request)
+def _notes_on_dice(weapon: Carried, written: Written) -> list[str]:
+    """Many sheets write a weapon's dice with its bonus in them, which would then count twice."""
+    listed, dice = CATALOGUE.get(weapon.name), written.figures.get("damage")
+    if not (listed and dice and weapon.magic):
+        return []
+    if not dice.lowest - listed.damage.lowest == dice.highest - listed.damage.highest != 0:
+        return []
+    return [f"The bonus of the {weapon.weapon} is added to its {dice}. If the dice include it, give {listed.damage}."]
+
+
+def _without_listed_dice(weapon: Carried) -> Carried:
+    """A pair of dice that only repeats the catalogue's is no figure of its own."""
+    listed = CATALOGUE.get(weapon.name)
+    if listed and (weapon.damage, weapon.damage_large) == (listed.damage, listed.damage_large):
+        return replace(weapon, damage=None, damage_large=None)
+    return weapon
+
+
+def _as_written(character: Character, written: Written, kinds: FoeKinds, notes: list[str], *, fresh: bool) -> Carried:
+    """The weapon of that name with the written figures. Unless `fresh`, it keeps the others that it had."""
+    name = _name_to_carry(character, written)
     had = next((weapon for weapon in character.weapons if weapon.name == name), Carried(name=name))
     if fresh:
         # A weapon of the character's own invention has no other figures to fall back on.
-        own: dict[str, Any] = {} if name in CATALOGUE else {"speed": had.speed, "kind": had.kind, "damage": had.damage}
-        had = replace(Carried(name=name), **own)
-    return replace(had if magic is None else replace(had, magic=magic), **request.figures())
+        kept = () if name in CATALOGUE else (*_DEFINING, "damage_large")
+        had = Carried(name=name, **{figure: getattr(had, figure) for figure in kept})
+    weapon = replace(had, **written.figures)
+    if weapon.against and "against" in written.figures:
+        weapon = replace(weapon, against=kinds.checked(weapon.against, notes))
+    if written.number and name != written.name_with_count:
+        notes.append(_NO_COUNT)
+    notes += _notes_on_dice(weapon, written)
+    return _without_listed_dice(weapon)
 
 
-def _arm(character: Character, weapons: dict[str, Carried]) -> None:
+def _is_gear(character: Character, written: Written, notes: list[str]) -> bool:
+    """Lists of weapons often hold the arrows and the shield too."""
+    is_own = written.figures.keys() >= _DEFINING or names.containing(
+        written.name, character.own_weapons.keys() - CATALOGUE.keys()
+    )
+    if is_own or not _GEAR.fullmatch(names.fold(written.name)):
+        return False
+    notes.append("Ammunition and shields are not kept, and are passed over with any bonus that they have.")
+    return True
+
+
+def _add(weapons: dict[str, Carried], weapon: Carried, notes: list[str]) -> None:
+    """The same weapon twice is a count. Two that differ would need two names."""
+    if weapons.get(weapon.name) == weapon:
+        notes.append(_NO_COUNT)
+    elif weapon.name in weapons:
+        raise Refusal(f"{weapon.name} is listed twice. Give one of them another name, with its figures.")
+    weapons[weapon.name] = weapon
+
+
+def _require_room(weapons: dict[str, Carried]) -> None:
     if len(weapons) > limits.WEAPONS_CARRIED:
         raise Refusal(f"A character carries at most {limits.WEAPONS_CARRIED} weapons. Drop one first.")
+
+
+def _wields(character: Character, name: str) -> bool:
+    """With or without a bonus that was typed for an attack."""
+    return re.fullmatch(rf"{re.escape(name)}( [+-][0-9]+)?", character.wielded or "") is not None
+
+
+def _put_on_the_sheet(character: Character, weapon: Carried) -> None:
+    weapons = {each.name: each for each in (*character.weapons, weapon)}
+    _require_room(weapons)
     character.weapons = tuple(weapons.values())
-
-
-def equip(character: Character, request: WeaponRequest) -> Carried:
-    """Adds a weapon to the sheet, or changes the one of that name."""
-    carried = _as_requested(character, request)
-    _arm(character, {weapon.name: weapon for weapon in (*character.weapons, carried)})
     # The sheet now wins over a bonus that was typed with an attack.
-    if character.wielded and split_magic(character.wielded)[0] == carried.name:
-        character.wielded = carried.name
-        character.last_aim = character.last_aim and replace(character.last_aim, weapon=carried.name)
-    return carried
+    if _wields(character, weapon.name):
+        character.wielded = weapon.name
+        character.last_aim = character.last_aim and replace(character.last_aim, weapon=weapon.name)
 
 
-def forget_dropped(character: Character, before: tuple[Carried, ...]) -> None:
+def equip(table: Table, character: Character, typed: str) -> list[str]:
+    """Adds each weapon of a list to the sheet, or changes the one of that name. Returns what there is to say."""
+    kinds, notes = FoeKinds(table), list[str]()
+    weapons: dict[str, Carried] = {}
+    for text in weapon_names.split(typed) or [typed]:
+        if not _is_gear(character, written := weapon_names.read(character, text), notes):
+            _add(weapons, _as_written(character, written, kinds, notes, fresh=False), notes)
+    for weapon in weapons.values():
+        _put_on_the_sheet(character, weapon)
+    return list(dict.fromkeys(notes))
+
+
+class Rearming:
+    """A list of weapons that is to replace all that someone carries. One that is refused leaves the others be."""
+
+    def __init__(self, before: tuple[Carried, ...], kinds: FoeKinds, notes: list[str]) -> None:
+        self._stand_in, self._kinds, self._notes = Character(name="", weapons=before), kinds, notes
+        self._weapons: dict[str, Carried] = {}
+
+    def add(self, text: str) -> None:
+        written = weapon_names.read(self._stand_in, text)
+        if not _is_gear(self._stand_in, written, self._notes):
+            _add(self._weapons, _as_written(self._stand_in, written, self._kinds, self._notes, fresh=True), self._notes)
+
+    def apply(self, character: Character) -> None:
+        if self._weapons:
+            character.weapons = tuple(self._weapons.values())
+            _forget_dropped(character, self._stand_in.weapons)
+
+
+def _forget_dropped(character: Character, before: tuple[Carried, ...]) -> None:
     """So that the next attack is not made with a weapon that has gone from the sheet."""
-    if (
-        character.wielded
-        and split_magic(character.wielded)[0] in {weapon.name for weapon in before} - character.own_weapons.keys()
-    ):
+    if any(_wields(character, weapon.name) for weapon in before if weapon.name not in character.own_weapons):
         character.wielded = None
 
 
-def rearm(character: Character, requests: list[WeaponRequest]) -> None:
-    """Replaces all that they carry, unless no weapons are given."""
-    if not requests:
-        return
-    before = character.weapons
-    weapons: dict[str, Carried] = {}
-    for request in requests:
-        carried = _as_requested(character, request, fresh=True)
-        if weapons.setdefault(carried.name, carried) is not carried:
-            raise Refusal(f"{carried.name} is listed twice. Give one of them another name, with its figures.")
-    _arm(character, weapons)
-    forget_dropped(character, before)
-
-
 def _drop(table: Table, character: Character, request: WeaponRequest) -> Done:
-    if others := request.figures():
+    if others := request.given("weapon", "character", "drop"):
         raise Refusal(
             f"drop takes the weapon off the sheet, so {names.listed(others)} would do nothing. Give one or the other."
         )
-    before, dropped = character.weapons, name_for_the_sheet(character, split_magic(request.weapon)[0])
-    character.weapons = tuple(weapon for weapon in before if weapon.name != dropped)
-    if character.weapons == before:
+    written = weapon_names.read(character, request.weapon)
+    before, dropped = character.weapons, weapon_names.name_for_the_sheet(character, written.name)
+    weapon = next((weapon for weapon in before if weapon.name == dropped), None)
+    if weapon is None:
         raise Refusal(f"{character.name} does not carry that. /status shows what they have.")
-    forget_dropped(character, before)
-    weapon = next(weapon for weapon in before if weapon.name == dropped)
-    if split_magic(request.weapon)[1] not in (None, weapon.magic):
+    if not weapon_names.has_figures(weapon.weapon, written.figures):
         raise Refusal(f"{character.name} does not carry that, but does carry {describe(weapon)}.")
-    return Done(journal.log(table, ActionKind.CHARACTER, f"{character.name} drops {describe(weapon)}", [character]))
+    character.weapons = tuple(other for other in before if other is not weapon)
+    _forget_dropped(character, before)
+    action = journal.log(table, ActionKind.CHARACTER, f"{character.name} drops {describe(weapon)}", [character])
+    return Done(action, [_NO_COUNT] if written.number else [])
 
 
 def carry(table: Table, request: WeaponRequest) -> Done:
@@ -113,16 +192,17 @@ def carry(table: Table, request: WeaponRequest) -> Done:
     permissions.require_ownership(table, character)
     if request.drop:
         return _drop(table, character, request)
-    before = {weapon.name: weapon for weapon in character.weapons}
-    habits, carried = (character.wielded, character.last_aim), equip(character, request)
-    weapon, old = carried.weapon, before.get(carried.name)
-    notes = [f"Speed {weapon.speed}, {weapon.kind}, {weapon.damage} ({weapon.damage_large} against large)."]
+    written, notes = _with_options(weapon_names.read(character, request.weapon), request.figures()), list[str]()
+    carried = _as_written(character, written, FoeKinds(table), notes, fresh=False)
+    old = next((weapon for weapon in character.weapons if weapon.name == carried.name), None)
+    habits = (character.wielded, character.last_aim)
+    _put_on_the_sheet(character, carried)
+    weapon = character.own_weapons[carried.name]
     if request.missile is False and weapon.use == Use.MISSILE:
         notes.append(f"The {weapon.name.lower()} always shoots, so missile:false does nothing to it.")
     if old == carried and (character.wielded, character.last_aim) == habits:
-        raise Refusal(
-            " ".join([f"{character.name} already carries {describe(carried)}, so nothing changes.", *notes[1:]])
-        )
+        raise Refusal(" ".join([f"{character.name} already carries {describe(carried)}, so nothing changes.", *notes]))
+    notes.insert(0, f"Speed {weapon.speed}, {weapon.kind}, {weapon.damage} ({weapon.damage_large} against large).")
     if old:
         notes.insert(0, f"It was {describe(old)}.")
     return Done(

@@ -5,7 +5,7 @@ from dataclasses import replace
 from bot import names
 from bot.combat import figures
 from bot.errors import InvalidOption, Refusal
-from bot.game import joining, journal, people, permissions, roster
+from bot.game import foe_kinds, joining, journal, people, permissions, roster
 from bot.game.characters import armoury, status
 from bot.game.effects import spell_choices
 from bot.game.table import Table
@@ -15,14 +15,12 @@ from bot.models.characters import Character, Player, Sheet, SheetEdit, Status
 from bot.models.fights import Fighter
 from bot.models.phrases import changed
 from bot.models.records import Operation
-from bot.models.weapons import WeaponRequest
 from bot.spreadsheets.party_csv import sheet_cells
 from rules import CLASSES
 
 
 def cells(table: Table, character: Character) -> dict[str, str]:
-    master = roster.master_of(table, character)
-    return sheet_cells(character, master.name if master else None)
+    return sheet_cells(character, roster.master_of(table, character), foe_kinds.is_built_in)
 
 
 def differences(before: dict[str, str], after: dict[str, str]) -> list[str]:
@@ -107,11 +105,11 @@ def _master(table: Table, request: Sheet) -> Character | None:
     return master
 
 
-def _outfit(table: Table, character: Character, request: Sheet, master: Character | None) -> None:
+def _outfit(table: Table, character: Character, request: Sheet, master: Character | None) -> list[str]:
+    """Returns the notes on the weapons."""
     if master:
         make_henchman(table, character, master)
-    if request.weapon:
-        armoury.equip(character, WeaponRequest(weapon=request.weapon))
+    return armoury.equip(table, character, request.weapon) if request.weapon else []
 
 
 def _figures_that_still_win(character: Character, sheet: Sheet) -> list[str]:
@@ -153,11 +151,11 @@ def add(table: Table, request: Sheet) -> Status:
     _check_dm_options(table, request)
     master = _master(table, request)
     character = create(table, request, master.player if master else table.caller.user_id)
-    _outfit(table, character, request, master)
+    on_weapons = _outfit(table, character, request, master)
     joining.join_nearby(table, character)
     tally = f" with {names.counted(character.swings, 'swing')}" if character.swings else ""
     journal.log(table, ActionKind.CHARACTER, f"{character.name} joins the party{tally}", [character])
-    return replace(status.of_character(table, character), notes=_notes_on(table, character, request))
+    return replace(status.of_character(table, character), notes=[*_notes_on(table, character, request), *on_weapons])
 
 
 def edit(table: Table, name: str, request: SheetEdit) -> Done:
@@ -170,11 +168,18 @@ def edit(table: Table, name: str, request: SheetEdit) -> Done:
     if request.clear:
         character.update({request.clear: getattr(Character, request.clear)})
     change(table, character, request)
-    _outfit(table, character, request, _master(table, request))
+    on_weapons = _outfit(table, character, request, _master(table, request))
     require_thac0(character)
     notes = differences(before, cells(table, character))
     if not notes:
-        raise Refusal(f"That would change nothing on {character.name}'s sheet. Give an option with its new value.")
+        raise Refusal(
+            " ".join(
+                [
+                    f"That would change nothing on {character.name}'s sheet. Give an option with its new value.",
+                    *on_weapons,
+                ]
+            )
+        )
     action = journal.log(
         table, ActionKind.CHARACTER, f"{before['name']}: {'; '.join(notes)}", [character], reason=request.reason
     )
@@ -182,7 +187,7 @@ def edit(table: Table, name: str, request: SheetEdit) -> Done:
         notes.append(f"That leaves {character.health}.")
     if character.thac0 is None and (thac0 := figures.combatant(table, character).thac0) != thac0_before:
         notes.append(changed("THAC0 by the table", thac0_before, thac0))
-    notes = [*(people.with_names(table, note) for note in notes), *_notes_on(table, character, request)]
+    notes = [*(people.with_names(table, note) for note in notes), *_notes_on(table, character, request), *on_weapons]
     return Done(action, notes, title=f"{character.name}'s sheet is changed")
 
 

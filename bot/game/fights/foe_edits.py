@@ -6,7 +6,7 @@ from typing import Any
 from bot import names
 from bot.combat import initiative
 from bot.errors import Refusal
-from bot.game import journal, name_lists, permissions
+from bot.game import foe_kinds, journal, name_lists, permissions
 from bot.game.fights import creature_lessons, current_fight, encounters, power_options, renaming, reordering, views
 from bot.game.roster import by_name, departed_foes
 from bot.game.table import Table
@@ -43,6 +43,8 @@ def _changes(table: Table, foe: Placed, request: FoeEditRequest, notes: list[str
     """The new values of the fields that a foe has whether it fights or waits."""
     stated = {"revealed": request.reveal, "ally": request.ally, "position": request.place, "rank": request.rank}
     changes = request.figures() | {field: value for field, value in stated.items() if value is not None}
+    if request.damage:
+        changes["routine"] = foe_kinds.checked_routine(table, request.damage, notes)
     changes |= power_options.typed(table, request, request.damage or foe.routine, notes)
     changes |= _follow_hit_dice(table, foe, request, notes)
     if changes.keys() & {"routine", "powers", "spells"}:

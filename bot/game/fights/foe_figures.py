@@ -4,7 +4,7 @@ from typing import Any
 
 from bot import names
 from bot.errors import InvalidOption, Refusal
-from bot.game import bestiary
+from bot.game import bestiary, foe_kinds
 from bot.game.fights import power_options, printed_figures
 from bot.game.roster import by_name
 from bot.game.table import Table
@@ -229,6 +229,8 @@ def group_for(table: Table, request: FoeRequest, *, on_trial: bool = False) -> t
     if creature is None:
         _require_new_name(table, name)
 
+    if "routine" in given:
+        figures["routine"] = foe_kinds.checked_routine(table, figures["routine"], notes)
     figures |= power_options.typed(table, request, figures.get("routine", ()), notes)
     hit_dice = figures.get("hit_dice")
     stated_dice = hit_dice.hit_points if "hit_dice" in given and hit_dice else None

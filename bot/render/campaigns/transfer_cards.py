@@ -1,13 +1,14 @@
 """Import and export."""
 
 from bot.models.archives import ArchivePreview, Arrival, Export
-from bot.models.campaigns import ImportPreview
+from bot.models.imports import ImportChange, PartyPreview
 from bot.names import clip, counted, listed
 from bot.render.controls import Route, custom_id
 from bot.render.reply import Button, Reply
 from bot.render.text import escape
 
 _MOST_BUTTONS = 25
+_LISTS = ("weapons ", "spells ")
 _LARGEST_UPLOAD = 24_000_000
 """About what one request can carry, however boosted the server is."""
 
@@ -18,13 +19,23 @@ def paste_prompt() -> Reply:
     )
 
 
-def import_preview(view: ImportPreview) -> Reply:
+def _change_lines(change: ImportChange) -> list[str]:
+    """On a phone a list needs a line of its own, and a newcomer's short figures can share one."""
+    name = f"**{escape(change.name)}**"
+    if not change.is_new:
+        return [name, *map(escape, change.figures)]
+    lists = [figure for figure in change.figures if figure.startswith(_LISTS)]
+    short = " · ".join(figure for figure in change.figures if figure not in lists)
+    return [f"{name} (new)", *map(escape, filter(None, (short, *lists)))]
+
+
+def import_preview(view: PartyPreview) -> Reply:
     notes = [f"⚠️ {escape(note)}" for note in view.notes]
     if not view.changes:
         return Reply("Nothing to change", ["The party already matches that import.", *notes])
     return Reply(
         f"This import changes {counted(len(view.changes), 'character')}",
-        [*map(escape, view.changes), *notes],
+        [*(line for change in view.changes for line in _change_lines(change)), *(["", *notes] if notes else [])],
         footer="Nothing is changed until you press Apply",
         buttons=[Button("Apply", custom_id(Route.APPLY, view.draft_id), "primary")],
     )

@@ -79,7 +79,8 @@ def _outline(source: _LimitedSource) -> tuple[dict[str, Any], dict[str, int]]:
 
 def _version(heading: dict[str, Any]) -> int:
     if heading.get("format") != layout.FORMAT:
-        raise BadArchive(f"it is not the {layout.NAME} that /dm export gives")
+        advice = "To bring in a party from another tool, save it as CSV or .xlsx, with a name column."
+        raise BadArchive(f"it is JSON, but not the {layout.NAME} that /dm export gives", advice)
     version = heading.get("version")
     if type(version) is not int or version < 1:
         raise BadArchive("its version is missing, or is not a whole number from 1 up")

@@ -103,6 +103,7 @@ async def test_both_new_figures_travel_in_the_partys_sheet(table, ann, dm):
 
 
 async def test_a_slip_in_a_foes_second_bonus_is_refused_as_on_a_sheet(dm):
+    await dm("/fight start")
     await dm("/fight add creature:Triton ac:5 hd:3")
     for line in (
         "/fight add creature:Merman ac:7 hd:1 damage:trident +1, +3 vs sahaugin",

@@ -6,7 +6,7 @@ from bot.game.transactions import GameAccess
 from bot.models.news import News
 from bot.render.fights import announcements
 from bot.render.reply import Audience, Reply
-from bot.respond import api_requests, payload, redrawing
+from bot.respond import api_requests, obstacles, payload, redrawing
 from bot.respond.delivery import Delivery
 from bot.respond.payload import Page
 from bot.respond.running_bot import Interaction
@@ -25,8 +25,7 @@ async def _send(
         if page.reply.channel_id:
             # If that channel is closed to the bot, the tracker's edit says so.
             with suppress(*api_requests.UNDELIVERED):
-                where = interaction.client.get_partial_messageable(page.reply.channel_id)
-                await api_requests.post(interaction.client, where, page)
+                await obstacles.post_if_permitted(interaction, page.reply.channel_id, page)
             continue
         message_id = await delivery.send(page, page.reply.audience or audience, vital=vital)
         if message_id and page.reply.card_of:

@@ -61,12 +61,12 @@ class Campaign:
         return Campaign.of(self.db, Address(self._guild, campaign_id=campaign_id))
 
     @contextmanager
-    def rehearsal(self) -> Iterator["Campaign"]:
+    def trial(self) -> Iterator["Campaign"]:
         """A view to try changes on. None of them is kept."""
-        self.db.execute("SAVEPOINT rehearsal")
+        self.db.execute("SAVEPOINT trial")
         yield Campaign(self.db, self.id, self._guild)
         # On an error the whole job is rolled back, so there is nothing to do here.
-        self.db.execute("ROLLBACK TO rehearsal")
+        self.db.execute("ROLLBACK TO trial")
 
     def erase(self) -> None:
         """It is gone at once. `Store.purge` then deletes its rows."""

@@ -19,6 +19,7 @@ from bot.models.records import Operation, Record, tracking_of
 from bot.models.settings import Setup
 from bot.store import codec
 from bot.store.entries import Entries
+from bot.store.sql import LARGEST_INTEGER
 
 INSERT = """INSERT INTO records (campaign_id, id, kind, parent_id, listed, data, origin, data_version, origin_version)
             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"""
@@ -63,7 +64,7 @@ class Ledger(RecordSet):
         self._load("kind = ? AND parent_id = 0 AND listed = 0", kind.KIND)
         return [record for record in self.held(kind) if not record.active]
 
-    def between(self, kind: type[R], field: str, lowest: int, highest: int = 2**62) -> list[R]:
+    def between(self, kind: type[R], field: str, lowest: int, highest: int = LARGEST_INTEGER) -> list[R]:
         """Those whose stored field is in this range, oldest first, whether they are in use or not."""
         condition = "kind = ? AND parent_id = 0 AND json_extract(data, ?) BETWEEN ? AND ? ORDER BY +id"
         return cast(list[R], self._load(condition, kind.KIND, f"$.{field}", lowest, highest))
@@ -183,7 +184,7 @@ class Ledger(RecordSet):
 
     def replay(self, record_ids: Collection[int]) -> None:
         """Works these records out again, after their entries have been voided, restored or replaced."""
-        for record_id, state in self._states(record_ids, 2**62).items():
+        for record_id, state in self._states(record_ids, LARGEST_INTEGER).items():
             record = cast(Record, self.get(record_id))
             # In place, because the game may be holding this very object.
             vars(record).update(state)

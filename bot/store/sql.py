@@ -6,4 +6,4 @@ AMONG = "IN (SELECT value FROM json_each(?))"
 """Takes a list of any length as one JSON parameter."""
 UNDO_OR_REDO = f"('{ActionKind.UNDO}', '{ActionKind.REDO}')"
 LARGEST_INTEGER = 2**63 - 1
-"""Stands for no upper bound on an action's number."""
+"""Stands for no upper bound."""

@@ -32,7 +32,7 @@ def page(table: Table, character_id: int | None, beside: int | None = None, *, n
     """The latest page, or the one just older or newer than the action numbered `beside`."""
     player_id = None if permissions.is_dm(table) else table.caller.user_id
     found = table.history.page(
-        beside or 2**62, HISTORY_PAGE + 1, newer=newer, character_id=character_id, player_id=player_id
+        beside or table.action_number, HISTORY_PAGE + 1, newer=newer, character_id=character_id, player_id=player_id
     )
     more, actions = len(found) > HISTORY_PAGE, [_as_seen(table, action) for action in found[:HISTORY_PAGE]]
     character = table.get(Character, character_id)

@@ -184,11 +184,11 @@ def _as_shown(changes: dict[int, ImportChange]) -> str:
 
 
 def preview(table: Table, parsed: Parsed, request: ImportRequest) -> PartyPreview:
-    """The preview is the import itself, rehearsed and rolled back."""
+    """The preview is the import itself, made and then rolled back."""
     require_importer(table)
     on_lists = dict.fromkeys(note for lists in parsed.lists for note in lists.notes)
     text, notes = marks.DRAFT + parsed.text, [*parsed.doubts, *parsed.party.notes, *islice(on_lists, _MOST_NOTES)]
-    with table.campaign.rehearsal() as copy:
+    with table.campaign.trial() as copy:
         changes = _take_in(Table(copy, table.caller, table.dice), parsed)
     if changes:
         table.campaign.save_draft(table.caller.interaction_id, Draft(text, request.reason, _as_shown(changes)))

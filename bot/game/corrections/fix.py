@@ -147,10 +147,11 @@ def _play_the_card(table: Table, action: Action, index: int, request: FixRequest
     involved = (table.fighter(who) for roll in rolls for who in (roll.attacker_id, roll.aim.target_id))
     fight = table.get(Fight, rolls[index].fight_id)
     scene = past.scene_before(table, action.number, fight, filter(None, (named, *involved)))
-    return [
+    played = [
         _fixed_roll(table, scene, action, roll, request, named) if place == index else _played_again(scene, roll, roll)
         for place, roll in enumerate(rolls)
-    ], scene
+    ]
+    return played, scene
 
 
 def fix(table: Table, request: FixRequest) -> Done:

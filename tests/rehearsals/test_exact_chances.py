@@ -146,16 +146,11 @@ def chance_to_win(ended):
     return sum(chance for (_, state), chance in ended.items() if not state.eels)
 
 
-@pytest.fixture(scope="module")
-def results():
-    """For each duel, its findings, and the score and the exact endings of today, halfway and adapted."""
-
-    def result_of(duel, seed):
-        found, full = rehearse(replace(stage_for(duel), seed=seed), lambda _: None), 8 * duel.swings_per_step
-        exact = [endings(replace(duel, swings=swings)) for swings in (duel.swings, (duel.swings + full) // 2, full)]
-        return found, list(zip((found.today, found.halfway, found.adapted), exact, strict=True))
-
-    return {name: result_of(duel, seed) for seed, (name, duel) in enumerate(DUELS.items())}
+def result_of(duel, seed):
+    """Its findings, and the score and the exact endings of today, halfway and adapted."""
+    found, full = rehearse(replace(stage_for(duel), seed=seed), lambda _: None), 8 * duel.swings_per_step
+    exact = [endings(replace(duel, swings=swings)) for swings in (duel.swings, (duel.swings + full) // 2, full)]
+    return found, list(zip((found.today, found.halfway, found.adapted), exact, strict=True))
 
 
 def test_the_calculation_agrees_with_a_sum_that_can_be_done_on_paper():
@@ -165,7 +160,7 @@ def test_the_calculation_agrees_with_a_sum_that_can_be_done_on_paper():
     assert chance_to_win(endings(Duel(1, (1,), swings_per_step=50))) == pytest.approx(on_paper, abs=1e-4)
 
 
-def test_the_chances_to_win_are_within_the_margin_that_the_card_states(results):
+def check_the_chances_to_win(results):
     """The margin holds 19 times in 20, so a few of the 24 lines may be outside it, but none by as much again."""
     misses = {
         (name, line): abs(100 * (score.wins / score.plays - chance_to_win(ended))) / score.margin
@@ -175,18 +170,23 @@ def test_the_chances_to_win_are_within_the_margin_that_the_card_states(results):
     assert sum(miss > 1 for miss in misses.values()) <= 3 and max(misses.values()) < 2, misses
 
 
-@pytest.mark.parametrize("name", DUELS)
-def test_the_falls_rounds_and_swings_agree_too(results, name):
-    found, lines = results[name]
-
+def check_the_falls_rounds_and_swings(name, found, lines):
     def agrees(total, plays, ended, figure):
         mean, spread = mean_and_spread(ended, figure)
         return total / plays == pytest.approx(mean, abs=4 * spread / sqrt(plays))
 
     for score, ended in lines:
-        assert score.plays >= 300 and score.draws == 0
-        assert agrees(score.falls, score.plays, ended, lambda _, state: state.hp <= 0)
-        assert agrees(score.rounds, score.plays, ended, lambda number, _: number)
+        assert score.plays >= 300 and score.draws == 0, name
+        assert agrees(score.falls, score.plays, ended, lambda _, state: state.hp <= 0), name
+        assert agrees(score.rounds, score.plays, ended, lambda number, _: number), name
     (garth,), (today, ended) = found.party, lines[0]
-    assert garth.falls == today.falls
-    assert agrees(garth.swings, today.plays, ended, lambda _, state: state.swings - DUELS[name].swings)
+    assert garth.falls == today.falls, name
+    assert agrees(garth.swings, today.plays, ended, lambda _, state: state.swings - DUELS[name].swings), name
+
+
+def test_each_duel_is_rehearsed_to_within_the_margin_that_the_card_states():
+    """It is one test, since each worker that took a part of it would rehearse all of the duels again."""
+    results = {name: result_of(duel, seed) for seed, (name, duel) in enumerate(DUELS.items())}
+    check_the_chances_to_win(results)
+    for name, result in results.items():
+        check_the_falls_rounds_and_swings(name, *result)

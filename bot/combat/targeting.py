@@ -28,7 +28,7 @@ def standing_opponents(scene: Scene, fight: Fight, who: Fighter) -> list[Fighter
     standing = [other for other in order.in_order(scene, fight, hostile=not who.hostile) if not other.down]
     if any(other.rank == "front" for other in standing):
         standing = [other for other in standing if other.rank == "front" or _has_come_forward(scene, fight, other)]
-    attackable = [other for other in standing if other.ac is not None] or standing
+    attackable = [other for other in standing if other.land_ac is not None] or standing
     if who.held_weapon.ranged:
         return attackable
     return [other for other in attackable if other.position == who.position] or attackable

@@ -19,12 +19,12 @@ def figure(foe: Foe) -> int | None:
 
 
 def shaken(scene: Scene, fight: Fight) -> dict[str, list[Foe]]:
-    """By kind, those who are left of each group of the party's enemies that has lost half its number, and can flee."""
+    """By kind, those who are left of each hostile group that has lost half its number, but for the fearless."""
     foes = [foe for foe in scene.records.held(Foe, fight.id) if foe.hostile and (foe.active or foe.fled)]
     everyone, lost = Counter(foe.kind for foe in foes), Counter(foe.kind for foe in foes if not foe.in_play)
     groups: dict[str, list[Foe]] = {}
     for foe in foes:
-        if foe.in_play and 2 * lost[foe.kind] >= everyone[foe.kind] and figure(foe) is not None:
+        if foe.in_play and 2 * lost[foe.kind] >= everyone[foe.kind] and not foe.power(Does.FEARLESS):
             groups.setdefault(foe.kind, []).append(foe)
     return groups
 

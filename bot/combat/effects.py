@@ -30,12 +30,17 @@ def owed_a_turn(scene: Scene, fight: Fight | None) -> tuple[int, ...]:
     return tuple(sorted(who for who, deeds in done.items() if deeds.uses_the_turn or deeds.passed_over))
 
 
+def _is_broken(scene: Scene, grab: BorneEffect) -> bool:
+    holder, victim = scene.fighter(grab.source), scene.fighter(grab.bearer)
+    return holder is None or not holder.in_play or (victim is not None and victim.dead)
+
+
 def is_over(scene: Scene, effect: BorneEffect) -> bool:
     """In its final round, an effect waits for those who are owed a turn under it.
 
     The order may have changed since it began, so it is also over once a bearer who is not owed one comes to act.
     """
-    if effect.ends_with_source and not ((holder := scene.fighter(effect.source)) and holder.in_play):
+    if effect.ends_with_source and _is_broken(scene, effect):
         return True
     if effect.seconds is None or effect.ends_at > scene.setup.clock:
         return False
@@ -113,10 +118,10 @@ def end_by_attacking(scene: Scene, who: Fighter) -> list[BorneEffect]:
     return ending
 
 
-def let_go(scene: Scene, holder: Fighter) -> None:
-    """A grab is over only while its holder is out of play, so one who comes back must end it for good."""
+def end_grabs(scene: Scene, who: Fighter) -> None:
+    """A grab is over only while its holder is gone or its victim dead, so either ends it for good on coming back."""
     for effect in scene.records.all(BorneEffect):
-        if effect.ends_with_source and effect.source == holder.id:
+        if effect.ends_with_source and who.id in (effect.source, effect.bearer):
             effect.active = False
 
 

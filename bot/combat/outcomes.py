@@ -146,7 +146,7 @@ def _heal(scene: Scene, healing: Healing, who: Fighter) -> Event:
     if not before:
         return Event(What.UNHURT)
     if who.dead:
-        effects.let_go(scene, who)
+        effects.end_grabs(scene, who)
     if healing.amount is None:
         scene.records.change(who, "wounds", Operation.SET, 0)
     else:

@@ -46,7 +46,7 @@ class BorneEffect(Record):
     each_round: Dice | None = None
     """The damage that it does at the start of each of its bearer's turns."""
     ends_with_source: bool = False
-    """Whether it is over once its source has died or left, as a grab is."""
+    """Whether it is a grab, which is over once its source has died or left, or its bearer has died."""
     fatal: bool = False
     """Whether its bearer dies when it runs out."""
 

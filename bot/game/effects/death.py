@@ -1,7 +1,7 @@
 """Dead, which is added and removed like an effect but kept on the sheet."""
 
 from bot import names
-from bot.combat import order, outcomes
+from bot.combat import effects, order, outcomes
 from bot.errors import Refusal
 from bot.game import joining, journal, name_lists, permissions
 from bot.game.table import Table
@@ -73,6 +73,7 @@ def raise_up(table: Table, request: RemovalRequest) -> Done:
     raised, notes = _to_raise(table, request), []
     for who in raised:
         who.dead = False
+        effects.end_grabs(table, who)
         # One who died in a fight has kept their place in it. Any other is announced as a latecomer.
         if who.in_play and any(order.slot_of(table, fight, who) for fight in table.fights):
             notes.append(f"{who.name} rejoins the fight.")

@@ -34,7 +34,7 @@ def _back_in(table: Table, fight: Fight, foe: Foe) -> Foe:
     """In the fight that it left it is the same fighter, who has had the same turns. In another, its uses are new."""
     foe.fled = False
     if foe.fight_id == fight.id:
-        effects.let_go(table, foe)
+        effects.end_grabs(table, foe)
         foe.active = True
         return foe
     keeps_its_name = foe.name != foe.kind and names.fold(foe.name) not in arrivals.names_taken(table, fight)

@@ -7,7 +7,6 @@ from bot.stat_lines.nil import NIL
 from bot.stat_lines.power_labels import as_labelled
 from bot.stat_lines.power_results import is_named
 from bot.stat_lines.spells import read_spells
-from bot.stat_lines.standing_powers import HIGHEST_MORALE_ON_DICE
 
 _NOTHING = re.compile(f"(?:{NIL.pattern})?", re.IGNORECASE)
 _SEE = r"see (?:below|above|text|description)"
@@ -79,10 +78,8 @@ def _morale(field: Field, notes: Notes) -> list[str]:
         if not _NOTHING.fullmatch(field.value):
             notes.add(field)
         return []
-    score = match[1] or match[4]
     notes.add_rest(field, match[3] or "")
-    is_percentile = match[2] or (score.isdigit() and int(score) > HIGHEST_MORALE_ON_DICE)
-    return [f"morale {score}{'%' if is_percentile else ''}"]
+    return [f"morale {match[1] or match[4]}{'%' if match[2] else ''}"]
 
 
 def read_specials(

@@ -11,7 +11,7 @@ from bot.models import classes, limits
 from bot.stat_lines.power_results import DICE, EACH_ROUND, EFFECTS, amount
 from rules import Dice, Does, Kind, Nature, Power, When
 
-HIGHEST_MORALE_ON_DICE = 20
+_HIGHEST_MORALE_ON_DICE = 20
 
 _NATURES = {nature.value: nature for nature in Nature} | {"electricity": Nature.LIGHTNING, "poisons": Nature.POISON}
 _SPELLS = {Nature.SLEEP, Nature.CHARM, Nature.HOLD}
@@ -72,7 +72,7 @@ def _regenerates(written: re.Match[str]) -> list[Power]:
 
 def _morale(written: re.Match[str]) -> list[Power]:
     score = written[1]
-    if written[2] or (score.isdigit() and int(score) > HIGHEST_MORALE_ON_DICE):
+    if written[2] or (score.isdigit() and int(score) > _HIGHEST_MORALE_ON_DICE):
         return [Power(When.ALWAYS, Does.MORALE, amount=_figure(score, limits.MORALE))]
     return [Power(When.ALWAYS, Does.MORALE, subject=score)]
 

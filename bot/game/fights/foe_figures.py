@@ -32,6 +32,7 @@ _WORDS = {
     "powers": "power",
     "spells": "spell",
 }
+_OPTIONS_FOR = {"AC": "ac", "hit points": "hp or hd"}
 _NEW_CREATURE = "For a new creature give ac and hp, or ac and hd, and damage if it attacks."
 
 
@@ -79,10 +80,16 @@ def _named_by(line: StatLine, given: Figures, known: dict[str, KnownCreature]) -
 
 
 def _lacking(given: Figures) -> list[str]:
-    lacking = [] if "ac" in given else ["AC (ac)"]
+    """Of the figures that no foe can be without."""
+    lacking = [] if "ac" in given else ["AC"]
     if not given.keys() & {"hit_points", "hit_dice"}:
-        lacking.append("hit points (hp or hd)")
+        lacking.append("hit points")
     return lacking
+
+
+def _missing(given: Figures, *, with_options: bool = True) -> str:
+    words = (f"{figure} ({_OPTIONS_FOR[figure]})" if with_options else figure for figure in _lacking(given))
+    return f"Missing: {' and '.join(words)}."
 
 
 def _inherited(creature: KnownCreature, given: Figures) -> Figures:
@@ -138,31 +145,34 @@ def _gaps(group: FoeGroup, creature: KnownCreature | None) -> list[str]:
 
 
 def _unfinished(
-    request: FoeRequest, line: StatLine, given: Figures, said: str, known: dict[str, KnownCreature]
+    line: StatLine, given: Figures, said: str, known: dict[str, KnownCreature], *, on_trial: bool
 ) -> Refusal:
-    lacking = _lacking(given)
-    if len(lacking) == 1 and "ac" not in given and (acs := printed_figures.descending_acs(line)):
-        asked = f"Which descending AC does AC {line.ascending_ac} stand for?"
-        answers = {f"AC {ac}": request.model_copy(update={"ac": ac}) for ac in acs}
-        return TwoReadings(f"Nothing was added. {said} {asked}", answers)
-    advice = f"Missing: {' and '.join(lacking)}. Add that to the line, or give it as an option."
-    return Refusal(f"Nothing was added. {said} {advice}{names.nearest(line.name, known)}")
+    """`said` is how the line was read."""
+    acs = " or ".join(f"AC {ac}" for ac in printed_figures.descending_acs(line) if "ac" not in given)
+    sentences = (
+        "" if on_trial else "Nothing was added.",
+        names.nearest(line.name, known).strip(),
+        said,
+        _missing(given, with_options=not on_trial),
+        "Add that to the line." if on_trial else "Add that to the line, or give it as an option.",
+        f"AC {line.ascending_ac} is ascending, so write {acs}, as its publisher converts it." if acs else "",
+    )
+    return Refusal(" ".join(filter(None, sentences)))
 
 
-def _too_little_to_try(line: StatLine, given: Figures, said: str, known: dict[str, KnownCreature]) -> Refusal:
-    lacking = " and ".join(words.partition(" (")[0] for words in _lacking(given))
-    acs = " or ".join(f"AC {ac}" for ac in printed_figures.descending_acs(line))
-    ascending = f" AC {line.ascending_ac} is ascending, so write {acs}, as its publisher converts it." if acs else ""
-    meant = names.nearest(line.name, known).strip()
-    return Refusal(f"{meant} {said} Missing: {lacking}. Add that to the line.{ascending}".strip())
+def _which_ac(request: FoeRequest, line: StatLine, said: str) -> TwoReadings:
+    return TwoReadings(
+        f"Nothing was added. {said} Which descending AC does AC {line.ascending_ac} stand for?",
+        {f"AC {ac}": request.model_copy(update={"ac": ac}) for ac in printed_figures.descending_acs(line)},
+    )
 
 
 def _named(name: str, given: Figures, known: dict[str, KnownCreature], notes: list[str]) -> KnownCreature | None:
     """None for a new creature."""
     if len(name) > limits.CHOICE_LENGTH:
         raise InvalidOption("creature", f"use 1 to {limits.NAME_LENGTH} characters for its name, or paste a stat line.")
-    if (creature := names.find_whole_name(name, known)) is None and (lacking := _lacking(given)):
-        creature = names.require_one(name, known, "creature", f"{_NEW_CREATURE} Missing: {' and '.join(lacking)}.")
+    if (creature := names.find_whole_name(name, known)) is None and _lacking(given):
+        creature = names.require_one(name, known, "creature", f"{_NEW_CREATURE} {_missing(given)}")
         taken = f"I took {names.quoted(name)} to mean {creature.name}."
         notes.append(f"{taken} For a new creature of that name, undo this and give both ac and hp.")
     return creature
@@ -217,10 +227,10 @@ def group_for(table: Table, request: FoeRequest, *, on_trial: bool = False) -> t
         printed = _known({figure: getattr(line, figure) for figure in _WORDS if figure not in ("powers", "spells")})
         given, name, notes = printed | typed, line.name, _reading(line, printed, typed)
         creature = _named_by(line, given, known)
-        if creature is None and _lacking(given) and on_trial:
-            raise _too_little_to_try(line, given, " ".join(notes), known)
-        if creature is None and _lacking(given):
-            raise _unfinished(request, line, given, " ".join(notes), known)
+        if creature is None and (lacking := _lacking(given)):
+            if lacking == ["AC"] and line.ascending_ac is not None and not on_trial:
+                raise _which_ac(request, line, " ".join(notes))
+            raise _unfinished(line, given, " ".join(notes), known, on_trial=on_trial)
         figures = _completed_line(table, request, line, given, creature, notes)
     else:
         given, name, notes = typed, request.creature, []

@@ -7,6 +7,7 @@ from bot.combat import effects, figures, morale, order, repertoire, spells, tact
 from bot.combat.scene import Happenings, Scene
 from bot.models.fights import Fight, Fighter
 from bot.models.foes import Foe
+from bot.models.rehearsals import NotKnown, Omission
 from rules import Power, Trait
 
 MOST_ROUNDS = 50
@@ -36,12 +37,12 @@ class Wait(NamedTuple):
 Move = CheckMorale | Cast | Attack | Wait
 
 
-def cannot_tap(scene: Scene, who: Fighter, target: Fighter) -> str | None:
+def _obstacle(scene: Scene, who: Fighter, target: Fighter) -> Omission | None:
     """What the Attack button would ask about or refuse, if anything."""
-    if scene.setup.weapons != "any" and not figures.may_use(scene, who, who.held_weapon):
-        return f"{who.held_weapon.name.lower()}, which cannot be used underwater"
+    if not figures.may_use(scene, who, who.held_weapon):
+        return who.held_weapon
     if who.position == "dry" and targeting.needs_depth(scene, who, targeting.aim_by_habit(who, target)):
-        return "shots into the water, as their depth is not known"
+        return NotKnown.DEPTH
     return None
 
 
@@ -53,7 +54,7 @@ class Autoplay:
         self.ours = [place.who for place in places if not place.who.hostile]
         self.theirs = [place.who for place in places if place.who.hostile]
         self._casters_turns = {place.slot.turn for place in places if place.who.powers or place.who.spells}
-        self.left_out: dict[tuple[str, str], None] = {}
+        self.omissions: dict[tuple[str, Omission], None] = {}
         self._cast: defaultdict[int, Counter[str]] = defaultdict(Counter)
         self._unchecked = {who.kind for who in self.theirs}
         self.someone_fell = False
@@ -94,8 +95,8 @@ class Autoplay:
         waiting = [who for who in armed if self._holds_back(who)]
         if len(waiting) == len(armed) or not (target := targeting.usual_target(scene, fight, armed[0])):
             return Wait(None)
-        if obstacle := cannot_tap(scene, armed[0], target):
-            self.left_out[armed[0].kind, obstacle] = None
+        if obstacle := _obstacle(scene, armed[0], target):
+            self.omissions[armed[0].kind, obstacle] = None
             return Wait(None)
         return Wait(waiting[0]) if waiting else Attack(target, armed)
 

@@ -91,7 +91,7 @@ class _Rehearsal:
         learners = [who for who in self.party if house.keeps_tally(who.combatant(tables))]
         self.to_go = {who.id: max(0, house.swings_to_adapt - who.swings) for who in learners}
         seated = (place.who for place in order.participants(opening.scene, opening.fight))
-        self.left_out = dict.fromkeys((who.kind, name) for who in seated for name in tactics.left_out(who))
+        self.omissions = dict.fromkeys((who.kind, each) for who in seated for each in tactics.omissions(who))
 
     def _roll(self, sides: int) -> int:
         self.work += 1
@@ -104,7 +104,7 @@ class _Rehearsal:
     def play(self, records: Sequence[Record], foes: Sequence[FoeGroup]) -> Played:
         play = set_up(records, foes, self._roll, self._memo)
         played = play_out(play)
-        self.left_out |= play.left_out
+        self.omissions |= play.omissions
         # A stand-off throws no dice, and is still work.
         self.work += played.rounds * (len(play.ours) + len(play.theirs)) // 4
         self._progress(min(1, max(self.today.plays / MOST_PLAYS, self.work / self.allowed)))
@@ -145,4 +145,4 @@ def rehearse(stage: Stage, progress: Callable[[float], None]) -> Findings:
                 _count(score, run.play(records, stage.foes))
         if stage.warm_up:
             run.warm_up(after)
-    return Findings(today, halfway, adapted, list(fortunes.values()), after, list(run.left_out))
+    return Findings(today, halfway, adapted, list(fortunes.values()), after, list(run.omissions))

@@ -8,6 +8,7 @@ from bot.combat import effects, figures, order, repertoire, targeting
 from bot.combat.scene import Scene
 from bot.models.fights import Fight, Fighter
 from bot.models.foes import Foe
+from bot.models.rehearsals import NoteOn, NotKnown, Omission
 from rules import Does, Power, SpellVersion, When
 
 BURST = 3
@@ -86,17 +87,9 @@ def choose(scene: Scene, fight: Fight, who: Fighter, cast: Counter[str]) -> Use 
     return None
 
 
-def _unplayed_part(power: Power) -> str:
-    """A power that is played may carry a note, and then only the note is left out."""
-    if not is_played(power):
-        return power.name or power.reminder or ""
-    about = power.name or (power.subject if power.does == Does.EFFECT else None) or power.nature or power.does
-    return f"the note on {about}"
-
-
-def left_out(who: Fighter) -> list[str]:
-    """The names of their powers, spells and reminders that a rehearsal does not play."""
-    powers = [_unplayed_part(each) for each in who.powers if each.reminder or not is_played(each)]
+def omissions(who: Fighter) -> list[Omission]:
+    """Their powers, spells and reminders that a rehearsal does not play."""
+    powers = [NoteOn(each) if is_played(each) else each for each in who.powers if each.reminder or not is_played(each)]
     spells = [name for name in who.spells if not _as_played(who, name)]
     unlisted = not who.spells and (who.classes if isinstance(who, Foe) else repertoire.of(who))
-    return [*powers, *spells, *(["spells, which are not listed"] if unlisted else [])]
+    return [*powers, *spells, *([NotKnown.SPELLS] if unlisted else [])]

@@ -3,12 +3,14 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 from typing import Annotated
 
 from bot.models import limits
 from bot.models.encounters import FoeGroup
 from bot.models.option_types import Option, Request, text_of
 from bot.models.records import Record
+from rules import Does, Power, Weapon
 
 _NINETY_FIVE_PER_CENT = 1.96
 
@@ -52,6 +54,36 @@ class Fortune:
     starts_down: bool = False
 
 
+class NotKnown(StrEnum):
+    """What cannot be played for want of a figure, in the card's words."""
+
+    SPELLS = "spells, which are not listed"
+    DEPTH = "shots into the water, as their depth is not known"
+
+
+@dataclass(frozen=True)
+class NoteOn:
+    """The reminder on a power that is otherwise played."""
+
+    power: Power
+
+
+Omission = Power | NoteOn | Weapon | NotKnown | str
+"""Something that a rehearsal did not play. Plain text is the name of a spell."""
+
+
+def _in_words(omission: Omission) -> str:
+    match omission:
+        case Power():
+            return omission.name or omission.reminder or ""
+        case NoteOn(power):
+            effect = power.subject if power.does == Does.EFFECT else None
+            return f"the note on {power.name or effect or power.nature or power.does}"
+        case Weapon():
+            return f"{omission.name.lower()}, which cannot be used underwater"
+    return omission
+
+
 @dataclass(frozen=True)
 class Findings:
     today: Score
@@ -61,8 +93,13 @@ class Findings:
     party: list[Fortune]
     after_warm_ups: dict[int, Score]
     """By the number of warm-up fights, in rising order. It is empty without a warm-up."""
-    left_out: list[tuple[str, str]]
-    """Each kind of creature or character, with a power, a spell or a reminder of theirs that was not played."""
+    omissions: list[tuple[str, Omission]]
+    """Each with the character, or the kind of creature, that it belongs to."""
+
+    @property
+    def left_out(self) -> list[tuple[str, str]]:
+        """The `omissions` in words. Those that read alike are given once."""
+        return list(dict.fromkeys((owner, _in_words(omission)) for owner, omission in self.omissions))
 
 
 @dataclass(frozen=True)

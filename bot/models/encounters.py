@@ -1,6 +1,6 @@
 """Foes that are ready to enter a fight, and the encounters in which they wait."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -9,6 +9,7 @@ from bot.models.bounds import HitPointTotal, Title, holding
 from bot.models.foes import Foe, Placed
 from bot.models.option_types import Name, Option, Request, between
 from bot.models.records import Record
+from bot.names import find_whole_name, fold
 
 PREPARED = " (prepared)"
 """Tells an encounter from a creature or a character of the same name."""
@@ -23,9 +24,8 @@ class FoeGroup(Placed):
     apart: bool = False
 
     @property
-    def kind(self) -> str:
-        """As players will know it."""
-        return self.alias or self.creature
+    def true_kind(self) -> str:
+        return self.creature
 
     @property
     def title(self) -> str:
@@ -54,6 +54,19 @@ class Encounter:
     @property
     def size(self) -> int:
         return sum(len(group.foes.hit_points) for group in self.groups)
+
+
+def gathered(groups: Iterable[PreparedGroup]) -> dict[str, Encounter]:
+    """The encounters that these groups make up, by name."""
+    found: dict[str, Encounter] = {}
+    for group in groups:
+        found.setdefault(fold(group.encounter), Encounter(group.encounter, [])).groups.append(group)
+    return {encounter.name: encounter for encounter in found.values()}
+
+
+def find_encounter(typed: str, encounters: Mapping[str, Encounter]) -> Encounter | None:
+    """By its whole name, with or without `PREPARED` after it."""
+    return find_whole_name(typed, encounters) or find_whole_name(fold(typed).removesuffix(PREPARED), encounters)
 
 
 @dataclass(frozen=True)

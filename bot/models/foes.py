@@ -111,6 +111,11 @@ class Placed(StatBlock):
     alias: Title | None = None
     """What players know its kind as, where the DM has renamed it."""
 
+    @property
+    def kind(self) -> str:
+        """As players know it."""
+        return self.alias or self.true_kind
+
 
 _ONCE_A_ROUND = Fraction(1)
 
@@ -151,11 +156,6 @@ class Foe(Placed, Armed, InFight):
             return super().weapon(key)
         dice = power.amount if power.amount and power.does == Does.DAMAGE and not power.save else Dice("0")
         return Weapon(key, 0, Kind.PIERCE, dice, dice, Use.THROWN)
-
-    @property
-    def kind(self) -> str:
-        """As players know it."""
-        return self.alias or self.true_kind
 
     @property
     def true_kind(self) -> str:

@@ -13,7 +13,7 @@ from bot.game.attacks import odds
 from bot.game.table import Table
 from bot.models.attacks import Aim
 from bot.models.characters import Character
-from bot.models.encounters import PREPARED, PreparedGroup
+from bot.models.encounters import PreparedGroup, find_encounter, gathered
 from bot.models.foes import Foe, KnownCreature
 from bot.models.odds import CharacterPlans, MemberPlans, OddsRequest, PartyPlans, PlannedAttack
 from bot.names import Label
@@ -110,13 +110,13 @@ def _for_the_dm(table: Table, request: OddsRequest) -> list[PartyPlans]:
 
 def _require_no_encounter(table: Table, target: str) -> None:
     """Odds are against one kind of foe, so a prepared encounter is for a rehearsal."""
-    prepared = {group.encounter: group.encounter for group in table.ledger.all(PreparedGroup)}
-    others = [*roster.fighters(table, table.fight), *odds.known_creatures(table)]
-    name = names.find_whole_name(names.fold(target).removesuffix(PREPARED), prepared)
-    if name and names.find_whole_name(target, {other: other for other in others}) is None:
+    encounter = find_encounter(target, gathered(table.ledger.all(PreparedGroup)))
+    if encounter and not names.find_whole_name(
+        target, roster.fighters(table, table.fight) | odds.known_creatures(table)
+    ):
         raise Refusal(
-            f"{name} is a prepared encounter, and /odds weighs one kind of foe. "
-            f"To see how the whole fight would go: /fight rehearse name:{name}"
+            f"{encounter.name} is a prepared encounter, and /odds weighs one kind of foe. "
+            f"To see how the whole fight would go: /fight rehearse name:{encounter.name}"
         )
 
 

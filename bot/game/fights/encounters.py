@@ -9,19 +9,16 @@ from bot.game.fights import arrivals
 from bot.game.table import Table
 from bot.models import limits
 from bot.models.actions import ActionKind, Visibility
-from bot.models.encounters import PREPARED, Encounter, FoeGroup, Prepared, PreparedGroup
+from bot.models.encounters import PREPARED, Encounter, FoeGroup, Prepared, PreparedGroup, find_encounter, gathered
 from bot.models.fights import Fight
 from bot.models.foes import Foe
-from bot.names import containing, find_whole_name, fold, is_name_of, listed, quoted, require_one
+from bot.names import containing, fold, is_name_of, listed, quoted, require_one
 
 _ALIKE = 0.75
 
 
 def waiting(table: Table) -> dict[str, Encounter]:
-    found: dict[str, Encounter] = {}
-    for group in table.ledger.all(PreparedGroup):
-        found.setdefault(fold(group.encounter), Encounter(group.encounter, [])).groups.append(group)
-    return {encounter.name: encounter for encounter in found.values()}
+    return gathered(table.ledger.all(PreparedGroup))
 
 
 def names(table: Table) -> list[str]:
@@ -30,8 +27,7 @@ def names(table: Table) -> list[str]:
 
 
 def find(table: Table, name: str) -> Encounter | None:
-    prepared = waiting(table)
-    return find_whole_name(name, prepared) or find_whole_name(fold(name).removesuffix(PREPARED), prepared)
+    return find_encounter(name, waiting(table))
 
 
 def require(table: Table, name: str) -> Encounter:

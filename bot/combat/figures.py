@@ -1,6 +1,7 @@
 """A fighter's figures as they stand now, with their effects and under the campaign's rules."""
 
 from dataclasses import replace
+from fractions import Fraction
 
 import rules
 from bot.combat import effects
@@ -13,6 +14,8 @@ from rules import ArmourClass, Combatant, Does, Nature, SpellVersion, Trait, Wea
 
 NATURE_OF_EFFECTS = {"Asleep": Nature.SLEEP, "Charmed": Nature.CHARM, "Held": Nature.HOLD, "Poisoned": Nature.POISON}
 
+_RATE_CYCLE = range(1, 5)
+"""Every rate of attacks, even when it is halved, repeats within these rounds."""
 
 _KEPT_OFF_BY: dict[Nature | str | None, Trait] = {
     "Held": Trait.FREE_ACTION,
@@ -38,12 +41,19 @@ def combatant(scene: Scene, who: Fighter) -> Combatant:
 
 def armour_class(scene: Scene, who: Fighter) -> ArmourClass | None:
     """Where they stand now; None for a sheet without an AC."""
-    return None if who.land_ac is None else rules.armour_class(combatant(scene, who), who.land_ac, scene.setup.house)
+    if (land_ac := who.land_ac) is None:
+        return None
+    return scene.memo.of(rules.armour_class, combatant(scene, who), land_ac, scene.setup.house)
 
 
 def attacks_due(scene: Scene, who: Fighter, weapon: Weapon, round_number: int) -> int:
     rate = who.attack_rate(weapon, scene.setup.tables)
     return scene.memo.of(rules.attacks_in_round, rate, round_number, combatant(scene, who))
+
+
+def attacks_a_round(scene: Scene, who: Fighter, weapon: Weapon) -> Fraction:
+    """On average."""
+    return Fraction(sum(attacks_due(scene, who, weapon, number) for number in _RATE_CYCLE), len(_RATE_CYCLE))
 
 
 def may_use(scene: Scene, who: Fighter, weapon: Weapon) -> bool:

@@ -1,7 +1,6 @@
 """The attacks that /odds describes for one character. They are aimed and planned just as /attack's are."""
 
 from dataclasses import replace
-from fractions import Fraction
 
 import rules
 from bot import names
@@ -21,9 +20,6 @@ from rules import ArmourClass, Weapon
 # The same for every hidden foe, so that the choice gives nothing away.
 RANGE_OF_ACS = (9, 7, 5, 3, 1)
 
-# Every rate, even when it is halved, repeats within these rounds.
-_CYCLE = range(1, 5)
-
 Aimed = list[tuple[Aim, Target]]
 
 
@@ -32,7 +28,7 @@ def planned(table: Table, who: Fighter, aim: Aim, target: Target) -> PlannedAtta
     if not permissions.is_dm(table):
         # A player learns of a defence only when it acts.
         target = replace(target, needs_magic=0, half_from=())
-    rate = Fraction(sum(figures.attacks_due(table, who, weapons[0], number) for number in _CYCLE), len(_CYCLE))
+    rate = figures.attacks_a_round(table, who, weapons[0])
     return PlannedAttack(planning.plan(table, who, aim, target), tuple(weapons), rate, weapons[0] == who.held_weapon)
 
 

@@ -1,7 +1,5 @@
 """Looking at a character, or at the whole party."""
 
-from fractions import Fraction
-
 import rules
 from bot.combat import figures, planning
 from bot.errors import Refusal
@@ -11,12 +9,6 @@ from bot.game.effects import listing
 from bot.game.table import Table
 from bot.models.attacks import Aim
 from bot.models.characters import Character, Party, Progress, Status, WeaponStatus
-
-
-def _under_effects(rate: Fraction, who: rules.Combatant) -> Fraction:
-    """Even when it is halved, a rate comes out whole over this many rounds."""
-    rounds = 2 * rate.denominator
-    return Fraction(sum(rules.attacks_in_round(rate, number, who) for number in range(1, rounds + 1)), rounds)
 
 
 def progress_of(table: Table, character: Character) -> Progress:
@@ -32,7 +24,7 @@ def of_character(table: Table, character: Character) -> Status:
             rules.to_hit(plan.attack_with(weapon)),
             rules.initiative_modifiers(progress.who, weapon, house),
             rules.halves_damage(progress.who, weapon, house),
-            _under_effects(character.attack_rate(weapon, table.setup.tables), progress.who),
+            figures.attacks_a_round(table, character, weapon),
             forbidden=not rules.may_use(progress.who, weapon, house),
         )
         for weapon in armoury.at_hand(character)

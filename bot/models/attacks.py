@@ -173,7 +173,7 @@ def attack_of(*figures: *StrikeFigures) -> Attack:
 class AttackRoll:
     """With no strikes yet, it is the plan of an attack, which is what the odds and a character's status describe.
 
-    The engine fills it in as the attack is made. Once it is in the history, nothing changes it.
+    It is filled in as the attack is made and reported. Once it is in the history, nothing changes it.
     """
 
     attacker_id: FighterId

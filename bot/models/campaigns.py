@@ -11,12 +11,12 @@ from bot.models.option_types import DiscordId, Name, Option, Reason, Request, be
 
 
 class Draft(NamedTuple):
-    """An import that was previewed, and awaits Apply."""
+    """An import that was previewed and awaits Apply, or a command that awaits the answer to its question."""
 
     text: str
     reason: str | None
     shown: str
-    """The changes that the preview listed."""
+    """The changes that the preview listed, or where the question was asked."""
 
 
 class ImportRequest(Request):

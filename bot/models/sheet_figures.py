@@ -5,8 +5,9 @@ from fractions import Fraction
 
 from bot.models import limits
 from bot.names import fold
+from rules import SaveKind
 
-SAVE_KINDS = ("poison", "wand", "petrification", "breath", "spell")
+SAVE_KINDS = tuple(SaveKind)
 _WORST_SAVE = 30
 _RATE = re.compile(r"[0-9]{1,2}(/[12]|\.[05])?")
 

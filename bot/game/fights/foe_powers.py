@@ -17,7 +17,7 @@ from bot.models.resolutions import Amount, Resolution
 from rules import Dice, Does, Power, When
 
 
-def takes_a_target(power: Power) -> bool:
+def _takes_a_target(power: Power) -> bool:
     return power.when == When.AIMED or power.does != Does.REMINDER
 
 
@@ -31,7 +31,7 @@ def _aim(table: Table, who: Foe, power: Power, targets: list[Fighter]) -> Done:
 
 def use(table: Table, who: Foe, power: Power, targets: list[Fighter]) -> Done:
     aiming.require_a_use_left(who, power)
-    if takes_a_target(power) and not targets:
+    if _takes_a_target(power) and not targets:
         raise Refusal(f"Whom does {who.name} use {power.name} on? Name them with the on option.")
     if power.when == When.AIMED:
         return _aim(table, who, power, targets)

@@ -21,6 +21,8 @@ def figure(foe: Foe) -> int | None:
 def shaken(scene: Scene, fight: Fight) -> dict[str, list[Foe]]:
     """By kind, those who are left of each hostile group that has lost half its number, but for the fearless."""
     foes = [foe for foe in scene.records.held(Foe, fight.id) if foe.hostile and (foe.active or foe.fled)]
+    if all(foe.in_play for foe in foes):
+        return {}
     everyone, lost = Counter(foe.kind for foe in foes), Counter(foe.kind for foe in foes if not foe.in_play)
     groups: dict[str, list[Foe]] = {}
     for foe in foes:

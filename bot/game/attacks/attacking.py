@@ -25,10 +25,10 @@ def _if_several(table: Table, typed: str | None) -> list[Fighter] | None:
 def _attackers(table: Table, request: AttackRequest) -> list[Fighter] | None:
     if request.character is not None:
         return _if_several(table, request.character)
-    up = turns.up(table, table.fight)
-    if table.fight is None or len(up) < 2 or not roster.acts_as_dm(table):
+    fight = table.fight
+    if fight is None or not roster.acts_as_dm(table) or len(up := turns.up(table, fight)) < 2:
         return None
-    return [who for who in up if turns.attacks_left(table, table.fight, who)] or up
+    return [who for who in up if turns.attacks_left(table, fight, who)] or up
 
 
 def _attack_one(table: Table, who: Fighter, request: AttackRequest, victim: Fighter | None) -> Action:

@@ -1,7 +1,6 @@
 """Putting what the engine did into an attack's notes, and the attack into the history."""
 
 from collections.abc import Collection
-from dataclasses import replace
 
 from bot import names
 from bot.combat import targeting
@@ -72,12 +71,10 @@ def _consequences(table: Table, blow: Blow) -> list[str]:
 def _with_notes(table: Table, blow: Blow, typed: Collection[str] = _KEPT) -> AttackRoll:
     who, roll = blow.who, blow.roll
     as_before = [option for option in _KEPT if getattr(roll.aim, option) == getattr(blow.last_aim, option, None)]
-    return replace(
-        roll,
-        kept_options=tuple(option for option in as_before if getattr(roll.aim, option) and option not in typed),
-        from_the_sheet=roll.strikes[0].weapon.name in who.own_weapons,
-        notes=(*roster.hindrance_notes(table, who), *notes_on_aim(table, who, roll), *_consequences(table, blow)),
-    )
+    roll.kept_options = tuple(option for option in as_before if getattr(roll.aim, option) and option not in typed)
+    roll.from_the_sheet = roll.strikes[0].weapon.name in who.own_weapons
+    roll.notes = (*roster.hindrance_notes(table, who), *notes_on_aim(table, who, roll), *_consequences(table, blow))
+    return roll
 
 
 def _waterline_note(table: Table, blow: Blow) -> str | None:

@@ -15,10 +15,11 @@ from rules import Trait
 _BEARERS_NAMED = 6
 
 
-def _players_to_warn(table: Table, records: list[BorneEffect]) -> tuple[int, ...]:
-    breathing = (effect for effect in records if effect.rule and Trait.BREATHES_WATER in effect.rule.traits)
-    bearers = (table.get(Character, effect.bearer) for effect in breathing)
-    return tuple(dict.fromkeys(user for who in bearers if who and (user := who.lent_to or who.player)))
+def _players_to_warn(effect: BorneEffect, bearers: list[Fighter]) -> tuple[int, ...]:
+    if effect.rule is None or Trait.BREATHES_WATER not in effect.rule.traits:
+        return ()
+    characters = (who for who in bearers if isinstance(who, Character))
+    return tuple(dict.fromkeys(user for who in characters if (user := who.lent_to or who.player)))
 
 
 def _urgency(shown: RunningEffect) -> tuple[float, bool]:
@@ -54,12 +55,12 @@ def as_shown(table: Table, borne: Iterable[BorneEffect]) -> list[RunningEffect]:
     shown = []
     for records in together.values():
         first = records[0]
-        bearers = [who.name for effect in records if (who := table.fighter(effect.bearer))]
+        bearers = [who for effect in records if (who := table.fighter(effect.bearer))]
         caster = who.name if (who := table.fighter(first.caster_id or first.source)) else first.caster
-        on = names.listed(bearers, _BEARERS_NAMED) or first.label
+        on = names.listed((who.name for who in bearers), _BEARERS_NAMED) or first.label
         title = f"{first.name} on {on}" if on else f"{caster}'s {first.name}"
         left = None if first.seconds is None else first.ends_at - table.setup.clock
-        warned = _players_to_warn(table, records)
+        warned = _players_to_warn(first, bearers)
         shown.append(RunningEffect(tuple(records), title, caster, left, warned, *_foe_behind(table, first)))
     return sorted(shown, key=_urgency)
 

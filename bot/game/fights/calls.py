@@ -23,14 +23,21 @@ def foes_gone(table: Table, fight: Fight) -> bool:
 
 def call(table: Table, fight: Fight, *, new_round: bool = False) -> TurnCall:
     up = turns.up(table, fight)
-    user_id = (up[0].lent_to or up[0].player) if up and isinstance(up[0], Character) else None
-    plain = TurnCall(fight, up, user_id or fight.dm_id, new_round, foes_gone=foes_gone(table, fight))
-    who = next(iter(taps.attackers(table, fight)), None)
-    if who is None:
-        return plain
-    target = targeting.usual_target(table, fight, who)
-    needs_depth = target is not None and targeting.needs_depth(table, who, targeting.aim_by_habit(who, target))
-    return replace(plain, target=target, attacks_left=turns.attacks_left(table, fight, who), needs_depth=needs_depth)
+    player = (up[0].lent_to or up[0].player) if up and isinstance(up[0], Character) else None
+    target, attacks_left, needs_depth = None, 0, False
+    if who := next(iter(taps.attackers(table, fight)), None):
+        target, attacks_left = targeting.usual_target(table, fight, who), turns.attacks_left(table, fight, who)
+        needs_depth = target is not None and targeting.needs_depth(table, who, targeting.aim_by_habit(who, target))
+    return TurnCall(
+        fight,
+        up,
+        player or fight.dm_id,
+        new_round,
+        target,
+        attacks_left,
+        needs_depth,
+        foes_gone=foes_gone(table, fight),
+    )
 
 
 def _face_needed(attack: Attack) -> int:

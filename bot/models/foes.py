@@ -38,6 +38,7 @@ from bot.models.option_types import (
 )
 from bot.models.records import InFight, Plain, Record, Tracking, fields_of
 from bot.models.routines import parse_routine
+from bot.models.weapon_text import describe_second_bonus
 from rules import ClassLevel, Combatant, Dice, Does, Edition, HitDice, Kind, Power, SaveKind, Style, Use, Weapon, When
 
 
@@ -297,8 +298,13 @@ class FoeEditRequest(FoeRequest):
     ] = None
 
 
+def _strike_words(weapon: Weapon) -> str:
+    against = f" ({describe_second_bonus(weapon.against)})" if weapon.against else ""
+    return f"{str(weapon).lower()}{against} {weapon.damage}"
+
+
 def routine_words(routine: tuple[Weapon, ...]) -> str:
     return ", ".join(
-        f"{f'{count} × ' if (count := routine.count(weapon)) > 1 else ''}{str(weapon).lower()} {weapon.damage}"
+        f"{f'{count} × ' if (count := routine.count(weapon)) > 1 else ''}{_strike_words(weapon)}"
         for weapon in dict.fromkeys(routine)
     )

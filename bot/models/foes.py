@@ -38,6 +38,7 @@ from bot.models.option_types import (
 )
 from bot.models.records import InFight, Plain, Record, Tracking, fields_of
 from bot.models.routines import parse_routine
+from bot.models.weapon_text import describe_second_bonus
 from rules import ClassLevel, Combatant, Dice, Does, Edition, HitDice, Kind, Power, SaveKind, Style, Use, Weapon, When
 
 
@@ -111,6 +112,11 @@ class Placed(StatBlock):
     alias: Title | None = None
     """What players know its kind as, where the DM has renamed it."""
 
+    @property
+    def kind(self) -> str:
+        """As players know it."""
+        return self.alias or self.true_kind
+
 
 _ONCE_A_ROUND = Fraction(1)
 
@@ -151,11 +157,6 @@ class Foe(Placed, Armed, InFight):
             return super().weapon(key)
         dice = power.amount if power.amount and power.does == Does.DAMAGE and not power.save else Dice("0")
         return Weapon(key, 0, Kind.PIERCE, dice, dice, Use.THROWN)
-
-    @property
-    def kind(self) -> str:
-        """As players know it."""
-        return self.alias or self.true_kind
 
     @property
     def true_kind(self) -> str:
@@ -297,8 +298,13 @@ class FoeEditRequest(FoeRequest):
     ] = None
 
 
+def _strike_words(weapon: Weapon) -> str:
+    against = f" ({describe_second_bonus(weapon.against)})" if weapon.against else ""
+    return f"{str(weapon).lower()}{against} {weapon.damage}"
+
+
 def routine_words(routine: tuple[Weapon, ...]) -> str:
     return ", ".join(
-        f"{f'{count} × ' if (count := routine.count(weapon)) > 1 else ''}{str(weapon).lower()} {weapon.damage}"
+        f"{f'{count} × ' if (count := routine.count(weapon)) > 1 else ''}{_strike_words(weapon)}"
         for weapon in dict.fromkeys(routine)
     )

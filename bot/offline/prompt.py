@@ -1,5 +1,6 @@
 """The prompt: slash commands, buttons and a change of speaker, typed a line at a time."""
 
+import asyncio
 import tempfile
 import textwrap
 from functools import cached_property
@@ -13,13 +14,15 @@ from bot.offline import screen, typed_commands
 from bot.offline.server import NotPossible, Result, Server
 
 HELP = """\
-  /attack ac:3 die:15     any slash command; /help lists them
+  /attack ac:3 die:15     any slash command; /help says where to start
   press Again             the latest button whose label starts so
   pick Shark              an option in the latest menu
   paste Garth 11\\nMage 3  fill in the box that /dm import opens
   as DM                   speak as DM, Player1, Player2 or Player3
   in the-wreck            move to the other channel; in the-reef comes back
   quit"""
+_THINKING = "Sea Legs is thinking…"
+_LOOK_SECONDS = 1.0
 
 
 class Prompt:
@@ -115,8 +118,24 @@ class Prompt:
             print("A box opens. Fill it in with: paste Garth 11\\nMage 3")
         await self.show_new()
 
+    async def _show_progress(self) -> None:
+        """Follows an answer that is slow to come, such as a rehearsal's. simcord sends no event for a private edit."""
+        said = ""
+        while True:
+            await asyncio.sleep(_LOOK_SECONDS)
+            for message in self._visible():
+                if message.id in self._shown or not (message.flags.loading or message.edited_at):
+                    continue
+                words = _THINKING if message.flags.loading else screen.plain(message.content, self._names)
+                if words and words != said:
+                    print(words.replace("\n", " "), flush=True)
+                    said = words
+
     async def run_line(self, line: str) -> None:
+        progress = asyncio.create_task(self._show_progress())
         try:
             await self._obey(line)
         except (Refusal, NotPossible) as error:
             print(f"{error}\n")
+        finally:
+            progress.cancel()

@@ -15,7 +15,12 @@ from bot.stat_lines.reading import is_stat_line
 _TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _OPTION = re.compile(r"(?:^| )([a-z_][a-z_0-9]+):(?!//)")
 _QUOTED = re.compile(r' *["“](.*?)["”](?= *$| +[a-z_][a-z_0-9]+:)')
-_READS_MARKS = {"cast": ("spell", "on"), "effect add": ("name",)}
+_READS_MARKS = {
+    "cast": ("spell", "on"),
+    "effect add": ("name",),
+    "character add": ("spells",),
+    "character edit": ("spells",),
+}
 """Options to which quotation marks mean something, so that they must arrive as they would from Discord."""
 
 

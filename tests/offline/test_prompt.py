@@ -45,3 +45,8 @@ async def test_options_still_follow_a_value(dm, line, options):
 async def test_a_mistyped_option_is_reported(dm, line):
     with pytest.raises(Refusal, match="has no option colour"):
         parse(dm.server, line)
+
+
+@pytest.mark.parametrize("spells", ['"Blest"', '"Blest", "Slop"'])
+async def test_a_spell_list_keeps_its_quotation_marks(dm, spells):
+    assert parse(dm.server, f"/character edit Odile spells:{spells}")[1] == {"character": "Odile", "spells": spells}

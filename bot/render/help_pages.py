@@ -13,8 +13,6 @@ from bot.render.reply import Reply
 
 Topic = Literal["start", "rules", "characters", "fights", "spells", "dm"]
 
-FIRST_CHARACTER = "/character add name:Marina class:fighter level:7 weapon:trident"
-
 
 def help_page(setup: Setup, topic: Topic) -> Reply:
     heading, *lines = (files("bot.render") / "help" / f"{topic}.md").read_text(encoding="utf-8").splitlines()

@@ -13,6 +13,7 @@ CONTENT_LENGTH = 2000
 TITLE_LENGTH = 256
 FIELD_LENGTH = 1024
 MENU_OPTIONS = 25
+MOST_BUTTONS = 25
 GAP = "\u200b"
 """Sent for an empty line of a card, which some clients would close up."""
 

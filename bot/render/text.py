@@ -1,7 +1,8 @@
 """Small pieces of Markdown that several cards share."""
 
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 
 from bot.models.attacks import Health
 from bot.models.characters import Progress
@@ -32,6 +33,16 @@ def as_title(escaped: str) -> str:
 
 def signed(value: int) -> str:
     return f"{value:+d}" if value else "0"
+
+
+def paragraphs(blocks: Iterable[Sequence[str]]) -> list[str]:
+    """The lines of each block that has any, with an empty line between blocks."""
+    return [line for block in blocks if block for line in ("", *block)][1:]
+
+
+def castings(spells: Iterable[str]) -> list[str]:
+    """Each spell once, with its count if it is listed more than once."""
+    return [f"{name} ×{times}" if times > 1 else name for name, times in Counter(spells).items()]
 
 
 def bar(house: HouseRules, swings: int) -> str:

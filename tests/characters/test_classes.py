@@ -37,7 +37,7 @@ async def test_what_cannot_be_read_is_refused(bob, typed, saying):
 
 async def test_a_level_for_one_of_several_classes_is_asked_about(bob):
     await bob("/character add name:Brin class:Fighter 4/Mage 5")
-    assert "poison 13" in (status := await bob("/status")) and "spell 12" in status
+    assert "poison\xa013" in (status := await bob("/status")) and "spell\xa012" in status
     await bob.refused("/character edit character:Brin level:6", "Which class is level 6?")
     await bob.refused("/character edit character:Brin class:thief", "At what level?")
     await bob("/character edit character:Brin class:F5/Mage 5")
@@ -54,10 +54,11 @@ async def test_typed_figures_win_until_they_are_cleared(bob):
     welcome = await bob("/character add name:Brin class:Fighter 7 weapon:trident")
     assert "Saves" not in welcome and "a round" not in welcome
     plain = await bob("/status")
-    assert "Saves: poison 10" in plain and "3/2 attacks a round" in plain
+    assert "Saves: poison\xa010" in plain and "3/2 attacks a round" in plain
     await bob("/character edit character:Brin attacks:2/1 saves:1, 2, 3, 4, 5 skill_damage:2 skill_initiative:4")
     typed = await bob("/status")
-    assert "poison 1 · wand 2 · petrification 3 · breath 4 · spell 5" in typed and "2 attacks a round" in typed
+    assert "poison\xa01 · wand\xa02 · petrification\xa03 · breath\xa04 · spell\xa05" in typed
+    assert "2 attacks a round" in typed
     for option in ("attacks", "saves", "skill_damage", "skill_initiative"):
         await bob(f"/character edit character:Brin clear:{option}")
     assert (await bob("/status")).text == plain.text

@@ -12,7 +12,7 @@ from bot.render.attacks.strikes import strike_line
 from bot.render.attacks.target_number import needs_line
 from bot.render.controls import why_and_undo
 from bot.render.reply import DESCRIPTION_LENGTH, Colour, Reply, fit
-from bot.render.text import HEALTH_MARKS, escape, progress_line
+from bot.render.text import HEALTH_MARKS, escape, paragraphs, progress_line
 
 _HITS_NAMED = 4
 _MISSES_SHOWN = 10
@@ -89,7 +89,7 @@ def group_card(action: Action, together: GroupAttack) -> Reply:
     colour = Colour.DANGER if any(roll.target.kind == "character" for roll in hurt) else Colour.HIT
     return Reply(
         escape(together.headline),
-        [line for block in fitted for line in ("", block)][1:],
+        paragraphs([block] for block in fitted),
         footer=f"#{action.number}{' · fixed by the DM' if together.fixed else ''}",
         colour=colour if hurt else Colour.MISS,
         buttons=why_and_undo(action.interaction_id),

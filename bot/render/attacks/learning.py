@@ -1,12 +1,13 @@
 """The foot of an attack card: the tally, and what a step changes for the weapon in hand."""
 
+import rules
 from bot.models.attacks import AttackRoll
 from bot.models.phrases import tally
 from bot.names import counted
 from bot.render.text import bar, escape
-from rules import WEAPONS, Cause, Weapon, to_hit, total
+from rules import Cause, Weapon, to_hit, total
 
-_DAGGER = next(weapon for weapon in WEAPONS if weapon.name == "Dagger")
+_DAGGER = rules.weapon("dagger")
 
 
 def _water_penalty(roll: AttackRoll, weapon: Weapon) -> int:

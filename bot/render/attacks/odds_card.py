@@ -12,7 +12,7 @@ from bot.render.armour import armour_changes
 from bot.render.attacks import odds_words as words
 from bot.render.charts import contents
 from bot.render.reply import Reply
-from bot.render.text import escape, progress_summary
+from bot.render.text import escape, paragraphs, progress_summary
 from rules import Trait
 
 
@@ -121,10 +121,6 @@ def _against(target: str | None, ac: int | None) -> str:
     return f"{escape(target)} (AC {ac})" if target else f"AC {ac}"
 
 
-def _paragraphs(blocks: list[list[str]]) -> list[str]:
-    return [line for block in blocks if block for line in ("", *block)][1:]
-
-
 def _defences(target: Target) -> list[str]:
     """Only the DM's plans hold any."""
     notes = [f"Only a +{target.needs_magic} weapon or better harms it."] if target.needs_magic else []
@@ -152,7 +148,7 @@ def _one_character(view: CharacterOdds) -> Reply:
     footer = "Damage is an average that counts the misses." + ("" if known else " A dash means never.")
     return Reply(
         f"{escape(plan.attacker_name)} against {_against(view.target, matchup.ac if known else None)}",
-        _paragraphs([[*notes, *words.limit_note(matchup)], *blocks, [progress_summary(matchup.progress)]]),
+        paragraphs([[*notes, *words.limit_note(matchup)], *blocks, [progress_summary(matchup.progress)]]),
         footer=None if plan.sparring else footer,
         picture=contents.hit_chances(view),
     )
@@ -188,7 +184,7 @@ def _whole_party(view: PartyOdds) -> Reply:
         footer += " What they take is from one foe that attacks only them."
     return Reply(
         f"The party against {_against(listed(view.targets, 2), first.ac)}",
-        _paragraphs([[summary], *(_member(*row) for row in view.rows), [*notes, *map(escape, view.notes)]]),
+        paragraphs([[summary], *(_member(*row) for row in view.rows), [*notes, *map(escape, view.notes)]]),
         footer=footer,
     )
 

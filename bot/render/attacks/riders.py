@@ -19,7 +19,7 @@ _RULINGS = {
     "Swallowed": "Someone Swallowed cannot act (our ruling).",
 }
 _DEFENCES = {
-    What.IMMUNE: "Someone who is immune rolls no save.",
+    What.IMMUNE: "Someone who is immune, or of a type or level that a spell cannot affect, rolls no save.",
     What.RESISTED: "Magic resistance is a d100, rolled before any save. It works less well against a higher level.",
 }
 

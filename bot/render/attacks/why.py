@@ -16,7 +16,7 @@ REASONS = {
     Cause.STRENGTH: "The water takes nothing from Strength.",
     Cause.DEXTERITY: "Bows, crossbows and slings use Dexterity instead of Strength (our ruling).",
     Cause.MAGIC: "The water does not touch a weapon's enchantment.",
-    Cause.SKILL: "This is the class or skill bonus on the sheet.",
+    Cause.SKILL: "This bonus comes from a class or a skill.",
     Cause.WISDOM: "Wisdom adjusts saves against hold, charm and command.",
     Cause.SPECIALISATION: "Specialisation gives +1 to hit and +2 damage.",
     Cause.SITUATION: "This bonus was typed with the attack. It counts in full, in water and on land (our ruling).",
@@ -84,9 +84,19 @@ def _drag_remarks(roll: AttackRoll, strike: Strike) -> list[str]:
     return [f"Adaptation's {adaptation} is not added to the {its_drag}."]
 
 
+def _second_bonus_remarks(strike: Strike) -> list[str]:
+    """Accounts for the weapon's usual bonus, where that has no line."""
+    weapon = strike.weapon
+    replaced = any(line.cause == Cause.MAGIC and line.value != weapon.magic for line in strike.verdict.modifiers)
+    if not (replaced and weapon.magic and weapon.against):
+        return []
+    return [f"The bonus against {escape(weapon.against.foe)} takes the place of the usual {weapon.magic:+d}."]
+
+
 def _to_hit(roll: AttackRoll) -> list[str]:
     modifiers = [line for strike in roll.strikes for line in worded(strike.verdict.modifiers, strike.weapon)]
     lines = [_goal(roll), *_explained(modifiers)]
+    lines += dict.fromkeys(remark for strike in roll.strikes for remark in _second_bonus_remarks(strike))
     if roll.learning and roll.house.rules in _BOTH:
         lines.append(_BOTH[roll.house.rules])
     lines += dict.fromkeys(remark for strike in roll.strikes for remark in _drag_remarks(roll, strike))

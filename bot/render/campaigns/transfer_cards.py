@@ -4,10 +4,9 @@ from bot.models.archives import ArchivePreview, Arrival, Export
 from bot.models.imports import ImportChange, PartyPreview
 from bot.names import clip, counted, listed
 from bot.render.controls import Route, custom_id
-from bot.render.reply import Button, Reply
-from bot.render.text import escape
+from bot.render.reply import MOST_BUTTONS, Button, Reply
+from bot.render.text import escape, paragraphs
 
-_MOST_BUTTONS = 25
 _LISTS = ("weapons ", "spells ")
 _LARGEST_UPLOAD = 24_000_000
 """About what one request can carry, however boosted the server is."""
@@ -35,7 +34,7 @@ def import_preview(view: PartyPreview) -> Reply:
         return Reply("Nothing to change", ["The party already matches that import.", *notes])
     return Reply(
         f"This import changes {counted(len(view.changes), 'character')}",
-        [*(line for change in view.changes for line in _change_lines(change)), *(["", *notes] if notes else [])],
+        paragraphs([*map(_change_lines, view.changes), notes]),
         footer="Nothing is changed until you press Apply",
         buttons=[Button("Apply", custom_id(Route.APPLY, view.draft_id), "primary")],
     )
@@ -95,6 +94,6 @@ def arrived(view: Arrival) -> Reply:
         lines.append("Other fights are waiting. Once this channel's has ended, press one to go on with it here.")
     buttons = [
         Button(clip(f"Resume {fight.name or 'fight'} #{fight.started_by}", 80), custom_id(Route.RESUME_FIGHT, fight.id))
-        for fight in view.waiting[:_MOST_BUTTONS]
+        for fight in view.waiting[:MOST_BUTTONS]
     ]
     return Reply("The campaign is imported", lines, buttons=buttons)

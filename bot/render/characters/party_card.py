@@ -3,11 +3,11 @@
 from bot.models.characters import Character, Party, Progress
 from bot.render.characters.status_card import position_words
 from bot.render.controls import Route, custom_id
-from bot.render.help_pages import FIRST_CHARACTER
 from bot.render.reply import Button, Reply
 from bot.render.text import escape, progress_summary
 
 PARTY_PAGE = 20
+_FIRST_CHARACTER = "/character add name:Marina class:fighter level:7 weapon:trident"
 
 
 def _member(character: Character, progress: Progress, present: set[int]) -> str:
@@ -22,7 +22,7 @@ def chart_button() -> Button:
 
 def party(view: Party, page: int = 0) -> Reply:
     if not view.members:
-        return Reply("The party", [f"Nobody yet. Start with `{FIRST_CHARACTER}`."])
+        return Reply("The party", [f"Nobody yet. Start with `{_FIRST_CHARACTER}`."])
     last = (len(view.members) - 1) // PARTY_PAGE
     page, present = min(page, last), {character.id for character, _ in view.members}
     turns = [("Previous", page - 1), ("More", page + 1)]

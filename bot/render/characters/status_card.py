@@ -1,6 +1,5 @@
 """A character's sheet."""
 
-from collections import Counter
 from dataclasses import replace
 
 from bot.models.characters import Character, Progress, Status, WeaponStatus
@@ -11,7 +10,7 @@ from bot.render.armour import armour_words
 from bot.render.controls import Route, custom_id
 from bot.render.modifiers import as_phrases, condensed
 from bot.render.reply import Button, Reply
-from bot.render.text import effect_line, escape, no_tally, progress_summary, signed
+from bot.render.text import castings, effect_line, escape, no_tally, progress_summary, signed
 from rules import total, wisdom_adjustment
 
 _PLACE_WORDS = {"water": "", "dry": "out of the water", "away": "away"}
@@ -48,18 +47,18 @@ def _saves(character: Character) -> list[str]:
     if (throws := character.saving_throws()) is None:
         return []
     figures = zip(SAVE_KINDS, throws, strict=True)
-    lines = ["Saves: " + " · ".join(f"{kind} {figure}" for kind, figure in figures)]
+    # The line wraps on a phone, where a figure must stay beside its kind.
+    lines = ["Saves: " + " · ".join(f"{kind}\N{NO-BREAK SPACE}{figure}" for kind, figure in figures)]
     if of_wisdom := wisdom_adjustment(character.wisdom):
         lines.append(f"`{signed(of_wisdom)}` against hold, charm and command (Wisdom)")
     return lines
 
 
 def _spells(character: Character) -> list[str]:
-    castings = (name + (f" ×{times}" if times > 1 else "") for name, times in Counter(character.spells).items())
-    return ["", f"**Spells** · {escape(' · '.join(castings))}"] if character.spells else []
+    return ["", f"**Spells** · {escape(' · '.join(castings(character.spells)))}"] if character.spells else []
 
 
-def _training(character: Character) -> list[str]:
+def _monks_training(character: Character) -> list[str]:
     if (monk := character.monk) is None:
         return []
     bonus = f"A monk of this level deals {monk.weapon_damage:+d} damage with weapons. " if monk.weapon_damage else ""
@@ -89,9 +88,8 @@ def _weapon(view: WeaponStatus, *, with_rate: bool) -> list[str]:
     damage = f"{weapon.damage} damage" + (", halved" if view.half_damage else "")
     lines = ["", f"**{escape(str(weapon))}**{' (specialised)' if weapon.specialised else ''} · {damage}"]
     if weapon.against:
-        lines.append(
-            f"`{signed(weapon.against.magic)}` against {escape(weapon.against.foe)}, in place of {weapon.magic:+d}"
-        )
+        replacing = f", in place of {weapon.magic:+d}" if weapon.magic else ""
+        lines.append(f"`{signed(weapon.against.magic)}` against {escape(weapon.against.foe)}{replacing}")
     if view.forbidden:
         return [*lines, "It cannot be used in the water: this campaign allows only stabbing weapons there."]
     if with_rate and view.rate != 1:
@@ -126,7 +124,7 @@ def _sheet(view: Status, *, with_saves: bool, with_rates: bool) -> Reply:
     if view.ac:
         lines += ["", f"**{armour_words(view.ac)}**"]
     lines += [line for weapon in view.weapons for line in _weapon(weapon, with_rate=with_rates)]
-    lines += _training(view.character) + _spells(view.character)
+    lines += _monks_training(view.character) + _spells(view.character)
     if remarks := [*map(effect_line, view.effects), *map(escape, view.notes)]:
         lines += ["", *remarks]
     return Reply(escape(view.character.name), lines)

@@ -2,9 +2,9 @@
 
 from bot.models.effects import RunningEffect
 from bot.render.reply import Reply
-from bot.render.text import effect_line, escape
+from bot.render.text import effect_line, escape, paragraphs
 
 
 def effect_list(effects: list[RunningEffect]) -> Reply:
-    lines = [f"{effect_line(timed)}\n↳ #{timed.effect.begun_by} · {escape(timed.caster)}" for timed in effects]
+    lines = paragraphs([f"{effect_line(each)}\n↳ #{each.effect.begun_by} · {escape(each.caster)}"] for each in effects)
     return Reply("Running effects", lines or ["Nothing is running. `/cast` and `/effect add` begin an effect."])

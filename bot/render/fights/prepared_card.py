@@ -7,10 +7,9 @@ from bot.names import counted
 from bot.render import notices
 from bot.render.controls import Route, custom_id
 from bot.render.fights import secrets_card
-from bot.render.reply import Button, Colour, Reply
+from bot.render.reply import MOST_BUTTONS, Button, Colour, Reply
 from bot.render.text import escape
 
-_MOST_BUTTONS = 25
 _NOTHING = "Nothing is prepared. To prepare foes in private: /fight add creature:Sahuagin count:7 encounter:Wreck"
 
 
@@ -40,7 +39,7 @@ def prepared(view: Prepared) -> Reply:
             "Rehearse" if len(view.encounters) == 1 else f"Rehearse {encounter.name}",
             custom_id(Route.REHEARSE_PREPARED, encounter.groups[0].id),
         )
-        for encounter in view.encounters[:_MOST_BUTTONS]
+        for encounter in view.encounters[:MOST_BUTTONS]
     ]
     return Reply("Prepared encounters", lines, colour=Colour.DANGER, buttons=buttons)
 

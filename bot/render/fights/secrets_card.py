@@ -1,7 +1,5 @@
 """The DM's view of a fight, with every hidden number."""
 
-from collections import Counter
-
 from bot.models.encounters import FoeGroup
 from bot.models.fights import Secrets
 from bot.models.foes import Foe, routine_words
@@ -9,7 +7,7 @@ from bot.render.armour import armour_words
 from bot.render.controls import Route, custom_id
 from bot.render.fights.tracker_card import fight_title
 from bot.render.reply import Button, Colour, Reply
-from bot.render.text import escape
+from bot.render.text import castings, escape
 from bot.stat_lines.power_words import in_words
 from rules import Does
 
@@ -37,8 +35,7 @@ def power_lines(foe: Foe | FoeGroup) -> list[str]:
     if immunities:
         lines.append(f"Immune to {', '.join(str(power.nature) for power in immunities)}")
     if foe.spells:
-        castings = (f"{name} ×{times}" if times > 1 else name for name, times in Counter(foe.spells).items())
-        lines.append(f"Spells: {', '.join(castings)}")
+        lines.append(f"Spells: {', '.join(castings(foe.spells))}")
     # Markdown's own lists would indent the foes that follow.
     return [f"• {escape(line)}" for line in (*lines, *map(in_words, reminders))]
 

@@ -95,7 +95,7 @@ async def test_the_preview_has_a_bold_name_with_its_changes_beneath_and_says_wha
         "class fighter · level 5 · ac 3 · hp 31 · swings 9",
         "weapons Spear +1, +2 vs sharks; Dagger",
     ]
-    assert lines[9:12] == ["**Garth**", "level 7 → 8", "hp 50 → 55"]
+    assert lines[11:15] == ["\u200b", "**Garth**", "level 7 → 8", "hp 50 → 55"]
     assert '"Hired hands" in row 5, "Brought up' in preview and '"Last updated 3 May" in row 8' in preview
     assert "A remark in brackets is passed over, in D3, D6." in preview and preview.text.count("is not kept") == 1
 

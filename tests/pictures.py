@@ -75,6 +75,23 @@ async def short_fight(table):
     yield "time", garth, await dm("/dm time minutes:10")
 
 
+async def newcomers(table):
+    garth, dm = table.ann, table.dm
+    await dm("/dm setup experience:true")
+    await garth("/character add name:Shen class:monk level:9 hp:38 dexterity:17 weapon:spear")
+    await garth(
+        "/character add name:Nerissa class:cleric level:7 ac:4 hp:40 wisdom:17 weapon:trident +1/+3 vs sahuagin "
+        "spells:bless, command, cure light wounds x2, hold person x2, silence"
+    )
+    card = await garth("/attack character:Nerissa ac:5 target:Sahuagin", 19, 2)
+    yield "second-bonus", garth, await garth.press(card, "Why?")
+    yield "monk", garth, await garth("/status character:Shen")
+    yield "caster", garth, await garth("/status character:Nerissa")
+    yield "spell-kind", dm, await dm("/cast spell:Silence character:Nerissa rounds:14")
+    sheet = b"name,class,level,weapons,spells\nBran,druid,5,scimitar; dagger,faerie fire\nNerissa,cleric,8,mace,bless\n"
+    yield "import-sheet", dm, await dm("/dm import", file=("party.csv", sheet))
+
+
 async def evening(table):
     """Yields a name, who is looking, and the message to photograph."""
     garth, vladimir, rufus, dm = table.ann, table.bob, table.cy, table.dm
@@ -107,7 +124,7 @@ async def evening(table):
     yield "save", garth, await garth("/save kind:poison")
     yield "saves", garth, await dm("/damage amount:1d6 on:party save:breath reason:A steam vent")
     yield "heal", garth, await dm("/heal amount:2 on:party")
-    yield "hold", garth, await dm("/cast spell:hold person character:Vladimir on:Barracuda")
+    yield "hold", garth, await dm("/cast spell:hold person character:Vladimir on:Sahuagin 4, Barracuda")
     yield "blessed", garth, await garth("/attack target:Shark")
     yield "effects", garth, await garth("/effect list")
     yield "busy-tracker", garth, table.tracker
@@ -150,6 +167,8 @@ async def evening(table):
     yield "forget", garth, await garth("/forget")
     await dm("/fight end")
     async for shot in short_fight(table):
+        yield shot
+    async for shot in newcomers(table):
         yield shot
     yield "campaign", dm, await dm("/campaign new name:The wreck", dm=garth.member)
     yield "campaigns", dm, await dm("/campaign list")

@@ -1,7 +1,9 @@
 """What a rehearsal found, as only the DM sees it."""
 
+from collections import defaultdict
 from itertools import groupby
 from math import ceil
+from operator import itemgetter
 
 from bot.models.rehearsals import Findings, Fortune, Programme, Score
 from bot.names import counted
@@ -91,11 +93,11 @@ def _plays_line(findings: Findings) -> str:
 
 
 def _left_out_lines(findings: Findings) -> list[str]:
-    by_owner = groupby(sorted(findings.left_out, key=lambda pair: pair[0]), key=lambda pair: pair[0])
-    return [
-        escape(f"Left out for {owner}: {'; '.join(what.rstrip('.') for _, what in theirs)}.")
-        for owner, theirs in by_owner
-    ]
+    """Those for whom the same things were left out share a line."""
+    owners = defaultdict(list)
+    for owner, theirs in groupby(sorted(findings.left_out, key=itemgetter(0)), key=itemgetter(0)):
+        owners["; ".join(what.rstrip(".") for _, what in theirs)].append(owner)
+    return [escape(f"Left out for {', '.join(names)}: {what}.") for what, names in owners.items()]
 
 
 def _chart(programme: Programme, findings: Findings) -> Picture | None:

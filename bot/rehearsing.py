@@ -85,8 +85,8 @@ class _Rehearsal:
 
     async def is_still_going(self) -> bool:
         """Waits until it is time to tell its progress. The offline table holds timers, so its own lines count too."""
-        began = time.monotonic()
-        while not self.task.done() and (left := began + PROGRESS_SECONDS - time.monotonic()) > 0:
+        began = time.perf_counter()
+        while not self.task.done() and (left := began + PROGRESS_SECONDS - time.perf_counter()) > 0:
             self.moved.clear()
             with suppress(TimeoutError):
                 async with asyncio.timeout(left):

@@ -12,6 +12,7 @@ from bot.models.fights import WHOLE_TURN, Deeds, Fighter
 from bot.models.foes import Foe
 from bot.models.records import Operation
 from bot.models.resolutions import Amount, TargetResult
+from bot.models.spell_lists import castings_left
 from rules import Cause, Modifier, Power, SaveKind, SpellVersion
 
 
@@ -45,6 +46,8 @@ class Cast:
     had_attacked: bool = False
     ticked: bool = False
     """Whether it was a turn taken out of order."""
+    crossed_off: bool = False
+    """Whether it used up a casting of the caster's list."""
 
 
 def _save_modifiers(casting: Casting, targets: int) -> tuple[Modifier, ...]:
@@ -124,6 +127,9 @@ def cast(scene: Scene, caster: Fighter | None, casting: Casting, targets: Sequen
         _lasting(scene, caster, casting, targets, done)
     if caster and casting.version and casting.version.harmful:
         done.broken = effects.end_by_attacking(scene, caster)
+    if caster and castings_left(caster).get(casting.name):
+        scene.records.change(caster, "used", Operation.ADD, {casting.name: 1})
+        done.crossed_off = True
     if caster:
         _take_the_turn(scene, caster, done)
     return done

@@ -163,4 +163,4 @@ def out_of_play(who: Fighter) -> str:
 
 def what_was_cast(who: Fighter) -> str:
     """A fight keeps only that a turn went on casting, which for some foes includes their powers."""
-    return "used a power or a spell" if isinstance(who, Foe) and who.used else "cast a spell"
+    return "used a power or a spell" if isinstance(who, Foe) and who.used.keys() & who.actions else "cast a spell"

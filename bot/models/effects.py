@@ -215,4 +215,4 @@ class TimeRequest(Request):
     hours: Annotated[int | None, between(0, 100_000), Option("Hours that pass")] = None
     reason: ReasonOption = None
     days: Annotated[int | None, between(0, 10_000), Option("Days that pass")] = None
-    rest: Annotated[bool | None, Option("The party rests: a day heals 1 hit point, and 28 days heal all")] = None
+    rest: Annotated[bool | None, Option("The party rests: spells come back, and each day heals 1 hit point")] = None

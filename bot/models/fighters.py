@@ -1,13 +1,13 @@
-"""What characters and foes have in common: the weapons that they hold, and what they last did with them."""
+"""What characters and foes have in common: the weapons that they hold, and what they have done and used up."""
 
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import field, replace
 from typing import Annotated
 
 import rules
 from bot.models.attacks import Aim
-from bot.models.bounds import Line
-from bot.models.records import HABIT, Record
+from bot.models.bounds import Count, Line
+from bot.models.records import HABIT, Record, Tracking
 from rules import Weapon
 
 CATALOGUE = {weapon.name: weapon for weapon in rules.WEAPONS}
@@ -22,6 +22,8 @@ class Armed(Record):
     wielded: Annotated[Line | None, HABIT] = None
     """The `key_of` the weapon in hand. A foe has one only if it has readied a weapon in place of its routine."""
     last_aim: Annotated[Aim | None, HABIT] = None
+    used: Annotated[dict[str, Count], Tracking(counter=True)] = field(default_factory=dict)
+    """How often they have cast each spell of their list, and a foe has used each of its actions."""
 
     @property
     def own_weapons(self) -> Mapping[str, Weapon]:

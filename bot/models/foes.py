@@ -1,7 +1,6 @@
 """Foes in a fight, the creatures that a campaign remembers, and the figures that may be typed for them."""
 
 import re
-from dataclasses import field
 from fractions import Fraction
 from functools import lru_cache
 from typing import Annotated, Any, ClassVar, Literal
@@ -142,8 +141,6 @@ class Foe(Placed, Armed, InFight):
     """A dead foe is at 0 however hard it was hit, so any healing brings it back."""
     creature: Title | None = None
     """The name of the creature that it is one of."""
-    used: Annotated[dict[str, Count], Tracking(counter=True)] = field(default_factory=dict)
-    """How often it has used each of its actions."""
     fled: bool = False
 
     def uses_left(self, power: Power) -> int | None:

@@ -55,6 +55,8 @@ class Panel:
     """For a spell, the menu also offers each whole side."""
     weapons: dict[int, str]
     spells: dict[int, str]
+    needs_no_target: bool
+    """Whether the chosen spell is one that the bot only announces."""
     asks_depth: bool
     attacks: int
     ends_turn: Fight | None

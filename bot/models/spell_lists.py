@@ -1,15 +1,39 @@
 """Which spell a typed name means, and how a list of spells is written."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Sequence
 from itertools import groupby
 
 import rules
 from bot import names
 from bot.errors import Refusal
+from bot.models.fights import Fighter
 
 BOOK = tuple(spell.name for spell in rules.SPELLS)
 _ALIKE, _SLIP = 0.7, 0.8
+_FEWEST_INITIALS = 3
+_NO_SLIPS = {
+    *("cause light wounds", "cause serious wounds", "cause critical wounds", "harm", "commune", "part water"),
+    *("protection from good", "protection from fire", "protection from lightning", "protection from normal missiles"),
+    *("purify water", "charm person or mammal", "charm monster", "call lightning", "chain lightning", "magic jar"),
+    *("detect invisibility", "improved invisibility", "mass invisibility", "animal summoning", "shadow monsters"),
+    *("blindness", "blink", "fear", "fire shield"),
+}
+"""Real spells that the bot does not know, and would otherwise take for slips in the names of those that it does."""
+
+
+def _is_short_for(typed: str, name: str) -> bool:
+    """Its initials, as in CLW, or its words with some cut short by a full stop, as in "cure lt. wounds"."""
+    short, words = names.fold(typed).replace(".", ". ").split(), names.fold(name).replace(",", "").split()
+    if len(words) >= _FEWEST_INITIALS and "".join(short).replace(".", "") == "".join(word[0] for word in words):
+        return True
+
+    def stands_for(part: str, word: str) -> bool:
+        letters = iter(word)
+        return part == word or (part[-1] == "." and part[0] == word[0] and all(each in letters for each in part[:-1]))
+
+    return len(short) == len(words) > 1 and all(map(stands_for, short, words))
 
 
 def meant_by(typed: str, known: Collection[str], *, may_well_be_new: bool) -> str | None:
@@ -22,6 +46,10 @@ def meant_by(typed: str, known: Collection[str], *, may_well_be_new: bool) -> st
         return names.find_whole_name(exact, whole_names)
     if whole := names.find_whole_name(typed, whole_names, names.Label.SPELL):
         return whole
+    if names.fold(typed) in _NO_SLIPS:
+        return None
+    if len(in_full := [name for name in whole_names if _is_short_for(typed, name)]) == 1:
+        return in_full[0]
     close = names.near_misses(typed, known, _SLIP if may_well_be_new else _ALIKE)
     begun = names.matching(typed, known)
     # "Light" is in several names, but it is not the first word of any, as "Cure" is.
@@ -53,3 +81,8 @@ def in_words(spells: Sequence[str]) -> str:
     return ", ".join(
         (name if _reads_back(name) else f'"{name}"') + (f" x{times}" if times > 1 else "") for name, times in runs
     )
+
+
+def castings_left(who: Fighter) -> dict[str, int]:
+    """For each spell of their list, in its order."""
+    return {name: max(0, times - who.used.get(name, 0)) for name, times in Counter(who.spells).items()}

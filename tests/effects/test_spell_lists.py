@@ -17,7 +17,7 @@ def offered(panel):
         ("class:illusionist level:5", ["Invisibility"]),
         ("class:illusionist level:2", []),
         ("class:druid level:2", ["Charm person", "Cure light wounds", "Faerie fire"]),
-        ("class:illusionist level:5 spells:Colour spray, sleep x2, blur", ["Colour spray", "Sleep", "Blur"]),
+        ("class:illusionist level:5 spells:Colour spray, sleep x2, blur", ["Colour spray", "Sleep (2 left)", "Blur"]),
         ("class:ranger level:9 spells:faerie fire", ["Faerie fire"]),
     ],
 )
@@ -25,7 +25,7 @@ async def test_the_menu_has_the_list_or_else_what_the_class_can_cast(table, figh
     await table.cy(f"/character add name:Ilse {sheet}")
     assert offered(await table.cy.press(table.tracker, "My turn")) == spells
     suggested = await table.cy.suggested("cast", "spell")
-    assert [name.partition(" (")[0] for name in suggested[: len(spells)]] == spells
+    assert [name.partition(" (")[0] for name in suggested[: len(spells)]] == [s.partition(" (")[0] for s in spells]
 
 
 @pytest.mark.parametrize(
@@ -35,6 +35,11 @@ async def test_the_menu_has_the_list_or_else_what_the_class_can_cast(table, figh
         ("1st: bless (2); cure light; 2nd: 2x hold person", "Bless ×2 · Cure light wounds · Hold person ×2"),
         ("light, silence, 15' radius, web", "Light · Silence, 15' radius · Web"),
         ("power word, stun, sleep", "Power word, stun · Sleep"),
+        (
+            "CLW, cure lt. wounds, C.S.W., Prot. from Evil",
+            "Cure light wounds ×2 · Cure serious wounds · Protection from evil",
+        ),
+        ("fear, blink, cause light wounds, ESP", "Fear · Blink · Cause light wounds · ESP"),
         ('"Cause light wounds" x2, “Fire, walk with me”', "Cause light wounds ×2 · Fire, walk with me"),
     ],
 )

@@ -15,6 +15,7 @@ from bot.store import codec
 
 KEPT = Path(__file__).parents[1] / "fixtures/shapes.json"
 REQUIRED = "required"
+FROM_A_FACTORY = "from a factory"
 
 
 def _kinds_of_value(schema):
@@ -33,8 +34,9 @@ def _kinds_of_value(schema):
 def _fields(schema):
     if "properties" not in schema:
         return {"value": {"holds": sorted(_kinds_of_value(schema)), "default": REQUIRED}}
+    unstated = dict.fromkeys(schema["properties"], FROM_A_FACTORY) | dict.fromkeys(schema.get("required", ()), REQUIRED)
     return {
-        name: {"holds": sorted(_kinds_of_value(field)), "default": field.get("default", REQUIRED)}
+        name: {"holds": sorted(_kinds_of_value(field)), "default": field.get("default", unstated[name])}
         for name, field in schema["properties"].items()
     }
 

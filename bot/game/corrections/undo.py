@@ -112,7 +112,7 @@ def _notes(table: Table, action: Action, entries: list[Entry], since: list[Entry
             notes.append(f"It is round {record.round} again.")
         elif isinstance(record, TurnSlot):
             notes += _turn_not_given_back(table, entry)
-        elif overridden and not entry.follow_on and entry.field != "active":
+        elif overridden and not entry.follow_on and entry.field not in ("active", "used"):
             owner = f"{record.name}'s " if isinstance(record, Character | Foe) else "The "
             notes.append(f"{owner}{entry.field.replace('_', ' ')} was changed again later, and stays as it is.")
     new_rules = action.kind == ActionKind.SETUP

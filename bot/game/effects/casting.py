@@ -81,6 +81,8 @@ def cast_at(table: Table, caster: Fighter | None, request: CastRequest, picked: 
         notes.append("level does nothing for this spell, since I do not know what it does.")
     if caster:
         notes += of_caster + spell_notes.on_its_caster(table, caster, casting, done, targets)
+    else:
+        notes += spell_notes.on_whoever_is_up(table, casting.name)
     # That a spell with no save took hold goes without saying.
     results = tuple(result for result in done.results if [event.what for event in result.events] != [What.BEGUN])
     heals = bool(known.version and known.version.heals)

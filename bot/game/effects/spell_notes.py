@@ -4,7 +4,7 @@ What cannot be worked out is named on the card and left to the table. It is neve
 """
 
 import rules
-from bot.combat import effects, repertoire
+from bot.combat import effects, repertoire, turns
 from bot.combat.spells import Cast, Casting
 from bot.game import name_lists, roster
 from bot.game.effects import lengths, saves
@@ -15,10 +15,12 @@ from bot.models.effects import CastRequest, what_it_does
 from bot.models.events import What
 from bot.models.fights import Fighter
 from bot.models.phrases import duration
+from bot.models.spell_lists import castings_left
 from bot.names import counted
 from rules import Roller, SpellVersion
 
 _ONLY_A_CLOCK = "This changes no roll."
+_HOW_SPELLS_RETURN = "Spells come back when the DM types /dm time hours:8 rest:true"
 _NEEDS_LEVEL = "That takes the caster's class and level, where the class has this spell, or else the level option."
 
 
@@ -97,13 +99,24 @@ def on_the_turn(table: Table, caster: Fighter, cast: Cast) -> list[str]:
     return [*notes, roster.turn_note(table, caster)] if cast.ticked else notes
 
 
-def _is_unlisted(caster: Fighter, casting: Casting) -> bool:
+def _on_their_list(caster: Fighter, name: str, cast: Cast) -> list[str]:
     """A foe's list is the DM's secret."""
-    return isinstance(caster, Character) and bool(caster.spells) and casting.name not in caster.spells
+    if not isinstance(caster, Character) or not caster.spells:
+        return []
+    if (left := castings_left(caster).get(name)) is None:
+        return [f"{name} is not on {caster.name}'s list."]
+    if not cast.crossed_off:
+        return [f"{caster.name} had no {name} left. {_HOW_SPELLS_RETURN}"]
+    return [f"{caster.name} has {left} more of it." if left else f"That was {caster.name}'s last {name}."]
 
 
 def on_its_caster(table: Table, caster: Fighter, casting: Casting, cast: Cast, targets: list[Fighter]) -> list[str]:
     friends = [who for who in targets if who.hostile == caster.hostile and casting.version and casting.version.harmful]
     caught = [f"It catches {name_lists.named_briefly(friends)}, on the caster's own side."] if friends else []
-    unlisted = [f"{casting.name} is not on {caster.name}'s list."] if _is_unlisted(caster, casting) else []
-    return caught + unlisted + on_the_turn(table, caster, cast)
+    return caught + _on_their_list(caster, casting.name, cast) + on_the_turn(table, caster, cast)
+
+
+def on_whoever_is_up(table: Table, name: str) -> list[str]:
+    """For a spell that the DM cast in nobody's name. Unlike an attack, that is a thing that a DM may well mean."""
+    able = [who for who in turns.up(table, table.fight) if isinstance(who, Character) and name in repertoire.of(who)]
+    return [f"{who.name} is up. If the spell was theirs, undo this and add character:{who.name}" for who in able[:1]]

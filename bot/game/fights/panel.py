@@ -44,7 +44,9 @@ def _castable(who: Fighter) -> dict[int, tuple[str, Means]]:
 
 
 def _usual_subject(table: Table, fight: Fight, who: Fighter, means: Means) -> int:
-    """0 for something harmful with no enemy to fall on, since it must never default to a friend."""
+    """0 for a spell that may be meant for either side, or a harmful one with no enemy to fall on."""
+    if means is None:
+        return 0
     if isinstance(means, SpellVersion) and means.heals:
         return max([who, *order.side(table, hostile=who.hostile)], key=lambda friend: friend.wounds).id
     if isinstance(means, SpellVersion) and means.usual_target in ("allies", "enemies"):
@@ -104,7 +106,10 @@ def open_panel(table: Table, state: PanelState) -> Panel:
             times = max(1, turns.attacks_left(table, fight, actor, actor.weapon(aim.weapon)))
     ends_turn = fight if actor.id in up else None
     token, notes = table.caller.interaction_id, _for_the_dm(actor)
-    return Panel(state, token, actors, actor, targets, weapons, spells, asks_depth, times, ends_turn, notes)
+    needs_no_target = means in castable and castable[means][1] is None
+    return Panel(
+        state, token, actors, actor, targets, weapons, spells, needs_no_target, asks_depth, times, ends_turn, notes
+    )
 
 
 def pick_spell(table: Table, state: PanelState, means: int) -> Panel:
@@ -112,7 +117,7 @@ def pick_spell(table: Table, state: PanelState, means: int) -> Panel:
     who, target = table.fighter(state.actor), table.fighter(state.target)
     _, spell = _castable(who).get(means, ("", None)) if who else ("", None)
     at_foes = target.hostile if target else state.target == FOES
-    stays = who and state.target_picked and repertoire.is_harmful(spell) == (at_foes != who.hostile)
+    stays = who and state.target_picked and (spell is None or repertoire.is_harmful(spell) == (at_foes != who.hostile))
     picked = PanelState(state.fight_id, state.actor, means=means)
     return open_panel(table, picked._replace(target=state.target, target_picked=1) if stays else picked)
 
@@ -134,6 +139,12 @@ def _target(table: Table, state: PanelState) -> Fighter:
     return target
 
 
+def _subjects(table: Table, state: PanelState) -> list[Fighter]:
+    if state.target in (PARTY, FOES):
+        return order.side(table, hostile=state.target == FOES)
+    return [_target(table, state)] if state.target else []
+
+
 def attack(table: Table, state: PanelState, token: int) -> Action:
     fight, who = _claim(table, state, token)
     aim = _aim(table, who, _target(table, state), state)
@@ -146,9 +157,8 @@ def attack(table: Table, state: PanelState, token: int) -> Action:
 def cast(table: Table, state: PanelState, token: int) -> Done:
     fight, who = _claim(table, state, token)
     spell, means = _castable(who).get(state.means, (None, None))
-    whole_side = state.target in (PARTY, FOES)
-    targets = order.side(table, hostile=state.target == FOES) if whole_side else [_target(table, state)]
-    if spell is None or not targets:
+    targets = _subjects(table, state)
+    if spell is None or (not targets and (means or state.target)):
         raise Refusal("This panel is out of date. Press My turn again.")
     if isinstance(who, Foe) and isinstance(means, Power):
         done = foe_powers.use(table, who, means, targets)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from bot.models.characters import Character, Progress, Status, WeaponStatus
 from bot.models.classes import in_words
 from bot.models.sheet_figures import SAVE_KINDS
+from bot.models.spell_lists import castings_left
 from bot.names import counted
 from bot.render.armour import armour_words
 from bot.render.controls import Route, custom_id
@@ -55,7 +56,11 @@ def _saves(character: Character) -> list[str]:
 
 
 def _spells(character: Character) -> list[str]:
-    return ["", f"**Spells** · {escape(' · '.join(castings(character.spells)))}"] if character.spells else []
+    left = castings_left(character)
+    ready = castings(name for name, times in left.items() for _ in range(times))
+    spent = castings(name for name in left for _ in range(character.spells.count(name) - left[name]))
+    lines = ["", f"**Spells** · {escape(' · '.join(ready) or 'none left')}"] if left else []
+    return [*lines, f"Cast since the last rest: {escape(' · '.join(spent))}"] if spent else lines
 
 
 def _monks_training(character: Character) -> list[str]:

@@ -2,6 +2,7 @@
 
 from bot.models.fights import Fighter
 from bot.models.panels import FOES, MOST_BONUS, PARTY, Panel, PanelState
+from bot.models.spell_lists import castings_left
 from bot.render.controls import Route, custom_id
 from bot.render.fights.tracker_card import next_button
 from bot.render.reply import MENU_OPTIONS, Button, Menu, Reply
@@ -27,20 +28,31 @@ def _fighters(verb: str, fighters: list[Fighter]) -> dict[int, str]:
     return {who.id: f"{verb} {who.name}" + (f" ({who.health})" if who.health else "") for who in fighters}
 
 
+def _spells(view: Panel) -> dict[int, str]:
+    """Those that are used up come last. They can still be cast, as from a scroll."""
+    left = castings_left(view.actor)
+
+    def label(name: str) -> str:
+        is_counted = view.actor.spells.count(name) > 1 or left.get(name) == 0
+        return f"Cast {name} ({left[name] or 'none'} left)" if is_counted else f"Cast {name}"
+
+    return {key: label(name) for key, name in sorted(view.spells.items(), key=lambda spell: left.get(spell[1]) == 0)}
+
+
 def _menus(view: Panel) -> list[Menu]:
     state, menus = view.state, []
     if len(view.actors) > 1:
         menus.append(_menu(Route.PICK_ACTOR, state, _fighters("Play", view.actors), state.actor))
     sides = {PARTY: "On the whole party", FOES: "On all the foes"} if view.spell else {}
     if targets := sides | _fighters("On" if view.spell else "At", view.targets):
-        menus.append(_menu(Route.PICK_TARGET, state, targets, state.target))
+        menus.append(_menu(Route.PICK_TARGET, state, targets, state.target, "Pick a target"))
     if len(view.weapons) > 1 or view.spell:
         weapons = {key: f"With {name}" for key, name in view.weapons.items()}
         menus.append(_menu(Route.PICK_WEAPON, state, weapons, state.means, "Attack with a weapon"))
     if view.asks_depth:
         depths = {feet: f"Through {feet} ft of water" for feet in sorted({*_DEPTHS, state.depth} - {0})}
         menus.append(_menu(Route.PICK_DEPTH, state, depths, state.depth, "Pick the depth"))
-    spells = {key: f"Cast {name}" for key, name in view.spells.items()}
+    spells = _spells(view)
     if spells and len(menus) < _MENU_ROWS:
         menus.append(_menu(Route.PICK_SPELL, state, spells, state.means, "Cast a spell"))
     elif spells:
@@ -62,11 +74,11 @@ def panel(view: Panel) -> Reply:
     state = view.state
     sides = {PARTY: "the whole party", FOES: "all the foes"}
     target = sides.get(state.target) or next((who.name for who in view.targets if who.id == state.target), None)
-    if target is None:
-        lines, buttons = ["Pick whom it is cast on." if view.spell else "There is nobody to attack."], []
-    elif view.spell:
-        lines = [f"{escape(view.spell)} on **{escape(target)}**"]
+    if view.spell and (target or view.needs_no_target):
+        lines = [escape(view.spell) + (f" on **{escape(target)}**" if target else "")]
         buttons = [Button("Cast", custom_id(Route.PANEL_CAST, *state.numbers(), view.token), "primary")]
+    elif target is None:
+        lines, buttons = ["Pick whom it is cast on." if view.spell else "There is nobody to attack."], []
     else:
         times = f", {view.attacks} times" if view.attacks > 1 else ""
         lines = [f"{escape(view.weapons[state.means])} against **{escape(target)}**{times}"]

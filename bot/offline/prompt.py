@@ -25,6 +25,11 @@ _THINKING = "Sea Legs is thinking…"
 _LOOK_SECONDS = 1.0
 
 
+def _words(label: str) -> str:
+    """Without the punctuation round them, which nobody types. The sign of a number is part of its word."""
+    return " ".join(filter(None, (word.strip("[]()?!:,.…·") for word in names.fold(label).split())))
+
+
 class Prompt:
     def __init__(self, server: Server) -> None:
         self._server = server
@@ -63,10 +68,10 @@ class Prompt:
         return f"File: {path}"
 
     async def _press(self, label: str) -> Result:
-        wanted = names.fold(label).strip("[]?")
+        wanted = _words(label)
         for message in reversed(self._visible()):
             buttons = {
-                names.fold(control.label or "").strip("?"): control
+                _words(control.label or ""): control
                 for control in screen.controls(message)
                 if isinstance(control, discord.Button)
             }

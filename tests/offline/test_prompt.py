@@ -1,8 +1,9 @@
-"""Where one option ends at the prompt, and the next begins."""
+"""How a line that is typed at the prompt is read."""
 
 import pytest
 
 from bot.errors import Refusal
+from bot.offline.prompt import Prompt
 from bot.offline.typed_commands import parse
 
 
@@ -50,3 +51,11 @@ async def test_a_mistyped_option_is_reported(dm, line):
 @pytest.mark.parametrize("spells", ['"Blest"', '"Blest", "Slop"'])
 async def test_a_spell_list_keeps_its_quotation_marks(dm, spells):
     assert parse(dm.server, f"/character edit Odile spells:{spells}")[1] == {"character": "Odile", "spells": spells}
+
+
+@pytest.mark.parametrize("label", ["Combat", "combat:", "Combat 10-second", "[Combat: 10-second rounds]"])
+async def test_a_button_is_found_by_its_first_words_without_their_punctuation(table, ann, capsys, label):
+    prompt = Prompt(table.server)
+    for line in ("as DM", "/cast spell:Bubble wall on:Garth rounds:4", f"press {label}"):
+        await prompt.run_line(line)
+    assert "casts Bubble" in capsys.readouterr().out

@@ -26,6 +26,7 @@ _ABBREVIATIONS = {
     **dict.fromkeys(("t", "th", "thf"), "thief"),
     **dict.fromkeys(("d", "dru"), "druid"),
     **dict.fromkeys(("i", "ill"), "illusionist"),
+    **dict.fromkeys(("man-at-arms", "woman-at-arms"), "fighter"),
     "a": "assassin",
     "m-u": "magic-user",
     "pal": "paladin",
@@ -33,6 +34,7 @@ _ABBREVIATIONS = {
     "wiz": "wizard",
 }
 _ONE_CLASS = re.compile(r"(?P<name>[a-z][a-z -]*?)\.? ?(?P<level>[0-9]{1,3})?")
+_LEVELS_AT_THE_END = re.compile(r"(?P<names>[^0-9()]+?) ?(\()?(?P<levels>[0-9]{1,3}(?: ?/ ?[0-9]{1,3})+)(?(2)\))")
 
 
 class Written(NamedTuple):
@@ -42,10 +44,19 @@ class Written(NamedTuple):
     levels: tuple[int, ...] = ()
 
 
+def _parts(text: str) -> list[str]:
+    """Each class with its own level, also where the levels follow them all, as in `f/t 5/6`."""
+    if match := _LEVELS_AT_THE_END.fullmatch(text):
+        names, levels = match["names"].split("/"), match["levels"].split("/")
+        if len(names) == len(levels):
+            return [f"{name.strip()} {level.strip()}" for name, level in zip(names, levels, strict=True)]
+    return text.split("/")
+
+
 @lru_cache(maxsize=1024)
 def read(text: str | None) -> Written:
     names, levels = [], []
-    for part in fold(text or "").split("/"):
+    for part in _parts(fold(text or "")):
         match = _ONE_CLASS.fullmatch(part.strip())
         if match is None:
             return Written()

@@ -64,7 +64,8 @@ _BONUS_AND_KIND = _patterns(
     rf"{_BONUS} ?(?:{VERSUS})? ?(?P<foe>.+)", rf"(?:{VERSUS} )?(?P<foe>.+?)[,:]? ?(?P<magic>[+-] ?[0-9]{{1,3}}|[0-9]+)"
 )
 _UP_TO_A_SEPARATOR = re.compile(r"(?:\[[^\]]*\]?|\([^()\[\]\n]*\)|[^;,\n\[])+")
-_JOINED = re.compile(r" (?:and|&) | ?/ ?(?=[^\W\d_]{3})", re.IGNORECASE)
+_JOINED = re.compile(r" (?:and|&|\+|with|w/) | ?/ ?(?=[^\W\d_]{3})", re.IGNORECASE)
+_GEAR = re.compile(r"((flight|sheaf|sling|crossbow|small|large) )?(arrows?|bolts?|quarrels?|bullets?|stones?|shield)")
 _IN_WORDS = {"magic": "bonus", "against": "second bonus", "damage_large": "damage"}
 
 
@@ -199,6 +200,22 @@ def as_listed(text: str) -> Written | None:
     return None
 
 
+def is_gear(name: str) -> bool:
+    """Lists of weapons often hold the arrows and the shield too."""
+    return _GEAR.fullmatch(fold(name)) is not None
+
+
+def _is_only_gear(text: str) -> bool:
+    """Whether a piece says nothing about the weapon that it is joined to.
+
+    Sheaf arrows change a bow's dice, and `Sword and shield [speed 5, slash, 1d8]` is one invention.
+    """
+    with suppress(ValueError):
+        written = read(text)
+        return is_gear(written.name) and "sheaf" not in fold(text) and written.figures.keys() <= {"magic"}
+    return False
+
+
 def _goes_on(before: str, separator: str, piece: str) -> bool:
     """Whether a piece of a list is more about the same weapon, as in `Spear, specialised` or `Sword, long`."""
     if re.fullmatch(rf"{_AGAINST}(?:[(\[].*)?", piece.replace("−", "-"), re.IGNORECASE):
@@ -211,10 +228,12 @@ def _goes_on(before: str, separator: str, piece: str) -> bool:
 
 
 def _apart(text: str) -> list[str]:
-    """`Spear and dagger` is two weapons. In `spear/dagger (1d6/1d4)`, whose dice are whose is not sure."""
+    """`Spear and dagger` or `spear & shield` is two things. In `spear/dagger (1d6/1d4)`, whose dice are whose is not sure."""
     pieces = _JOINED.split(text)
-    is_plain = len(pieces) > 1 and not re.search(rf"{_ROLL}|\[", text)
-    return pieces if is_plain and all(map(as_listed, pieces)) else [text]
+    if all(map(_is_only_gear, pieces[1:])):
+        return pieces
+    is_plain = not re.search(rf"{_ROLL}|\[", text)
+    return pieces if is_plain and all(as_listed(piece) or _is_only_gear(piece) for piece in pieces) else [text]
 
 
 def split(text: str) -> list[str]:

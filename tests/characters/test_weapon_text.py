@@ -75,6 +75,10 @@ def test_two_lists_in_a_routine_are_still_paired():
         ("Trident +1, +3 vs sahuagin, +1 dagger", ["Trident +1, +3 vs sahuagin", "+1 dagger"]),
         ("Sword, long +1; Spear, specialised\nDagger", ["Sword, long +1", "Spear, specialised", "Dagger"]),
         ("Spear (+1, specialised), net and dagger", ["Spear (+1, specialised)", "net", "dagger"]),
+        ("spear & shield; Shield and net", ["spear", "shield", "Shield", "net"]),
+        ("spear (1d6) + shield +1, sling w/ 20 bullets", ["spear (1d6)", "shield +1", "sling", "20 bullets"]),
+        ("Sword and shield [speed 5, slash, 1d8]", ["Sword and shield [speed 5, slash, 1d8]"]),
+        ("long bow with sheaf arrows", ["long bow with sheaf arrows"]),
         ("Hook and line, spear/dagger (1d6/1d4)", ["Hook and line", "spear/dagger (1d6/1d4)"]),
     ],
 )

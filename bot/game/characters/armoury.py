@@ -16,12 +16,11 @@ from bot.models.characters import Character
 from bot.models.fighters import CATALOGUE
 from bot.models.fights import Fighter
 from bot.models.weapon_request import WeaponRequest
-from bot.models.weapon_text import Figures, Written, describe
+from bot.models.weapon_text import Figures, Written, describe, is_gear
 from bot.models.weapons import Carried
 from rules import Use, Weapon
 
 _DEFINING = {"speed", "kind", "damage"}
-_GEAR = re.compile(r"((flight|sheaf|sling|crossbow|small|large) )?(arrows?|bolts?|quarrels?|bullets?|stones?|shield)")
 _NO_COUNT = "How many of a weapon someone carries is not kept, so each is listed once."
 
 
@@ -93,12 +92,12 @@ def _as_written(character: Character, written: Written, kinds: FoeKinds, notes: 
     return _without_listed_dice(weapon)
 
 
-def _is_gear(character: Character, written: Written, notes: list[str]) -> bool:
-    """Lists of weapons often hold the arrows and the shield too."""
+def _passes_over(character: Character, written: Written, notes: list[str]) -> bool:
+    """Gear is not kept, unless it is a weapon of their own invention."""
     is_own = written.figures.keys() >= _DEFINING or names.containing(
         written.name, character.own_weapons.keys() - CATALOGUE.keys()
     )
-    if is_own or not _GEAR.fullmatch(names.fold(written.name)):
+    if is_own or not is_gear(written.name):
         return False
     notes.append("Ammunition and shields are not kept, and are passed over with any bonus that they have.")
     return True
@@ -138,7 +137,7 @@ def equip(table: Table, character: Character, typed: str) -> list[str]:
     kinds, notes = FoeKinds(table), list[str]()
     weapons: dict[str, Carried] = {}
     for text in weapon_names.split(typed) or [typed]:
-        if not _is_gear(character, written := weapon_names.read(character, text), notes):
+        if not _passes_over(character, written := weapon_names.read(character, text), notes):
             _add(weapons, _as_written(character, written, kinds, notes, fresh=False), notes)
     for weapon in weapons.values():
         _put_on_the_sheet(character, weapon)
@@ -154,7 +153,7 @@ class Rearming:
 
     def add(self, text: str) -> None:
         written = weapon_names.read(self._stand_in, text)
-        if not _is_gear(self._stand_in, written, self._notes):
+        if not _passes_over(self._stand_in, written, self._notes):
             _add(self._weapons, _as_written(self._stand_in, written, self._kinds, self._notes, fresh=True), self._notes)
 
     def apply(self, character: Character) -> None:

@@ -10,7 +10,9 @@ class ImportChange(NamedTuple):
     name: str
     is_new: bool
     figures: list[str]
-    """Each begins with its column."""
+    """Each begins with its column. They are for the history, so a changed list is given whole."""
+    lines: list[str]
+    """The same for the preview, where a changed list gives only what differs."""
 
 
 @dataclass(frozen=True)

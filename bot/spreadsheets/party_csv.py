@@ -50,14 +50,13 @@ def _weapon(weapon: Carried, is_known: Callable[[str], bool]) -> str:
 
 def sheet_cells(character: Character, master: Character | None, is_known: Callable[[str], bool]) -> dict[str, str]:
     """`is_known` says whether every campaign knows a kind of foe."""
-    no_player = NOBODY if master and master.player else None
     character_class, level = character.character_class, character.level
     if classes.read(character_class).levels:
         # The first release kept such a class as a label, perhaps beside a level that an import would refuse.
         character_class, level = classes.as_kept(character.classes)
     values = vars(character) | {
         # A bare id has more digits than a spreadsheet keeps.
-        "player": f"<@{character.player}>" if character.player else no_player,
+        "player": f"<@{character.player}>" if character.player else None,
         "class": character_class,
         "level": level,
         "style": Style(character.style).value,
@@ -74,4 +73,7 @@ def _safe(column: str, cell: str) -> str:
 
 
 def write_party(sheets: Iterable[dict[str, str]]) -> bytes:
-    return csv_header(COLUMNS) + csv_lines([_safe(*item) for item in sheet.items()] for sheet in sheets)
+    rows = list(sheets)
+    played = {row["name"] for row in rows if row["player"]}
+    rows = [row | {"player": NOBODY} if row["henchman_of"] in played and not row["player"] else row for row in rows]
+    return csv_header(COLUMNS) + csv_lines([_safe(*item) for item in row.items()] for row in rows)

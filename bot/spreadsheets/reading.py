@@ -2,8 +2,9 @@
 
 import json
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
@@ -30,6 +31,8 @@ class Party(NamedTuple):
     """On what was passed over."""
     faults: tuple[Fault, ...]
     """Held back, so that they are shown together with those that only the campaign can reveal."""
+    shares_players: bool
+    """Whether a henchman may take their master's player, which no draft of an earlier release showed."""
 
 
 class _Entry(NamedTuple):
@@ -120,22 +123,34 @@ def _without_notes(text: str) -> tuple[str, list[str]]:
     return text[len(notes) :], notes.replace(marks.NOTE, "").splitlines()
 
 
+def _with_player(row: Row, person_called: Callable[[str], int | None]) -> Row:
+    if row.unknown_player and (player := person_called(row.unknown_player)):
+        return replace(row, sheet=row.sheet.model_copy(update={"player": player}), unknown_player=None)
+    return row
+
+
 def _notes_on(rows: list[Row]) -> list[str]:
     notes = []
     if remarks := [row.where.fault(column, "").address for row in rows for column in row.remarks]:
         notes.append(f"A remark in brackets is passed over, in {listed(remarks)}.")
     if strangers := [row.where.in_a_sentence for row in rows if row.unknown_player]:
-        how = "Write it as <@123456789012345678>, or use /character edit with player afterwards."
+        how = (
+            "A name will do if it is the display name of just one person who has played here. "
+            "Otherwise write it as <@123456789012345678>, or use /character edit with player afterwards."
+        )
         notes.append(f"The player is not a Discord id, and is passed over, in {listed(strangers)}. {how}")
     return notes
 
 
-def read_party(text: str, known: Collection[str] = ()) -> Party:
+def read_party(
+    text: str, known: Collection[str] = (), person_called: Callable[[str], int | None] = lambda _: None
+) -> Party:
     """A blank cell says nothing, and so changes nothing. `known` are the folded names of the party."""
     if max(text.count("\n"), text.count("\r")) > _MOST_LINES:
         raise Refusal(f"An import has at most {limits.IMPORT_ROWS} rows. Delete the rest, and the empty ones too.")
     first_release = text.startswith(marks.FIRST_RELEASE)
-    text, notes = _without_notes(_CODE_FENCE.sub("", text.removeprefix(marks.FIRST_RELEASE)))
+    earlier_release = first_release or text.startswith(marks.SECOND_RELEASE)
+    text, notes = _without_notes(_CODE_FENCE.sub("", text[1:] if earlier_release else text))
     _refuse_json(text)
     faults, header = Faults(), find_header(text, FIRST_HEADINGS if first_release else HEADINGS)
     entries = _entries(table_cells(text, header, faults) if header else tally_cells(text, known, faults))
@@ -149,4 +164,6 @@ def read_party(text: str, known: Collection[str] = ()) -> Party:
     if not rows:
         faults.refuse_if_any()
         raise Refusal("There is nobody in that. Paste lines like Garth 11, or attach a sheet with a name column.")
-    return Party(rows, notes + _notes_on(rows), tuple(faults.found))
+    if not earlier_release:
+        rows = [_with_player(row, person_called) for row in rows]
+    return Party(rows, notes + _notes_on(rows), tuple(faults.found), shares_players=not earlier_release)

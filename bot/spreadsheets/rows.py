@@ -65,7 +65,8 @@ class Row:
     whole_line: str | None = None
     """A tally like "Guard 2", which may really be a name that lacks its number."""
     current_hp: hit_points.Figure | None = None
-    unknown_player: bool = False
+    unknown_player: str | None = None
+    """What the player's cell holds, if that is no id."""
     names_no_player: bool = True
     """Whether the player's cell is blank, so that a henchman may take their master's."""
     remarks: tuple[str, ...] = ()
@@ -235,7 +236,7 @@ def read_row(where: Place, cells: dict[str, str], faults: Faults, *, trust_ids: 
         master,
         whole_line,
         current,
-        unknown_player=player is None and named not in (None, NOBODY),
+        unknown_player=named if player is None and named != NOBODY else None,
         names_no_player=named is None,
         remarks=tuple(column for column, figure in figures.items() if figure != cells[column]),
         bad_columns=frozenset(problems),

@@ -199,6 +199,34 @@ async def test_wisdom_and_spells_are_read_and_travel(table, dm, columns):
 
 async def test_changes_of_wisdom_and_spells_are_previewed_and_a_count_of_spells_is_passed_over(dm):
     await dm("/character add name:Orla class:cleric level:3 wisdom:12 spells:bless")
-    assert "wisdom 12 → 15\nspells Bless → Hold person" in await dm.upload("name,wis,spells\nOrla,15,hold person")
-    assert "spells Bless → none" in await dm.upload("name,spells\nOrla,none")
+    assert "wisdom 12 → 15\nspells added: Hold person\nspells dropped: Bless" in await dm.upload(
+        "name,wis,spells\nOrla,15,hold person"
+    )
+    assert "spells dropped: Bless" in await dm.upload("name,spells\nOrla,none")
     assert "is passed over" in await dm.refused(dm.upload("name,spells\nOrla,2/1"), "Nothing to change")
+
+
+async def test_a_sheet_may_shorten_classes_and_join_a_shield_to_a_weapon(dm):
+    preview = await dm.upload("Name,Class/Level,Weapons\nNix,F/T 5/6,dagger\nBors,Man-at-arms 0,spear & shield")
+    assert "class fighter 5/thief 6" in preview and "class fighter · level 0\nweapons Spear\n" in preview
+    assert "shields are not kept" in preview
+
+
+@pytest.mark.parametrize(
+    ("cells", "lines"),
+    [
+        ("Spear; Dagger; Net,", "weapons added: Net"),
+        ("Spear +1; Net,", "weapons added: Net\nweapons dropped: Dagger\nweapons changed: Spear → Spear +1"),
+        ("Dagger; Spear,", "weapons in a new order: Dagger; Spear"),
+        (',"bless, command, prayer x2"', "spells added: Prayer x2\nspells changed: Bless x2 → Bless"),
+        (',"bless, command, bless"', "spells in a new order: Bless, Command, Bless"),
+    ],
+)
+async def test_a_changed_list_shows_only_what_differs(dm, cells, lines):
+    await imported(dm, 'name,thac0,weapons,spells\nOrla,16,Spear; Dagger,"bless x2, command"')
+    assert f"Orla\n{lines}\nNothing is changed" in await dm.upload(f"name,weapons,spells\nOrla,{cells}")
+
+
+async def test_a_draft_keeps_a_changed_list_whole_as_earlier_releases_did(table, ann, dm):
+    await dm.upload("name,weapons\nGarth,Trident; Net")
+    assert await table.sql("SELECT shown FROM drafts") == [("Garth: weapons Trident → Trident; Net",)]

@@ -7,9 +7,10 @@ from typing import NamedTuple, NoReturn
 
 from bot import names
 from bot.errors import InvalidOption, Refusal
-from bot.game import joining, journal, people, permissions, roster
+from bot.game import joining, journal, people, permissions
+from bot.game.campaigns import import_changes
 from bot.game.campaigns.imported_lists import Lists
-from bot.game.characters import sheets
+from bot.game.characters import henchmen, sheets
 from bot.game.foe_kinds import FoeKinds
 from bot.game.roster import by_name
 from bot.game.table import Table
@@ -50,7 +51,7 @@ def _doubts(table: Table, rows: list[Row]) -> Iterator[str]:
 def parse(table: Table, text: str) -> Parsed:
     """A long read. Matching thousands of names takes seconds, which other servers must not wait for."""
     carried = {names.fold(character.name): character.weapons for character in table.characters}
-    party, kinds = reading.read_party(text, carried.keys()), FoeKinds(table)
+    party, kinds = reading.read_party(text, carried.keys(), people.Directory(table).person_called), FoeKinds(table)
     lists = [Lists(table, kinds, row, carried.get(names.fold(row.sheet.name or ""), ())) for row in party.rows]
     return Parsed(text, party, lists, list(islice(_doubts(table, party.rows), _MOST_DOUBTS)))
 
@@ -81,6 +82,16 @@ def _unknown(name: str, known: dict[str, Character]) -> NoReturn:
 
 def _find(name: str, by_folded_name: dict[str, Character]) -> Character:
     return by_folded_name.get(names.fold(name)) or _unknown(name, by_name(by_folded_name.values()))
+
+
+def _find_master(name: str, by_folded_name: dict[str, Character]) -> Character:
+    """Whole words of one name will do, as in Bede for Father Bede, since the preview shows who was found."""
+    if (key := names.fold(name)) in by_folded_name:
+        return by_folded_name[key]
+    found = [character for whole, character in by_folded_name.items() if f" {key} " in f" {whole} "]
+    if len(found) > 1:
+        raise Refusal(f"{names.quoted(name)} could be {names.listed(by_name(found))}. Give the whole name.")
+    return found[0] if found else _find(name, by_folded_name)
 
 
 def _enter(table: Table, row: Row, known: dict[str, Character]) -> Character:
@@ -118,45 +129,26 @@ def _set_wounds(table: Table, character: Character, row: Row) -> None:
             table.ledger.change(character, "wounds", Operation.SET, wounds)
 
 
-def _cells(table: Table, character: Character) -> dict[str, str]:
-    return sheets.cells(table, character) | {"wounds": str(character.wounds)}
+def _share_players(
+    table: Table, rows: list[Row], entered: list[Character], players_before: dict[int, int | None]
+) -> list[Character]:
+    """Returns those who got a player without being in the file."""
+    both = list(zip(rows, entered, strict=True))
+    given = henchmen.share_players(
+        table,
+        attached=[character for row, character in both if row.henchman_of],
+        handed_over=[character for character in entered if character.player != players_before.get(character.id)],
+        staying={character.id for row, character in both if not row.names_no_player},
+    )
+    in_the_file = {character.id for character in entered}
+    return [henchman for henchman in given if henchman.id not in in_the_file]
 
 
-def _give_henchmen_players(table: Table, rows: list[Row], entered: list[Character]) -> None:
-    """One who has no player takes their master's, as in /character add. The master may be a henchman too."""
-    waiting = {
-        character.id: character
-        for row, character in zip(rows, entered, strict=True)
-        if row.henchman_of and row.names_no_player and character.player is None
-    }
-    for henchman in waiting.values():
-        master = roster.master_of(table, henchman)
-        while master and master.id in waiting:
-            master = roster.master_of(table, master)
-        henchman.player = master.player if master else None
-
-
-def _describe(table: Table, entered: list[Character], before: dict[int, dict[str, str]]) -> dict[int, ImportChange]:
-    described, blank = {}, _cells(table, Character(name=""))
-    for character in entered:
-        after = _cells(table, character)
-        if character.id not in before:
-            del after["name"]
-            given = [f"{column} {value}" for column, value in after.items() if value != blank[column]]
-            described[character.id] = ImportChange(character.name, True, given)
-        elif changes := sheets.differences(before[character.id], after):
-            if character.dead:
-                changes.append("still dead")
-            elif character.wounds and after["hp"] != before[character.id]["hp"]:
-                changes.append(f"that leaves {character.health}")
-            described[character.id] = ImportChange(character.name, False, changes)
-    return described
-
-
-def _take_in(table: Table, parsed: Parsed) -> dict[int, ImportChange]:
-    """Makes the changes, and describes each by character. Any fault refuses them all."""
+def _take_in(table: Table, parsed: Parsed) -> tuple[dict[int, ImportChange], list[str]]:
+    """Makes the changes, and returns them by character, with any notes. Any fault refuses them all."""
     rows, faults = parsed.party.rows, Faults(parsed.party.faults, _MOST_FAULTS)
-    before = {character.id: _cells(table, character) for character in table.characters}
+    before = {character.id: import_changes.snapshot(table, character) for character in table.characters}
+    players = {character.id: character.player for character in table.characters}
     entered = _enter_all(table, rows, faults)
     everyone = {names.fold(character.name): character for character in (*table.characters, *entered)}
     for row, character, lists in zip(rows, entered, parsed.lists, strict=True):
@@ -169,18 +161,10 @@ def _take_in(table: Table, parsed: Parsed) -> dict[int, ImportChange]:
     for row, character in zip(rows, entered, strict=True):
         with _noting(faults, row, "henchman_of"):
             if row.henchman_of:
-                sheets.make_henchman(table, character, _find(row.henchman_of, everyone))
+                henchmen.attach(table, character, _find_master(row.henchman_of, everyone))
     faults.refuse_if_any()
-    _give_henchmen_players(table, rows, entered)
-    return _describe(table, entered, before)
-
-
-def _as_shown(changes: dict[int, ImportChange]) -> str:
-    """For the history. Apply compares it with a draft's, which an earlier release may have worded."""
-    return " | ".join(
-        f"New: {name} ({', '.join(figures)})" if is_new else f"{name}: {'; '.join(figures)}"
-        for name, is_new, figures in changes.values()
-    )
+    absent = _share_players(table, rows, entered, players) if parsed.party.shares_players else []
+    return import_changes.describe(table, [*entered, *absent], before), henchmen.brought_along(absent)
 
 
 def preview(table: Table, parsed: Parsed, request: ImportRequest) -> PartyPreview:
@@ -189,14 +173,14 @@ def preview(table: Table, parsed: Parsed, request: ImportRequest) -> PartyPrevie
     on_lists = dict.fromkeys(note for lists in parsed.lists for note in lists.notes)
     text, notes = marks.DRAFT + parsed.text, [*parsed.doubts, *parsed.party.notes, *islice(on_lists, _MOST_NOTES)]
     with table.campaign.trial() as copy:
-        changes = _take_in(Table(copy, table.caller, table.dice), parsed)
+        changes, on_henchmen = _take_in(Table(copy, table.caller, table.dice), parsed)
     if changes:
-        table.campaign.save_draft(table.caller.interaction_id, Draft(text, request.reason, _as_shown(changes)))
+        draft = Draft(text, request.reason, import_changes.in_full(changes))
+        table.campaign.save_draft(table.caller.interaction_id, draft)
     shown = [
-        change._replace(figures=[people.with_names(table, figure) for figure in change.figures])
-        for change in changes.values()
+        change._replace(lines=[people.with_names(table, line) for line in change.lines]) for change in changes.values()
     ]
-    return PartyPreview(table.caller.interaction_id, shown, notes)
+    return PartyPreview(table.caller.interaction_id, shown, [*on_henchmen, *notes])
 
 
 def _pending(table: Table, draft_id: int) -> Draft:
@@ -210,17 +194,19 @@ def _pending(table: Table, draft_id: int) -> Draft:
 def draft_text(table: Table, draft_id: int) -> str:
     """What to `parse` for `apply`."""
     text = _pending(table, draft_id).text
-    # A preview that the first release made must be read as it was then, or Apply would do more than it showed.
-    return text.removeprefix(marks.DRAFT) if text.startswith(marks.DRAFT) else marks.FIRST_RELEASE + text
+    if text.startswith(marks.DRAFT):
+        return text.removeprefix(marks.DRAFT)
+    # A preview that an earlier release made must be read as it was then, or Apply would do more than it showed.
+    return text if text.startswith(marks.SECOND_RELEASE) else marks.FIRST_RELEASE + text
 
 
 def apply(table: Table, draft_id: int, parsed: Parsed) -> Done:
     draft = _pending(table, draft_id)
     known = {character.id for character in table.characters}
-    changes = _take_in(table, parsed)
+    changes, _ = _take_in(table, parsed)
     if not changes:
         raise Refusal("The party already matches that import, so there is nothing to change.")
-    if _as_shown(changes) != draft.shown:
+    if import_changes.in_full(changes) != draft.shown:
         raise Refusal("The party has changed since that preview, so it might lose a swing. Run /dm import again.")
     touched = [character for character in table.characters if character.id in changes]
     for character in touched:

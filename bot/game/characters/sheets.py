@@ -6,7 +6,7 @@ from bot import names
 from bot.combat import figures
 from bot.errors import InvalidOption, Refusal
 from bot.game import foe_kinds, joining, journal, people, permissions, roster
-from bot.game.characters import armoury, status
+from bot.game.characters import armoury, henchmen, status
 from bot.game.effects import spell_choices
 from bot.game.table import Table
 from bot.models import classes, limits
@@ -23,8 +23,8 @@ def cells(table: Table, character: Character) -> dict[str, str]:
     return sheet_cells(character, roster.master_of(table, character), foe_kinds.is_built_in)
 
 
-def differences(before: dict[str, str], after: dict[str, str]) -> list[str]:
-    return [changed(column, before[column], value) for column, value in after.items() if value != before[column]]
+def differences(before: dict[str, str], after: dict[str, str]) -> dict[str, str]:
+    return {column: changed(column, before[column], new) for column, new in after.items() if new != before[column]}
 
 
 def require_free_name(table: Table, character: Character) -> None:
@@ -81,15 +81,6 @@ def change(table: Table, character: Character, sheet: Sheet) -> None:
         require_free_name(table, character)
 
 
-def make_henchman(table: Table, henchman: Character, master: Character) -> None:
-    above: Character | None = master
-    for _ in table.characters:
-        if above is henchman:
-            raise InvalidOption("henchman_of", f"{henchman.name} cannot end up as their own henchman.")
-        above = above and roster.master_of(table, above)
-    henchman.henchman_of = master.id
-
-
 def _check_dm_options(table: Table, sheet: Sheet) -> None:
     if sheet.swings is not None:
         permissions.require_dm(table, "set swings")
@@ -108,7 +99,7 @@ def _master(table: Table, request: Sheet) -> Character | None:
 def _outfit(table: Table, character: Character, request: Sheet, master: Character | None) -> list[str]:
     """Returns the notes on the weapons."""
     if master:
-        make_henchman(table, character, master)
+        henchmen.attach(table, character, master)
     return armoury.equip(table, character, request.weapon) if request.weapon else []
 
 
@@ -163,6 +154,7 @@ def edit(table: Table, name: str, request: SheetEdit) -> Done:
     permissions.require_ownership(table, character)
     _check_dm_options(table, request)
     before, thac0_before = cells(table, character), figures.combatant(table, character).thac0
+    player_before = character.player
     if request.clear in request.given():
         raise Refusal(f"That both sets {request.clear} and clears it. Give one or the other.")
     if request.clear:
@@ -170,7 +162,13 @@ def edit(table: Table, name: str, request: SheetEdit) -> Done:
     change(table, character, request)
     on_weapons = _outfit(table, character, request, _master(table, request))
     require_thac0(character)
-    notes = differences(before, cells(table, character))
+    given = henchmen.share_players(
+        table,
+        attached=[character] if request.henchman_of else [],
+        handed_over=[character] if character.player != player_before else [],
+    )
+    followers = [henchman for henchman in given if henchman is not character]
+    notes = list(differences(before, cells(table, character)).values())
     if not notes:
         raise Refusal(
             " ".join(
@@ -180,14 +178,19 @@ def edit(table: Table, name: str, request: SheetEdit) -> Done:
                 ]
             )
         )
+    summaries = [
+        f"{before['name']}: {'; '.join(notes)}",
+        *(f"{each.name}: {changed('player', None, cells(table, each)['player'])}" for each in followers),
+    ]
     action = journal.log(
-        table, ActionKind.CHARACTER, f"{before['name']}: {'; '.join(notes)}", [character], reason=request.reason
+        table, ActionKind.CHARACTER, " | ".join(summaries), [character, *followers], reason=request.reason
     )
     if character.wounds and request.hp is not None:
         notes.append(f"That leaves {character.health}.")
     if character.thac0 is None and (thac0 := figures.combatant(table, character).thac0) != thac0_before:
         notes.append(changed("THAC0 by the table", thac0_before, thac0))
-    notes = [*(people.with_names(table, note) for note in notes), *_notes_on(table, character, request), *on_weapons]
+    notes = [people.with_names(table, note) for note in notes]
+    notes += [*henchmen.brought_along(followers), *_notes_on(table, character, request), *on_weapons]
     return Done(action, notes, title=f"{character.name}'s sheet is changed")
 
 

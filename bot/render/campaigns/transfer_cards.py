@@ -22,9 +22,9 @@ def _change_lines(change: ImportChange) -> list[str]:
     """On a phone a list needs a line of its own, and a newcomer's short figures can share one."""
     name = f"**{escape(change.name)}**"
     if not change.is_new:
-        return [name, *map(escape, change.figures)]
-    lists = [figure for figure in change.figures if figure.startswith(_LISTS)]
-    short = " · ".join(figure for figure in change.figures if figure not in lists)
+        return [name, *map(escape, change.lines)]
+    lists = [figure for figure in change.lines if figure.startswith(_LISTS)]
+    short = " · ".join(figure for figure in change.lines if figure not in lists)
     return [f"{name} (new)", *map(escape, filter(None, (short, *lists)))]
 
 

@@ -228,7 +228,7 @@ def _goes_on(before: str, separator: str, piece: str) -> bool:
 
 
 def _apart(text: str) -> list[str]:
-    """`Spear and dagger` or `spear & shield` is two things. In `spear/dagger (1d6/1d4)`, whose dice are whose is not sure."""
+    """`Spear & shield` is two things. In `spear/dagger (1d6/1d4)`, whose dice are whose is not sure."""
     pieces = _JOINED.split(text)
     if all(map(_is_only_gear, pieces[1:])):
         return pieces

@@ -217,6 +217,7 @@ async def test_a_sheet_may_shorten_classes_and_join_a_shield_to_a_weapon(dm):
     [
         ("Spear; Dagger; Net,", "weapons added: Net"),
         ("Spear +1; Net,", "weapons added: Net\nweapons dropped: Dagger\nweapons changed: Spear → Spear +1"),
+        ("Net; Spear; Dagger,", "weapons added: Net\nweapons in a new order: Net; Spear; Dagger"),
         ("Dagger; Spear,", "weapons in a new order: Dagger; Spear"),
         (',"bless, command, prayer x2"', "spells added: Prayer x2\nspells changed: Bless x2 → Bless"),
         (',"bless, command, bless"', "spells in a new order: Bless, Command, Bless"),

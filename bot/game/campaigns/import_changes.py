@@ -41,14 +41,15 @@ def _item_by_item(column: str, before: Snapshot, after: Snapshot) -> Iterator[st
     }
     yield from (f"{column} {how}: {_SEPARATORS[column].join(items)}" for how, items in changes.items() if items)
     # The order says which weapon is in hand, and which spell a rehearsal casts first.
-    if kept != [name for name in old if name in new] or not any(changes.values()):
+    displaced = next(iter(old), None) in list(new)[1:]
+    if displaced or kept != [name for name in old if name in new] or not any(changes.values()):
         yield f"{column} in a new order: {after.cells[column]}"
 
 
 def _of_a_known_one(character: Character, before: Snapshot, after: Snapshot) -> ImportChange | None:
     if not (whole := sheets.differences(before.cells, after.cells)):
         return None
-    lines = []
+    lines: list[str] = []
     for column, difference in whole.items():
         lines += _item_by_item(column, before, after) if column in _SEPARATORS else [difference]
     remarks = []

@@ -71,3 +71,13 @@ async def test_a_spell_that_the_dm_casts_says_who_is_up_and_has_it(table, ilse, 
     await dm("/fight start", 5)
     assert "Ilse is up. If the spell was theirs, undo this and add character:Ilse" in await dm("/cast spell:web")
     assert "is up" not in await dm("/cast spell:darkness")
+
+
+async def test_a_list_that_is_typed_again_is_fresh_but_one_that_is_imported_again_is_not(ilse, dm):
+    await ilse("/cast spell:web")
+    assert "crossed off any more" in await ilse("/character edit character:Ilse spells:shield x2, web, blur")
+    assert "last Web" in await ilse("/cast spell:web")
+    await dm.press(await dm.upload('name,ac,spells\nIlse,7,"shield x2, web, blur"'), "Apply")
+    assert "Cast since the last rest: Web" in await ilse("/status")
+    await dm.press(await dm.upload('name,spells\nIlse,"web, sleep"'), "Apply")
+    assert "last Web" in await ilse("/cast spell:web")

@@ -2,7 +2,7 @@
 
 import rules
 from bot import names
-from bot.combat import effects, outcomes, turns
+from bot.combat import effects, outcomes, spells, turns
 from bot.errors import Refusal
 from bot.game import journal, permissions
 from bot.game.effects import listing, wounds
@@ -11,7 +11,6 @@ from bot.models.actions import ActionKind, Done
 from bot.models.characters import Character
 from bot.models.effects import TimeRequest, in_brief
 from bot.models.phrases import duration, game_time
-from bot.models.records import Operation
 
 _DAY = 86_400
 
@@ -37,7 +36,7 @@ def _rest(table: Table, seconds: int) -> tuple[list[Character], list[str]]:
         raise Refusal("Less than a day of rest heals nothing. Give days, or leave out rest.")
     healed, lines = _heal(table, seconds // _DAY) if seconds >= _DAY else ([], ["Less than a day heals no wounds."])
     for who in casters:
-        table.ledger.change(who, "used", Operation.SET, {})
+        spells.regain(table, who)
     if casters:
         lines.append(f"Spells are back for {names.listed((who.name for who in casters), 30)}.")
     return [*healed, *casters], lines

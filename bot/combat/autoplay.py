@@ -8,7 +8,7 @@ from bot.combat.scene import Happenings, Scene
 from bot.models.fights import Fight, Fighter
 from bot.models.foes import Foe
 from bot.models.rehearsals import NotKnown, Omission
-from rules import Power, Trait
+from rules import Power
 
 MOST_ROUNDS = 50
 
@@ -62,9 +62,7 @@ class Autoplay:
         self._look_at_morale = True
 
     def _can_fight(self, who: Fighter) -> bool:
-        """A stun or a surprise costs one turn, and so does not count."""
-        lasting = (each.rule for each in effects.borne_by(self.scene, who) if not each.ends_with_fight)
-        return who.standing and not any(rule and Trait.CANNOT_ACT in rule.traits for rule in lasting)
+        return who.standing and not effects.disabled_by(self.scene, who)
 
     def ending(self) -> Ending | None:
         if not any(foe.in_play for foe in self.theirs):

@@ -78,6 +78,14 @@ def stopped_by(scene: Scene, who: Fighter, fight: Fight | None = None) -> str | 
     return None
 
 
+def disabled_by(scene: Scene, who: Fighter) -> str | None:
+    """As `stopped_by`, but a stun or a surprise costs only one turn, and so does not count."""
+    for effect in borne_by(scene, who):
+        if not effect.ends_with_fight and effect.rule and Trait.CANNOT_ACT in effect.rule.traits:
+            return effect.rule.name
+    return None
+
+
 def begin(
     scene: Scene, name: str, rule: rules.Effect | None, seconds: int | None, caster: Fighter | None = None
 ) -> BorneEffect:

@@ -3,7 +3,7 @@
 from collections import Counter
 
 import rules
-from bot.combat import initiative
+from bot.combat import effects, initiative
 from bot.combat.scene import Scene
 from bot.models.fights import Fight
 from bot.models.foes import Foe
@@ -31,11 +31,17 @@ def shaken(scene: Scene, fight: Fight) -> dict[str, list[Foe]]:
     return groups
 
 
+def kept_by(scene: Scene, foe: Foe) -> str | None:
+    """The name of the effect that keeps it from fleeing, if there is one."""
+    grabs = (rule.name for rule in effects.rules_of(effects.borne_by(scene, foe)) if rule.name == "Grabbed")
+    return effects.disabled_by(scene, foe) or next(grabs, None)
+
+
 def check(scene: Scene, fight: Fight, foe: Foe, bonus: int = 0) -> bool:
-    """Returns whether it holds. One that does not leaves the fight, with its wounds."""
+    """Returns whether it stays. One that does not leaves the fight, with its wounds."""
     needed = figure(foe)
     scene.happened.morale_checked.add(foe.kind)
-    if needed is None or scene.dice(100) <= needed + bonus:
+    if needed is None or kept_by(scene, foe) or scene.dice(100) <= needed + bonus:
         return True
     initiative.remove(scene, fight, foe)
     foe.fled = True

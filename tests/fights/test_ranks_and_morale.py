@@ -86,3 +86,26 @@ async def test_the_fearless_hold_and_another_scale_is_left_to_the_dm(table, eels
     public, private = map(table.text_of, card.messages)
     assert "Shark holds" in public and "Eel" not in public and "8" in private
     assert "another scale" not in table.seen_by(ann) and "fearless" not in table.seen_by(ann)
+
+
+@pytest.mark.parametrize("effect", ["Asleep", "Held", "Paralysed", "Charmed", "Netted", "Grabbed"])
+async def test_one_that_cannot_flee_rolls_nothing_and_stays(table, eels, dm, effect):
+    await dm(f"/effect add name:{effect} on:Eel 3")
+    card = await dm.press(await dm("/damage amount:5 on:Eel 1-2"), "Morale", 100)
+    assert card.text.splitlines()[:3] == ["Morale", f"Eel 3 cannot flee ({effect}).", "Eel 4 flees."]
+    await dm(f"/effect remove name:{effect}")
+    assert "Eel 3 flees." in await dm("/fight morale creature:Eel 3", 100)
+
+
+async def test_a_sleeper_is_not_left_to_the_dm_whatever_its_score(eels, dm):
+    await dm("/fight edit creature:eels powers:ML 8")
+    await dm("/effect add name:Asleep on:Eel 3")
+    card = await dm("/fight morale creature:eels")
+    assert "Eel 3 cannot flee (Asleep)." in card and "Eel 1, 2, 4: morale 8" in card
+
+
+async def test_the_surprised_can_flee(dm):
+    await dm("/fight end")
+    await dm("/fight add creature:Eel ac:7 hd:2 hp:5 encounter:Reef")
+    await dm("/fight start name:Reef surprised:foes")
+    assert "Eel flees." in await dm("/fight morale creature:Eel", 100)

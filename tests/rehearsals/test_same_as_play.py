@@ -134,6 +134,11 @@ THEMES = {
         lambda states: any(key[1] == "fled" and fled for key, fled in states[-1].items()),
         ("creature:Scrag count:6 hp:2 thac0:20 damage:1 powers:morale 20%",),
     ),
+    "a sleeper stays": Theme(
+        lambda states: states[-1]["Scrag 4", "dead"] and any(states[-1][f"Scrag {n}", "fled"] for n in (1, 2, 3)),
+        ("creature:Scrag count:4 hp:2 thac0:20 damage:1 powers:morale 1%",),
+        during=("/effect add name:Asleep on:Scrag 4",),
+    ),
     "ranks and a foe's spells": Theme(
         bore("Bless"),
         (

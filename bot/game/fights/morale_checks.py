@@ -28,11 +28,19 @@ def _left_to_the_dm(foes: list[Foe]) -> list[str]:
     return [*lines, why] if lines else []
 
 
+def _result(table: Table, fight: Fight, foe: Foe, bonus: int) -> str:
+    if not morale.check(table, fight, foe, bonus):
+        return f"{foe.name} flees."
+    effect = morale.kept_by(table, foe)
+    return f"{foe.name} cannot flee ({effect})." if effect else f"{foe.name} holds."
+
+
 def _check(table: Table, fight: Fight, foes: list[Foe], bonus: int = 0) -> Done:
-    checked, asides = [foe for foe in foes if not _other_score(foe)], _left_to_the_dm(foes)
+    unrolled = [foe for foe in foes if _other_score(foe) and not morale.kept_by(table, foe)]
+    checked, asides = [foe for foe in foes if foe not in unrolled], _left_to_the_dm(unrolled)
     if not checked:
         raise Refusal("\n".join(asides))
-    notes = [f"{foe.name} {'holds' if morale.check(table, fight, foe, bonus) else 'flees'}." for foe in checked]
+    notes = [_result(table, fight, foe, bonus) for foe in checked]
     fleeing = [foe for foe in checked if foe.fled]
     who = name_lists.named_briefly(fleeing) or "nobody"
     summary = f"Morale: {who} flee{'' if len(fleeing) > 1 else 's'}"

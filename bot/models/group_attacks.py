@@ -24,12 +24,12 @@ class GroupAttack:
 
     @property
     def headline(self) -> str:
-        several = len({roll.attacker_id for roll in self.rolls}) > 1
+        number = len({roll.attacker_id for roll in self.rolls})
         hits, strikes = sum(roll.hits for roll in self.rolls), sum(len(roll.strikes) for roll in self.rolls)
         if not hits:
-            return f"{self.attackers} {'all miss' if several else 'misses'}"
+            return f"{self.attackers} {'all miss' if number > 2 else 'both miss' if number == 2 else 'misses'}"
         dealt = sum(roll.dealt for roll in self.rolls)
-        return f"{self.attackers} {'hit' if several else 'hits'} {hits} of {strikes} times, for {dealt}"
+        return f"{self.attackers} {'hit' if number > 1 else 'hits'} {hits} of {strikes} times, for {dealt}"
 
     def counters(self) -> Counter[tuple[int, str]]:
         return sum((roll.counters() for roll in self.rolls), Counter())

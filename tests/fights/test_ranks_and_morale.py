@@ -109,3 +109,16 @@ async def test_the_surprised_can_flee(dm):
     await dm("/fight add creature:Eel ac:7 hd:2 hp:5 encounter:Reef")
     await dm("/fight start name:Reef surprised:foes")
     assert "Eel flees." in await dm("/fight morale creature:Eel", 100)
+
+
+async def test_the_dead_do_not_leave_with_the_living(table, eels, dm):
+    await dm("/damage amount:5 on:Eel 1")
+    card = await dm("/fight remove name:Eel 1-4")
+    assert card.headline == "Eel 2–4 leave the fight" and "Eel 1 is already dead." in card and "Eel 1" in table.board
+    assert (await dm("/fight remove name:Eel 1")).headline == "Eel 1 is taken off the tracker"
+    assert "Eel" not in table.board and "Slain: Eel 1." in await dm("/fight end")
+
+
+async def test_two_attackers_both_miss_and_three_all_miss(eels, dm):
+    assert (await dm("/attack character:Eel 1-2 target:Garth", 1, 1)).headline.endswith(" both miss")
+    assert (await dm("/attack character:Eel 1-3 target:Garth", 1, 1, 1)).headline.endswith(" all miss")

@@ -13,7 +13,7 @@ from bot.models.attacks import Aim, AttackRequest, Target
 from bot.models.characters import Character
 from bot.models.fighters import CATALOGUE
 from bot.models.fights import Fighter
-from bot.models.foes import KnownCreature
+from bot.models.foes import Foe, KnownCreature
 from bot.models.odds import CharacterPlans, OddsRequest, PlannedAttack
 from rules import ArmourClass, Weapon
 
@@ -63,7 +63,7 @@ def known_creatures(table: Table) -> dict[str, KnownCreature]:
     return {name: creature for name, creature in bestiary.creatures(table).items() if is_dm or not creature.id}
 
 
-def as_target(creature: KnownCreature) -> Target:
+def as_target(creature: KnownCreature | Foe) -> Target:
     """The creature as it would be once it was added to a fight."""
     return planning.defended(
         Target(creature.name, "foe", ArmourClass(creature.ac), creature.large, hidden=True, kinds=creature.kinds),

@@ -8,7 +8,7 @@ from bot.game.fights import calls, closing, current_fight, encounters, views
 from bot.game.table import Table
 from bot.models import limits
 from bot.models.actions import ActionKind, Done
-from bot.models.fights import Fight, FightRequest, Tracker
+from bot.models.fights import Fight, Fighter, FightRequest, Tracker
 
 
 def start(table: Table, request: FightRequest) -> Tracker:
@@ -68,11 +68,21 @@ def press_end(table: Table, fight_id: int) -> Done:
     return _finish(table, fight)
 
 
+def _is_or_are(fighters: list[Fighter]) -> str:
+    return f"{name_lists.named_briefly(fighters)} {'is' if len(fighters) == 1 else 'are'}"
+
+
 def remove(table: Table, name: str) -> Done:
     permissions.require_dm(table, "remove someone from a fight")
     fight = current_fight.require_fight(table)
-    leaving = name_lists.find(table, name, among=[*table.foes(fight), *order.side(table, hostile=False)])
+    named = name_lists.find(table, name, among=[*table.foes(fight), *order.side(table, hostile=False)])
+    # A range of numbers takes in the dead, who stay where they fell unless nobody else is named.
+    leaving = [who for who in named if not who.dead] or named
     for who in leaving:
         initiative.remove(table, fight, who)
     summary = f"{name_lists.named_briefly(leaving)} leave{'s' if len(leaving) == 1 else ''} the fight"
-    return Done(journal.log(table, ActionKind.FIGHT, summary, leaving))
+    if leaving[0].dead:
+        summary = f"{_is_or_are(leaving)} taken off the tracker"
+    staying = [who for who in named if who not in leaving]
+    notes = [f"{_is_or_are(staying)} already dead."] if staying else []
+    return Done(journal.log(table, ActionKind.FIGHT, summary, leaving), notes)

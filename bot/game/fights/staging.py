@@ -6,16 +6,15 @@ from bot import names
 from bot.combat import effects, order
 from bot.errors import Refusal
 from bot.game import permissions, roster
+from bot.game.attacks import odds
 from bot.game.fights import current_fight, encounters, opposition
 from bot.game.table import Table
 from bot.models.characters import Character
 from bot.models.effects import BorneEffect, KnownEffect, KnownSpell
 from bot.models.fights import Fight, TurnSlot
 from bot.models.foes import Foe
-from bot.models.kinds import is_of_kind
 from bot.models.records import Record
 from bot.models.rehearsals import Opposition, Programme, RehearsalRequest, Stage
-from rules import Does
 
 _DOING = "rehearse a fight"
 
@@ -69,12 +68,9 @@ def _require_foes(title: str, foes: Iterable[Foe]) -> None:
 
 
 def _is_proof_against(foe: Foe, party: Sequence[Character]) -> bool:
-    needs = foe.power(Does.NEEDS_MAGIC)
-    held = (who.held_weapon for who in party)
-    bonuses = (
-        each.against.magic if each.against and is_of_kind(each.against.foe, foe.kinds) else each.magic for each in held
-    )
-    return foe.hostile and needs is not None and all(bonus < needs.figure for bonus in bonuses)
+    target, held = odds.as_target(foe), (who.held_weapon for who in party)
+    bonuses = (each.against.magic if each.against and target.is_favoured_by(each) else each.magic for each in held)
+    return foe.hostile and target.needs_magic > 0 and all(bonus < target.needs_magic for bonus in bonuses)
 
 
 def _assumed(table: Table, party: Sequence[Character], foes: Sequence[Foe], records: Sequence[Record]) -> Iterator[str]:

@@ -70,7 +70,7 @@ class Target:
     needs_magic: Count = 0
     half_from: tuple[Kind, ...] = ()
     kinds: tuple[Line, ...] = ()
-    """What it is, for a weapon's second bonus: a foe's creature and its type, or the label that was typed."""
+    """What it is, for a weapon's second bonus: a foe's creature, type and new name, or the label that was typed."""
 
     def is_favoured_by(self, weapon: Weapon) -> bool:
         return weapon.against is not None and is_of_kind(weapon.against.foe, self.kinds)

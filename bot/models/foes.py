@@ -82,7 +82,7 @@ class StatBlock(Plain):
 
     @property
     def kinds(self) -> tuple[str, ...]:
-        """What it really is, whatever the players know it as."""
+        """What a weapon's second bonus may name."""
         return (self.true_kind, self.creature_type) if self.creature_type else (self.true_kind,)
 
     def power(self, does: Does) -> Power | None:
@@ -116,6 +116,11 @@ class Placed(StatBlock):
     def kind(self) -> str:
         """As players know it."""
         return self.alias or self.true_kind
+
+    @property
+    def kinds(self) -> tuple[str, ...]:
+        """A new name hides none of what it is, and can add to it: a high priestess may be renamed as a sahuagin."""
+        return (*super().kinds, self.alias) if self.alias else super().kinds
 
 
 _ONCE_A_ROUND = Fraction(1)
@@ -292,7 +297,9 @@ class FoeRequest(Request):
 class FoeEditRequest(FoeRequest):
     creature: Annotated[Several, Option("A foe in this fight, a kind of foe, or names with commas")]
     encounter: Annotated[Typed | None, Option("The prepared encounter in which they wait")] = None
-    name: Annotated[Name | None, Option("What players see it called from now on")] = None
+    name: Annotated[
+        Name | None, Option("What players see it called. A bonus vs sahuagin counts if this says sahuagin")
+    ] = None
     initiative: Annotated[
         int | None, between(*limits.INITIATIVE), Option("Its place in the order, highest first. Also for characters")
     ] = None

@@ -16,7 +16,7 @@ def _words(text: str) -> str:
 
 
 def is_of_kind(kind: str, names: Iterable[str]) -> bool:
-    """`names` are what a foe is: its creature's name and its type. Singular and plural are alike.
+    """`names` are what a foe is: its creature's name, its type and any new name. Singular and plural are alike.
 
     A kind may stand anywhere in a name, as sahuagin does in "Sahuagin guard". A type must end it, since a hill giant is
     a giant and a giant crab is not.

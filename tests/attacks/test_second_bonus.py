@@ -111,3 +111,19 @@ async def test_a_slip_in_a_foes_second_bonus_is_refused_as_on_a_sheet(dm):
         "/fight edit creature:Triton damage:trident +1, +3 vs sahaugin",
     ):
         await dm.refused(line, "Did you mean sahuagin?")
+
+
+async def test_a_new_name_counts_as_well_as_the_old(garth, dm):
+    await dm("/fight add creature:High priestess ac:5 hp:90")
+    assert "\n+1 magic\n" in await garth("/attack target:High priestess", 1)
+    await dm("/fight edit creature:High priestess name:Sahuagin high priestess")
+    assert "+3 magic against sahuagin" in await garth("/attack", 1)
+    await dm("/fight edit creature:Sahuagin guard name:Scaly thing")
+    assert "+3 magic against sahuagin" in await garth("/attack target:Scaly thing", 1)
+
+
+async def test_a_name_given_to_prepared_foes_counts_in_a_rehearsal(garth, dm, understudy):
+    await dm("/fight add creature:High priestess ac:5 hp:90 powers:needs +2 encounter:Temple")
+    assert "Harmed by nobody's weapon in hand" in await dm("/fight rehearse name:Temple")
+    await dm("/fight edit creature:High priestess name:Sahuagin high priestess encounter:Temple")
+    assert "Harmed by nobody's weapon in hand" not in await dm("/fight rehearse name:Temple")

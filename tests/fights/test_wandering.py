@@ -16,11 +16,21 @@ def face_of(creature):
 
 async def test_the_weights_choose_and_the_party_limits_the_number(table, ann, dm):
     seen = table.seen_by(ann)
-    card = await dm("/fight wander", face_of("Giant crab"), 2, 3, 4)
+    card = await dm("/fight wander", face_of("Giant crab"), 2, 3, 4, 2)
     assert card.private and card.headline == "Wandering: 2 × Giant crab"
-    assert "rolled on 3d8: 9, which is cut to 2 for a party of 1" in card
+    assert "rolled on 3d8: 9.\nThat is too many for a party of 1, so 1d2 of them are met: 2." in card
     assert (await dm.press(card, "Roll again", face_of("Giant crab") + 1)).headline == "Wandering: Giant crayfish"
     assert table.seen_by(ann) == seen and "Giant" not in await ann("/history")
+
+
+async def test_a_number_that_fits_stands_and_a_larger_one_is_rolled_again(ann, dm):
+    for name in ("Pip", "Wat"):
+        await dm(f"/character add name:{name} thac0:20")
+    fits = await dm("/fight wander", face_of("Giant crab"), 2, 2, 2)
+    assert fits.headline == "Wandering: 6 × Giant crab" and "too many" not in fits
+    for band in (2, 5):
+        card = await dm("/fight wander", face_of("Giant crab"), 2, 2, 3, band)
+        assert card.headline == f"Wandering: {band} × Giant crab" and f"1d6 of them are met: {band}." in card
 
 
 async def test_hd_holds_for_every_roll(table, ann, dm):

@@ -13,6 +13,7 @@ from bot.models.actions import ActionKind, Visibility
 from bot.models.encounters import PreparedGroup, Wanderers, WanderRequest
 from bot.models.fights import FightRequest, Tracker
 from bot.models.foes import FoeRequest
+from rules import Dice
 
 _USUAL_NAME = "Wandering"
 _DOING = "roll a wandering encounter"
@@ -35,6 +36,16 @@ def _roll_creature(table: Table, hd: int | None) -> str:
     return list(weights)[bisect_left(limits_of_each, table.dice(limits_of_each[-1]))]
 
 
+def _roll_number(table: Table, appearing: Dice, party: int) -> tuple[int, list[str]]:
+    """With how it was rolled. `appearing` may be a whole settlement, so cutting it down would always give the most."""
+    rolled, most = appearing.total(appearing.roll(table.dice)), min(2 * party, limits.FOES_IN_A_FIGHT)
+    how = [f"Their number was rolled on {appearing}: {rolled}."] if appearing.lowest != appearing.highest else []
+    if rolled <= most:
+        return rolled, how
+    band = table.dice(most)
+    return band, [*how, f"That is too many for a party of {party}, so 1d{most} of them are met: {band}."]
+
+
 def _roll(table: Table, name: str, hd: int | None, replacing: PreparedGroup | None) -> Wanderers:
     party = sum(character.in_play for character in table.characters)
     if not party:
@@ -43,13 +54,9 @@ def _roll(table: Table, name: str, hd: int | None, replacing: PreparedGroup | No
             f"Add a character with {roster.how_to_add(table)}"
         )
     creature = _roll_creature(table, hd)
-    appearing = bestiary.entries()[creature].appearing
-    rolled = appearing.total(appearing.roll(table.dice))
-    count = min(rolled, 2 * party, limits.FOES_IN_A_FIGHT)
+    count, how = _roll_number(table, bestiary.entries()[creature].appearing, party)
     foes, notes = foe_figures.group_for(table, FoeRequest(creature=creature, count=count))
-    if appearing.lowest != appearing.highest:
-        cut = f", which is cut to {count} for a party of {party}" if count < rolled else ""
-        notes.append(f"Their number was rolled on {appearing}: {rolled}{cut}.")
+    notes += how
     if replacing:
         replacing.active = False
         notes.append(f"This replaces {replacing.foes.title}, which /dm undo brings back.")

@@ -65,7 +65,8 @@ class Autoplay:
         return who.standing and not effects.disabled_by(self.scene, who)
 
     def ending(self) -> Ending | None:
-        if not any(foe.in_play for foe in self.theirs):
+        won_over = effects.charmed(self.scene)
+        if not any(foe.in_play and foe.id not in won_over for foe in self.theirs):
             return "won"
         if not any(map(self._can_fight, self.ours)):
             return "lost"
@@ -76,12 +77,6 @@ class Autoplay:
         shaken = morale.shaken(self.scene, self.fight) if self._look_at_morale and self._unchecked else {}
         return next((foes for kind, foes in shaken.items() if kind in self._unchecked), [])
 
-    def _holds_back(self, who: Fighter) -> bool:
-        """The rear stays out of melee while the front stands."""
-        if who.rank == "front" or who.held_weapon.ranged:
-            return False
-        return any(other.rank == "front" and other.standing for other in (self.theirs if who.hostile else self.ours))
-
     def choose(self) -> Move:
         scene, fight = self.scene, self.fight
         if foes := self._shaken():
@@ -90,7 +85,7 @@ class Autoplay:
             if not turns.is_spent(scene, fight, who) and (use := tactics.choose(scene, fight, who, self._cast[who.id])):
                 return Cast(who, use)
         armed = taps.attackers(scene, fight)
-        waiting = [who for who in armed if self._holds_back(who)]
+        waiting = [who for who in armed if targeting.holds_back(scene, fight, who)]
         if len(waiting) == len(armed) or not (target := targeting.usual_target(scene, fight, armed[0])):
             return Wait(None)
         if obstacle := _obstacle(scene, armed[0], target):

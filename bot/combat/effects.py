@@ -12,6 +12,7 @@ from rules import Trait
 
 BUILT_IN = {rule.name: rule for rule in rules.EFFECTS}
 ENDED_BY_ATTACKING = {version.effect for version in rules.SPELL_VERSIONS if version.until_attack}
+CHARMED = "Charmed"
 _BLEEDING = rules.Dice("1")
 # In seconds: how long an effect must last to get a warning, and how much of it is left when the warning comes.
 _WARNINGS = ((3600, 600), (1800, 300), (300, 60))
@@ -84,6 +85,13 @@ def disabled_by(scene: Scene, who: Fighter) -> str | None:
         if not effect.ends_with_fight and effect.rule and Trait.CANNOT_ACT in effect.rule.traits:
             return effect.rule.name
     return None
+
+
+def charmed(scene: Scene) -> set[int | None]:
+    """Their ids. Going through the effects once is quicker than asking about each fighter."""
+    held = scene.records.held(BorneEffect)
+    charms = (each for each in held if each.rule and each.rule.name == CHARMED and each.active)
+    return {charm.bearer for charm in charms if not is_over(scene, charm)}
 
 
 def begin(

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.combat import order
+from bot.combat import effects, order
 from bot.combat.scene import Scene
 from bot.models.attacks import Aim
 from bot.models.characters import Character
@@ -20,12 +20,37 @@ def _has_come_forward(scene: Scene, fight: Fight, who: Fighter) -> bool:
     return any(order.deeds(scene, fight, who.id, rounds_ago).melee_attacks for rounds_ago in (0, 1))
 
 
+def _still_fighting(scene: Scene, fight: Fight, *, hostile: bool) -> list[Fighter]:
+    """A charmed foe takes the party for friends, so it is no target and guards no rear."""
+    won_over = effects.charmed(scene) if hostile else ()
+    return [who for who in order.in_order(scene, fight, hostile=hostile) if not who.down and who.id not in won_over]
+
+
+def lacks_reach(who: Fighter) -> bool:
+    """Whether they are in the rear with no missile in hand."""
+    return who.rank == "rear" and not who.held_weapon.ranged
+
+
+def holds_back(scene: Scene, fight: Fight, who: Fighter) -> bool:
+    """Whether they have a front to stay behind, and cannot attack from there."""
+    if not lacks_reach(who):
+        return False
+    return any(other.rank == "front" for other in _still_fighting(scene, fight, hostile=who.hostile))
+
+
+def would_come_forward(scene: Scene, fight: Fight, who: Fighter, target: Fighter) -> bool:
+    """Whether one tap would cost them the shelter of the rear."""
+    if not holds_back(scene, fight, who) or _has_come_forward(scene, fight, who):
+        return False
+    return not aim_by_habit(who, target).depth
+
+
 def standing_opponents(scene: Scene, fight: Fight, who: Fighter) -> list[Fighter]:
     """Those whom the bot may pick, in the order of the fight.
 
     The rear is left out while the front stands. Those within reach come before all others, unless the weapon shoots.
     """
-    standing = [other for other in order.in_order(scene, fight, hostile=not who.hostile) if not other.down]
+    standing = _still_fighting(scene, fight, hostile=not who.hostile)
     if any(other.rank == "front" for other in standing):
         standing = [other for other in standing if other.rank == "front" or _has_come_forward(scene, fight, other)]
     attackable = [other for other in standing if other.land_ac is not None] or standing
@@ -35,7 +60,9 @@ def standing_opponents(scene: Scene, fight: Fight, who: Fighter) -> list[Fighter
 
 
 def is_fair_target(scene: Scene, fight: Fight, who: Fighter, other: Fighter) -> bool:
-    return other.hostile != who.hostile and other.standing and order.slot_of(scene, fight, other) is not None
+    if other.hostile == who.hostile or not other.standing or order.slot_of(scene, fight, other) is None:
+        return False
+    return not (other.hostile and other.id in effects.charmed(scene))
 
 
 def usual_target(scene: Scene, fight: Fight, who: Fighter) -> Fighter | None:

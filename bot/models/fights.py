@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from functools import lru_cache
 from operator import add
 from typing import Annotated, Literal, NamedTuple
@@ -126,6 +127,21 @@ class Participant:
     """The initiative that places them."""
 
 
+class Decision(Enum):
+    """Why a fight may be ended."""
+
+    FOES_GONE = auto()
+    FOES_CHARMED = auto()
+    FOES_HELPLESS = auto()
+    PARTY_DOWN = auto()
+    PARTY_HELPLESS = auto()
+
+    @property
+    def leaves_targets(self) -> bool:
+        """The helpless can still be attacked and may recover, so turns are called as usual."""
+        return self in (Decision.FOES_HELPLESS, Decision.PARTY_HELPLESS)
+
+
 @dataclass(frozen=True)
 class Tracker:
     fight: Fight
@@ -137,7 +153,7 @@ class Tracker:
     up: Collection[int]
     acted: Collection[int]
     """Those whose turn in this round is over."""
-    foes_gone: bool
+    decision: Decision | None
 
 
 @dataclass(frozen=True)
@@ -182,9 +198,11 @@ class TurnCall:
     attacks_left: int = 0
     needs_depth: bool = False
     resumed: bool = False
-    """Whether the turn was called before, and is called again because its Attack button is out of date."""
-    foes_gone: bool = False
+    """Whether the turn was called before, and is called again because its buttons are out of date."""
+    decision: Decision | None = None
     hopeless: HopelessWeapon | None = None
+    leaves_the_rear: bool = False
+    """Whether one tap would bring someone out of the rear."""
 
     @property
     def button_target(self) -> int | None:

@@ -20,6 +20,32 @@ async def test_the_rear_is_marked_and_left_alone(table, bob, dm):
     assert "rear" not in table.board
 
 
+async def test_the_call_warns_that_attacking_leaves_the_rear(bob, dm):
+    async def his_call():
+        while "Vladimir is up" not in (call := await dm("/fight next")):
+            pass
+        return call
+
+    warning = "Attacking leaves the rear"
+    assert warning not in await his_call()
+    await bob("/character position rank:rear")
+    assert warning in (call := await his_call())
+    await bob.press(call, "Attack Shark", 1)
+    assert warning not in await his_call(), "he has come forward already"
+    assert warning in await his_call()
+    await dm("/damage amount:50 on:Garth")
+    assert warning not in await his_call(), "there is no front to stay behind"
+
+
+async def test_a_rehearsal_names_those_whom_it_keeps_in_the_rear(bob, dm, understudy):
+    note = "In the rear, and making no attacks while the front stands"
+    assert note not in await dm("/fight rehearse")
+    await bob("/character position rank:rear")
+    assert f"{note}: Vladimir." in await dm("/fight rehearse")
+    await bob("/fight ready weapon:light crossbow")
+    assert note not in await dm("/fight rehearse")
+
+
 async def test_several_move_in_one_action(table, ann, dm):
     await ann.refused("/character position", "Give a place or a rank")
     await ann.refused("/character position character:party rank:rear", "Vladimir is not your character")

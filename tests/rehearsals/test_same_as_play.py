@@ -139,6 +139,19 @@ THEMES = {
         ("creature:Scrag count:4 hp:2 thac0:20 damage:1 powers:morale 1%",),
         during=("/effect add name:Asleep on:Scrag 4",),
     ),
+    "a charmed foe is spared": Theme(
+        lambda states: states[-1]["Scrag", "dead"] and not states[-1]["Thrall", "wounds"],
+        ("creature:Thrall hp:9 powers:none", "creature:Scrag hp:20 thac0:20 damage:1 rank:rear powers:fearless"),
+        during=("/effect add name:Charmed on:Thrall",),
+    ),
+    "the rear holds back": Theme(
+        lambda states: states[-1]["Pip", "last_aim"] is None,
+        ("creature:Scrag hp:12 thac0:20 damage:1 powers:none",),
+        (
+            "/character add name:Pip class:thief level:1 ac:10 hp:4 weapon:dagger",
+            "/character position character:Pip rank:rear",
+        ),
+    ),
     "ranks and a foe's spells": Theme(
         bore("Bless"),
         (
@@ -320,5 +333,6 @@ async def test_a_rehearsed_fight_goes_as_the_buttons_play_it(table, dm, title, s
     assert played.tallies == {who.id: who.swings for who in real.characters}
     fell = {who.id for who in real.characters if values(states, (who.name, "standing"))[:2] == [True, False]}
     assert played.fallen == fell
-    assert (played.ending == "won") == (not any(foe.hostile and foe.in_play for foe in real.foes(real.fight)))
+    left = {foe.id for foe in real.foes(real.fight) if foe.hostile and foe.in_play}
+    assert (played.ending == "won") == (left <= effects.charmed(real))
     assert seed or theme.shown_by(states), "The theme did not come up, so give it surer figures."

@@ -10,7 +10,7 @@ from bot.game.fights import calls, views
 from bot.game.table import Table
 from bot.models.actions import Action, ActionKind
 from bot.models.effects import BorneEffect
-from bot.models.fights import Fight, TurnCall
+from bot.models.fights import Decision, Fight, TurnCall
 from bot.models.news import MoraleDue
 from bot.models.phrases import reminder_words
 
@@ -21,7 +21,7 @@ class _Turn(NamedTuple):
     button: int | None
     """The target that its call's Attack button holds."""
     used_up: bool
-    foes_gone: bool
+    decision: Decision | None
 
 
 class Before(NamedTuple):
@@ -33,7 +33,7 @@ class Before(NamedTuple):
 
 def _turn(table: Table, call: TurnCall) -> _Turn:
     used_up = bool(call.up) and all(turns.is_spent(table, call.fight, who) for who in call.up)
-    return _Turn(call.fight.round, call.fight.current, call.button_target, used_up, call.foes_gone)
+    return _Turn(call.fight.round, call.fight.current, call.button_target, used_up, call.decision)
 
 
 def take_note(table: Table) -> Before:
@@ -57,9 +57,7 @@ def _call_if_changed(table: Table, action: Action, fight: Fight, before: _Turn |
     now = _turn(table, call)
     if before is None or (now.round, now.current) != (before.round, before.current):
         table.news.turns.append(calls.with_advice(table, call))
-    elif now.foes_gone and not before.foes_gone:
-        table.news.turns.append(call)
-    elif now.button != before.button and call.attacks_left:
+    elif (now.decision and now.decision != before.decision) or (now.button != before.button and call.attacks_left):
         table.news.turns.append(calls.with_advice(table, replace(call, resumed=True)))
     elif now.used_up and not before.used_up and action.kind in (ActionKind.ATTACK, ActionKind.CAST):
         table.news.turn_used_up = fight

@@ -4,21 +4,13 @@ from dataclasses import replace
 
 import rules
 from bot.combat import planning, taps, targeting, turns
-from bot.game import roster
 from bot.game.attacks import odds
+from bot.game.fights import decisions
 from bot.game.table import Table
 from bot.models.characters import Character
 from bot.models.fights import Fight, Fighter, HopelessWeapon, TurnCall
 from bot.models.limits import WORST_AC
 from rules import ArmourClass, Attack
-
-
-def foes_gone(table: Table, fight: Fight) -> bool:
-    """Whether every foe has died or left. A fight that has had none yet is still waiting for them."""
-    foes = [foe for foe in table.foes(fight) if foe.hostile]
-    if foes:
-        return not any(foe.in_play for foe in foes)
-    return any(foe.hostile for foe in roster.departed_foes(table, fight))
 
 
 def call(table: Table, fight: Fight, *, new_round: bool = False) -> TurnCall:
@@ -36,7 +28,7 @@ def call(table: Table, fight: Fight, *, new_round: bool = False) -> TurnCall:
         target,
         attacks_left,
         needs_depth,
-        foes_gone=foes_gone(table, fight),
+        decision=decisions.of(table, fight),
     )
 
 
@@ -60,7 +52,9 @@ def _hopeless_weapon(table: Table, who: Character, victim: Fighter) -> HopelessW
 
 def with_advice(table: Table, plain: TurnCall) -> TurnCall:
     """For a call that is about to be posted. Every action compares calls, and that needs none of this."""
-    who = next(iter(plain.up), None)
-    if not isinstance(who, Character) or plain.target is None or plain.needs_depth:
+    if (target := plain.target) is None or plain.needs_depth:
         return plain
-    return replace(plain, hopeless=_hopeless_weapon(table, who, plain.target))
+    who = next(iter(plain.up), None)
+    hopeless = _hopeless_weapon(table, who, target) if isinstance(who, Character) else None
+    leaves_the_rear = any(targeting.would_come_forward(table, plain.fight, each, target) for each in plain.up)
+    return replace(plain, hopeless=hopeless, leaves_the_rear=leaves_the_rear)

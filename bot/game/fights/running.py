@@ -4,7 +4,7 @@ from bot import names
 from bot.combat import initiative, order, turns
 from bot.errors import Refusal
 from bot.game import journal, name_lists, permissions
-from bot.game.fights import calls, closing, current_fight, encounters, views
+from bot.game.fights import closing, current_fight, decisions, encounters, views
 from bot.game.table import Table
 from bot.models import limits
 from bot.models.actions import ActionKind, Done
@@ -63,7 +63,7 @@ def end(table: Table, name: str | None = None) -> Done:
 def press_end(table: Table, fight_id: int) -> Done:
     permissions.require_dm(table, "end a fight")
     fight = current_fight.running_fight(table, fight_id)
-    if not calls.foes_gone(table, fight):
+    if not decisions.of(table, fight):
         raise Refusal("The fight has gone on since this button was posted. To end it all the same, use /fight end.")
     return _finish(table, fight)
 

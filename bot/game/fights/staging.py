@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from bot import names
-from bot.combat import effects, order
+from bot.combat import effects, order, targeting
 from bot.errors import Refusal
 from bot.game import permissions, roster
 from bot.game.attacks import odds
@@ -11,7 +11,7 @@ from bot.game.fights import current_fight, encounters, opposition
 from bot.game.table import Table
 from bot.models.characters import Character
 from bot.models.effects import BorneEffect, KnownEffect, KnownSpell
-from bot.models.fights import Fight, TurnSlot
+from bot.models.fights import Fight, Fighter, TurnSlot
 from bot.models.foes import Foe
 from bot.models.records import Record
 from bot.models.rehearsals import Opposition, Programme, RehearsalRequest, Stage
@@ -73,14 +73,23 @@ def _is_proof_against(foe: Foe, party: Sequence[Character]) -> bool:
     return foe.hostile and target.needs_magic > 0 and all(bonus < target.needs_magic for bonus in bonuses)
 
 
+def _behind_the_front(side: Sequence[Fighter]) -> list[Fighter]:
+    """Those in the rear who have no missile in hand, if their side has a front."""
+    has_front = any(who.rank == "front" and who.standing for who in side)
+    return [who for who in side if has_front and targeting.lacks_reach(who)]
+
+
 def _assumed(table: Table, party: Sequence[Character], foes: Sequence[Foe], records: Sequence[Record]) -> Iterator[str]:
     playing = {who.id for who in party}
     without_saves = [who.name for who in party if who.saving_throws(table.setup.tables) is None]
     may_force_saves = any(foe.spells or foe.classes or any(power.save for power in foe.powers) for foe in foes)
+    ours: list[Fighter] = [*party, *(foe for foe in foes if foe.ally)]
+    held_back = [*_behind_the_front(ours), *_behind_the_front([foe for foe in foes if foe.hostile])]
     lists = {
         "Starting hurt": [f"{who.name} ({who.health})" for who in party if who.wounds],
         "Starting under": [record.name for record in records if isinstance(record, BorneEffect)],
         "Out of the water, but within everyone's reach": [who.name for who in party if who.position == "dry"],
+        "In the rear, and making no attacks while the front stands": [who.kind for who in held_back],
         "Untouched by whatever needs a save, for want of saving throws": without_saves if may_force_saves else [],
         "Harmed by nobody's weapon in hand": [foe.true_kind for foe in foes if _is_proof_against(foe, party)],
         "Not taking part": [who.name for who in table.characters if who.id not in playing],

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from bot.combat import figures, order, turns
 from bot.game import permissions
 from bot.game.effects import listing
-from bot.game.fights import calls, current_fight
+from bot.game.fights import current_fight, decisions
 from bot.game.table import Table
 from bot.models.characters import Character
 from bot.models.effects import BorneEffect
@@ -21,8 +21,8 @@ def tracker(table: Table, fight: Fight) -> Tracker:
     revealed = {foe.id: ac.value for foe in foes if foe.revealed and (ac := figures.armour_class(table, foe))}
     places, up = order.participants(table, fight), {who.id for who in turns.up(table, fight)}
     acted = {place.who.id for place in places if order.has_acted(table, fight, place.slot)}
-    effects, foes_gone = listing.running(table), calls.foes_gone(table, fight)
-    return Tracker(fight, places, fallen, table.setup.clock, effects, revealed, up, acted, foes_gone)
+    effects, decision = listing.running(table), decisions.of(table, fight)
+    return Tracker(fight, places, fallen, table.setup.clock, effects, revealed, up, acted, decision)
 
 
 def posted_tracker(table: Table, fight_id: int) -> PostedTracker | None:

@@ -4,7 +4,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from bot.models.effects import RunningEffect
-from bot.models.fights import HopelessWeapon, TurnCall, is_up_sentence, name_of_turn
+from bot.models.fights import Decision, HopelessWeapon, TurnCall, is_up_sentence, name_of_turn
 from bot.models.limits import WORST_AC
 from bot.models.news import MoraleDue, News
 from bot.models.phrases import duration, numbered, plural
@@ -20,6 +20,14 @@ _JOINERS_EXPLAINED = 6
 _PLAYERS_WARNED = 50
 _MORALE_BUTTONS = 5
 _PICK_THE_DEPTH = "To shoot into the water, pick the depth under My turn."
+_LEAVES_THE_REAR = "Attacking leaves the rear, and makes them a target. Next keeps them back."
+_DECIDED = {
+    Decision.FOES_GONE: "No foes are left.",
+    Decision.FOES_CHARMED: "Only charmed foes are left.",
+    Decision.FOES_HELPLESS: "No foe can fight.",
+    Decision.PARTY_DOWN: "The whole party is down.",
+    Decision.PARTY_HELPLESS: "Nobody in the party can fight.",
+}
 
 
 def _attack_button(call: TurnCall) -> list[Button]:
@@ -29,7 +37,7 @@ def _attack_button(call: TurnCall) -> list[Button]:
     return [Button(f"Attack {call.target.name}" if call.button_target else "Attack", button_id, "primary")]
 
 
-def _advice(hopeless: HopelessWeapon | None) -> list[str]:
+def _weapon_advice(hopeless: HopelessWeapon | None) -> list[str]:
     if hopeless is None:
         return []
     held, best = (escape(str(weapon).lower()) for weapon in (hopeless.held, hopeless.best))
@@ -42,30 +50,38 @@ def _advice(hopeless: HopelessWeapon | None) -> list[str]:
     return [*lines, "A roll that would hit on land still earns a swing."] if hopeless.teaches else lines
 
 
-def _turn(call: TurnCall) -> Reply:
+def _advice(call: TurnCall) -> list[str]:
+    if call.needs_depth:
+        return [_PICK_THE_DEPTH]
+    return [*([_LEAVES_THE_REAR] if call.leaves_the_rear else []), *_weapon_advice(call.hopeless)]
+
+
+def _whose_turn(call: TurnCall) -> tuple[str, list[int]]:
+    """The line, and whom it pings."""
     start = f"**Round {call.fight.round}.** " if call.new_round else ""
-    buttons = tracker_card.turn_buttons(call.fight, foes_gone=call.foes_gone)
-    if call.foes_gone:
-        lines = ["**No foes are left.** The DM can end the fight.", f"{start}{escape(is_up_sentence(call.up))}."]
-        return Reply(lines=lines, buttons=buttons)
+    if call.decision and (call.resumed or not call.decision.leaves_targets):
+        return f"{start}{escape(is_up_sentence(call.up))}.", []
     if not call.up:
-        return Reply(lines=[f"{start}Nobody can act this round."], buttons=buttons)
-    if attack := _attack_button(call):
-        buttons = [*attack, *(replace(button, style="secondary") for button in buttons)]
-    who = f"**{escape(name_of_turn(call.up))}**"
+        return f"{start}Nobody can act this round.", []
+    who, several = f"**{escape(name_of_turn(call.up))}**", len(call.up) > 1
     if call.resumed:
         left = f"{counted(call.attacks_left, 'attack')} left" if call.target else "nobody left to attack"
-        advice = [_PICK_THE_DEPTH] if call.needs_depth else _advice(call.hopeless)
-        return Reply(lines=[f"{who} {'each have' if len(call.up) > 1 else 'has'} {left}.", *advice], buttons=buttons)
+        return f"{who} {'each have' if several else 'has'} {left}.", []
     # A DM who has asked to be forgotten has no id.
     whose = f", <@{call.user_id}>" if call.user_id else ""
-    lines = [f"{start}{who} {'are' if len(call.up) > 1 else 'is'} up{whose}."]
-    if call.needs_depth:
-        lines.append(_PICK_THE_DEPTH)
-    elif call.target and call.attacks_left > 1:
-        lines[0] += f" That is {call.attacks_left} attacks{' each' if len(call.up) > 1 else ''}."
-    lines += _advice(call.hopeless)
-    return Reply(lines=lines, buttons=buttons, pings=[call.user_id] if call.user_id else [])
+    line = f"{start}{who} {'are' if several else 'is'} up{whose}."
+    if call.target and not call.needs_depth and call.attacks_left > 1:
+        line += f" That is {call.attacks_left} attacks{' each' if several else ''}."
+    return line, [call.user_id] if call.user_id else []
+
+
+def _turn(call: TurnCall) -> Reply:
+    buttons = tracker_card.turn_buttons(call.fight, call.decision)
+    if attack := _attack_button(call):
+        buttons = [*attack, *(replace(button, style="secondary") for button in buttons)]
+    decided = [f"**{_DECIDED[call.decision]}** The DM can end the fight."] if call.decision else []
+    line, pings = _whose_turn(call)
+    return Reply(lines=[*decided, line, *_advice(call)], buttons=buttons, pings=pings)
 
 
 def _joined(events: News) -> list[str]:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
-from bot.models.fights import Fight, Participant, Readied, Tracker
+from bot.models.fights import Decision, Fight, Participant, Readied, Tracker
 from bot.models.foes import Foe
 from bot.models.phrases import game_time, numbered
 from bot.names import listed
@@ -29,12 +29,14 @@ def next_button(fight: Fight, label: str = "Next") -> Button:
     return Button(label, custom_id(Route.NEXT, fight.id, fight.round, fight.current))
 
 
-def turn_buttons(fight: Fight, *, foes_gone: bool) -> list[Button]:
+def turn_buttons(fight: Fight, decision: Decision | None) -> list[Button]:
     panel = custom_id(Route.PANEL, fight.id)
-    if not foes_gone:
+    if decision is None:
         return [Button("My turn", panel, "primary"), next_button(fight)]
-    end = Button("End fight", custom_id(Route.END_FIGHT, fight.id), "primary")
-    return [end, Button("My turn", panel), next_button(fight)]
+    end = custom_id(Route.END_FIGHT, fight.id)
+    if decision.leaves_targets:
+        return [*turn_buttons(fight, None), Button("End fight", end)]
+    return [Button("End fight", end, "primary"), Button("My turn", panel), next_button(fight)]
 
 
 def by_turn(places: Iterable[Participant]) -> list[list[Participant]]:
@@ -98,7 +100,7 @@ def tracker(view: Tracker) -> Reply:
         [(name, "\n".join(fit(lines, _SECTION_LENGTH, _MORE))) for name, lines in sections.items() if lines],
         footer=f"Game time {game_time(view.clock)}",
         buttons=[
-            *turn_buttons(fight, foes_gone=view.foes_gone),
+            *turn_buttons(fight, view.decision),
             Button("Why?", custom_id(Route.ORDER, fight.id)),
             Button("DM", custom_id(Route.SECRETS, fight.id)),
         ],

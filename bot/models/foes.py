@@ -297,9 +297,7 @@ class FoeRequest(Request):
 class FoeEditRequest(FoeRequest):
     creature: Annotated[Several, Option("A foe in this fight, a kind of foe, or names with commas")]
     encounter: Annotated[Typed | None, Option("The prepared encounter in which they wait")] = None
-    name: Annotated[
-        Name | None, Option("What players see it called. A bonus vs sahuagin counts if this says sahuagin")
-    ] = None
+    name: Annotated[Name | None, Option("What players see it called. A weapon's second bonus reads it too")] = None
     initiative: Annotated[
         int | None, between(*limits.INITIATIVE), Option("Its place in the order, highest first. Also for characters")
     ] = None

@@ -29,7 +29,8 @@ async def test_the_call_warns_that_attacking_leaves_the_rear(bob, dm):
     warning = "Attacking leaves the rear"
     assert warning not in await his_call()
     await bob("/character position rank:rear")
-    assert warning in (call := await his_call())
+    call = await his_call()
+    assert warning in call
     await bob.press(call, "Attack Shark", 1)
     assert warning not in await his_call(), "he has come forward already"
     assert warning in await his_call()
@@ -140,7 +141,7 @@ async def test_the_surprised_can_flee(dm):
 async def test_the_dead_do_not_leave_with_the_living(table, eels, dm):
     await dm("/damage amount:5 on:Eel 1")
     card = await dm("/fight remove name:Eel 1-4")
-    assert card.headline == "Eel 2–4 leave the fight" and "Eel 1 is already dead." in card and "Eel 1" in table.board
+    assert card.headline == "Eel 2-4 leave the fight" and "Eel 1 is already dead." in card and "Eel 1" in table.board
     assert (await dm("/fight remove name:Eel 1")).headline == "Eel 1 is taken off the tracker"
     assert "Eel" not in table.board and "Slain: Eel 1." in await dm("/fight end")
 

@@ -9,8 +9,10 @@ from rules import Trait
 
 def _is_overcome(table: Table, who: Fighter) -> bool:
     """Whether they are down, helpless or charmed. A net or a stun is soon got over, and decides nothing."""
-    borne = (effect.rule for effect in effects.borne_by(table, who) if effect.rule)
-    return not who.standing or any(Trait.HELPLESS in rule.traits or rule.name == effects.CHARMED for rule in borne)
+    return not who.standing or any(
+        effect.rule and (Trait.HELPLESS in effect.rule.traits or effect.rule.name == effects.CHARMED)
+        for effect in effects.borne_by(table, who)
+    )
 
 
 def _of_the_foes(table: Table, fight: Fight) -> Decision | None:

@@ -1,6 +1,5 @@
 """A fight that plays itself. Each step is one press of a button, made through the same functions as a real one."""
 
-from collections import Counter, defaultdict
 from typing import Literal, NamedTuple
 
 from bot.combat import effects, figures, morale, order, repertoire, spells, tactics, taps, targeting, turns
@@ -55,7 +54,6 @@ class Autoplay:
         self.theirs = [place.who for place in places if place.who.hostile]
         self._casters_turns = {place.slot.turn for place in places if place.who.powers or place.who.spells}
         self.omissions: dict[tuple[str, Omission], None] = {}
-        self._cast: defaultdict[int, Counter[str]] = defaultdict(Counter)
         self._unchecked = {who.kind for who in self.theirs}
         self.someone_fell = False
         """In the last move."""
@@ -82,7 +80,7 @@ class Autoplay:
         if foes := self._shaken():
             return CheckMorale(foes)
         for who in turns.up(scene, fight) if fight.current in self._casters_turns else ():
-            if not turns.is_spent(scene, fight, who) and (use := tactics.choose(scene, fight, who, self._cast[who.id])):
+            if not turns.is_spent(scene, fight, who) and (use := tactics.choose(scene, fight, who)):
                 return Cast(who, use)
         armed = taps.attackers(scene, fight)
         waiting = [who for who in armed if targeting.holds_back(scene, fight, who)]
@@ -110,7 +108,6 @@ class Autoplay:
                 if isinstance(who, Foe) and isinstance(means, Power):
                     spells.use_power(scene, who, means, targets)
                 else:
-                    self._cast[who.id][name] += 1
                     spells.cast(scene, who, repertoire.as_listed(scene, who, name), targets)
         self.someone_fell = finish_action(scene).someone_fell
         self._look_at_morale = self.someone_fell or isinstance(move, CheckMorale)

@@ -24,6 +24,7 @@ WARM_UP_ALLOWANCE = 3
 """How many times as much work a rehearsal with a warm-up may do."""
 _UNUSED_NUMBER = 2**53 + 1
 """Higher than any stored id or action number, so that no old aim or effect can point at a rehearsed foe."""
+_RESTED: Mapping[str, object] = {"wounds": 0, "used": {}}
 
 Tallies = Mapping[int, int]
 
@@ -111,7 +112,7 @@ class _Rehearsal:
         return played
 
     def warm_up(self, scores: dict[int, Score]) -> None:
-        """One party's way through the warm-up fights. Before each, and after it, everyone is healed and raised.
+        """One party's way through the warm-up fights. Before each, and after it, everyone is rested and raised.
 
         Fights so large that the work runs out on the first way through have fewer warm-ups.
         """
@@ -119,9 +120,9 @@ class _Rehearsal:
         at_rest = [each for each in stage.records if not isinstance(each, Fight | InFight)]
         for fights in range(1, max(WARM_UPS) + 1):
             if any(tallies[learner] < full[learner] for learner in self.to_go):
-                tallies = {**tallies, **self.play(_with(at_rest, tallies, wounds=0), stage.warm_up).tallies}
+                tallies = {**tallies, **self.play(_with(at_rest, tallies, **_RESTED), stage.warm_up).tallies}
             if fights in WARM_UPS:
-                played = self.play(_with(stage.records, tallies, wounds=0), stage.foes)
+                played = self.play(_with(stage.records, tallies, **_RESTED), stage.foes)
                 _count(scores.setdefault(fights, Score()), played)
             if self.today.plays == 1 and self.work >= self.allowed:
                 return

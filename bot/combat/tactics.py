@@ -1,6 +1,5 @@
 """When a rehearsed fighter casts a spell or uses a power, and on whom."""
 
-from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -9,6 +8,7 @@ from bot.combat.scene import Scene
 from bot.models.fights import Fight, Fighter
 from bot.models.foes import Foe
 from bot.models.rehearsals import NoteOn, NotKnown, Omission
+from bot.models.spell_lists import castings_left
 from rules import Does, Power, SpellVersion, When
 
 BURST = 3
@@ -68,20 +68,18 @@ def _as_played(who: Fighter, name: str) -> SpellVersion | None:
     return version if (has_dice if version.harms or version.heals else version.duration(level)) else None
 
 
-def _at_hand(scene: Scene, who: Fighter, cast: Counter[str]) -> Iterator[tuple[str, repertoire.Means]]:
-    """A power with no number of uses is used once, and a spell as often as it is listed."""
+def _at_hand(scene: Scene, who: Fighter) -> Iterator[tuple[str, repertoire.Means]]:
+    """A power with no number of uses is used once, and a spell for as long as their list has it."""
     if isinstance(who, Foe):
         yield from ((name, each) for name, each in who.actions.items() if who.used.get(name, 0) < (each.uses or 1))
-    for name in dict.fromkeys(who.spells):
-        if cast[name] < who.spells.count(name):
-            casting_time = repertoire.casting_time(scene, who, name)
-            if casting_time == 1 or not order.in_melee(scene, who):
-                yield name, _as_played(who, name)
+    for name, left in castings_left(who).items():
+        if left and (repertoire.casting_time(scene, who, name) == 1 or not order.in_melee(scene, who)):
+            yield name, _as_played(who, name)
 
 
-def choose(scene: Scene, fight: Fight, who: Fighter, cast: Counter[str]) -> Use | None:
-    """The first that the rules allow and that would do something. `cast` counts the spells that they have cast."""
-    for name, means in _at_hand(scene, who, cast):
+def choose(scene: Scene, fight: Fight, who: Fighter) -> Use | None:
+    """The first that the rules allow and that would do something."""
+    for name, means in _at_hand(scene, who):
         if means and is_played(means) and (targets := _targets(scene, fight, who, means)):
             return Use(name, means, targets)
     return None

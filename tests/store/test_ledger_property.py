@@ -104,7 +104,8 @@ class Campaign(RuleBasedStateMachine):
         self.calls, self.panels, self.turns_taken, self.turn_starts = [], [], {}, {}
         self.say("/dm setup sparring:2 swings_per_step:2")
         for name in NAMES:
-            self.say(f"/character add name:{name} thac0:10 class:fighter level:3 ac:7 hp:30 weapon:dagger")
+            sheet = "thac0:10 class:fighter level:3 ac:7 hp:30 weapon:dagger spells:prayer, invisibility x2"
+            self.say(f"/character add name:{name} {sheet}")
         self.new_fight(powers=POWERS[1])
 
     def teardown(self):

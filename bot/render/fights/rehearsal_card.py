@@ -15,7 +15,7 @@ _READY, _EVEN = 80, 50
 """In per cent."""
 _FEWEST_FOR_A_VERDICT = 10
 _CELLS = 10
-_MANNER = "Except as noted, everyone casts any listed spells or does what one tap would do. No character retreats."
+_MANNER = "Except as noted, everyone casts their remaining spells or does what one tap would do. No character retreats."
 
 
 def under_way(programme: Programme, share: float) -> Reply:

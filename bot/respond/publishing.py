@@ -1,5 +1,7 @@
 """What goes out once an answer is ready, and in what order: its pages, the news, and the edits that follow."""
 
+import asyncio
+from collections.abc import Awaitable
 from contextlib import suppress
 
 from bot.game.transactions import GameAccess
@@ -36,6 +38,20 @@ async def _send(
             )
 
 
+async def _answer_and_announce(
+    interaction: Interaction, game: GameAccess, delivery: Delivery, pages: list[Page], audience: Audience, news: News
+) -> None:
+    await _send(interaction, game, delivery, pages, audience, vital=True)
+    if news.worth_announcing:
+        openly = audience == Audience.PUBLIC and not any(page.reply.audience for page in pages)
+        lines = await payload.prepare(announcements.news(news), game.campaign_id)
+        await _send(interaction, game, delivery, lines, Audience.PUBLIC if openly else Audience.CHANNEL, vital=True)
+
+
+async def _redraw_trackers(interaction: Interaction, game: GameAccess, news: News) -> list[str | None]:
+    return [await redrawing.redraw_tracker(interaction, game, fight) for fight in sorted(news.stale_trackers)]
+
+
 async def publish(
     interaction: Interaction,
     game: GameAccess,
@@ -45,15 +61,17 @@ async def publish(
     news: News | None,
 ) -> None:
     """`news` is None when nothing was saved, and then the pages are all that is sent."""
-    await _send(interaction, game, delivery, pages, audience, vital=news is not None)
     if news is None:
+        await _send(interaction, game, delivery, pages, audience, vital=False)
         return
-    # The news goes first: for Next it is the whole answer, and an edit may have to wait out a rate limit.
-    if news.worth_announcing:
-        openly = audience == Audience.PUBLIC and not any(page.reply.audience for page in pages)
-        lines = await payload.prepare(announcements.news(news), game.campaign_id)
-        await _send(interaction, game, delivery, lines, Audience.PUBLIC if openly else Audience.CHANNEL, vital=True)
-    problems = [await redrawing.redraw_tracker(interaction, game, fight) for fight in sorted(news.stale_trackers)]
+    trackers: Awaitable[list[str | None]] = _redraw_trackers(interaction, game, news)
+    # The edits need not wait for Discord to take the answer, unless that is itself a new tracker.
+    if news.stale_trackers and not any(page.reply.tracker_of for page in pages):
+        trackers = asyncio.ensure_future(trackers)
+    try:
+        await _answer_and_announce(interaction, game, delivery, pages, audience, news)
+    finally:
+        problems = await trackers
     problems += [await redrawing.redraw_card(interaction, game, action) for action in news.stale_cards]
     for problem in filter(None, problems):
         await delivery.send(Page(Reply(lines=[problem])), Audience.PRIVATE, vital=False)

@@ -1,15 +1,14 @@
-"""Running each rehearsal in a process of its own, so that no table waits for another's."""
+"""Whose rehearsal runs when, for how long, and what they are told meanwhile."""
 
 import asyncio
 import logging
-import os
-import pickle
-import subprocess
-import sys
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager, suppress
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from functools import partial
 
+from bot import worker, workers
+from bot.combat.rehearsal import rehearse
 from bot.errors import Refusal
 from bot.models.rehearsals import Findings, Stage
 
@@ -26,32 +25,6 @@ _DIED = "The rehearsal stopped before it had an answer. Nothing was changed, so 
 _SHUTTING_DOWN = "The bot is shutting down, so the rehearsal was stopped. Nothing was changed. Try again in a minute."
 _TOO_LONG = "The bot is too busy to finish this rehearsal, so it was stopped. Try again in a few minutes."
 
-if sys.platform == "win32":
-    _WINDOWS_FLAGS = subprocess.BELOW_NORMAL_PRIORITY_CLASS | subprocess.CREATE_NEW_PROCESS_GROUP
-else:
-    _WINDOWS_FLAGS = 0
-
-
-@asynccontextmanager
-async def _worker() -> AsyncIterator[asyncio.subprocess.Process]:
-    """A new interpreter. One spawned by `multiprocessing` would import the bot's main script, and so all of the bot."""
-    process = await asyncio.create_subprocess_exec(
-        # With -P and this path it finds the very code that the bot runs, whatever is in the working folder.
-        *(sys.executable, "-P", "-m", "bot.rehearsal_worker"),
-        env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        # Ctrl-C then reaches only the bot, which stops the worker and says why.
-        process_group=0,
-        creationflags=_WINDOWS_FLAGS,
-    )
-    try:
-        yield process
-    finally:
-        with suppress(ProcessLookupError):
-            process.kill()
-        await process.wait()
-
 
 class _Rehearsal:
     def __init__(self, stage: Stage, places: asyncio.Semaphore) -> None:
@@ -63,25 +36,17 @@ class _Rehearsal:
 
     async def _play_in_turn(self, stage: Stage, places: asyncio.Semaphore) -> Findings:
         try:
-            async with asyncio.timeout(PATIENCE_SECONDS), places, _worker() as process:
-                return await self._play(stage, process)
+            async with asyncio.timeout(PATIENCE_SECONDS), places:
+                return await workers.run(partial(rehearse, stage, worker.Progress()), self._note)
         except TimeoutError:
             raise Refusal(_TOO_LONG) from None
         except OSError as error:
             log.error("A rehearsal's worker failed: %s", error)
             raise Refusal(_DIED) from None
 
-    async def _play(self, stage: Stage, process: asyncio.subprocess.Process) -> Findings:
-        assert process.stdin and process.stdout
-        process.stdin.write(pickle.dumps(stage))
-        while hundredths := (await process.stdout.readline()).strip():
-            self.done = int(hundredths) / 100
-            self.moved.set()
-        answer = await process.stdout.read()
-        if status := await process.wait():
-            raise ChildProcessError(f"it ended with status {status}")
-        findings: Findings = pickle.loads(answer)
-        return findings
+    def _note(self, done: float) -> None:
+        self.done = done
+        self.moved.set()
 
     async def is_still_going(self) -> bool:
         """Waits until it is time to tell its progress. The offline table holds timers, so its own lines count too."""

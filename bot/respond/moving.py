@@ -1,4 +1,4 @@
-"""Moving a whole campaign out and in. The long work is done on threads, between short calls to the store."""
+"""Moving a whole campaign out and in. The long work is done elsewhere, between short calls to the store."""
 
 import asyncio
 from contextlib import suppress
@@ -13,7 +13,7 @@ from bot.models.caller import Caller
 from bot.models.news import News
 from bot.render.campaigns import transfer_cards
 from bot.render.reply import Audience
-from bot.respond import answering, redrawing
+from bot.respond import answering, redrawing, uploads
 from bot.respond.answering import Outcome
 from bot.respond.gate import Heavy
 from bot.respond.running_bot import Interaction
@@ -31,7 +31,7 @@ async def export(interaction: Interaction) -> None:
 
 async def preview(interaction: Interaction, game: GameAccess, data: bytes, reason: str | None) -> Outcome:
     # The file is checked first, so that nobody is sent to make an empty campaign for a file that is none.
-    found = await asyncio.to_thread(checking.check, data)
+    found = await uploads.read(checking.check, data)
     packed = await asyncio.to_thread(packing.compressed, data)
     caller = await game.write_bookkeeping(archives.require_room)
     await pending.keep(interaction.client.store, caller.guild_id, game.campaign_id, interaction.id, packed)

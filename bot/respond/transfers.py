@@ -18,7 +18,7 @@ from bot.render import notices
 from bot.render.campaigns import transfer_cards
 from bot.render.controls import Route, custom_id
 from bot.render.reply import Audience
-from bot.respond import answering, api_requests, moving
+from bot.respond import answering, api_requests, moving, uploads
 from bot.respond.answering import Outcome
 from bot.respond.api_requests import UNDELIVERED
 from bot.respond.gate import Heavy
@@ -104,6 +104,6 @@ async def import_file(interaction: Interaction, file: discord.Attachment, reason
             raise Refusal("Discord would not hand over that file. Attach it again.") from None
         if whole_campaign or packing.looks_like_one(data):
             return await moving.preview(interaction, game, data, reason)
-        return await _preview(game, await asyncio.to_thread(decoding.decode, data), reason)
+        return await _preview(game, await uploads.read(decoding.decode, data), reason)
 
     await answering.answer(interaction, produce, Audience.PRIVATE, heavy=Heavy.FILE, defer_at_once=True)

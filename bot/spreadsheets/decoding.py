@@ -27,7 +27,7 @@ def require_small(size: int) -> None:
 def decode(data: bytes) -> str:
     require_small(len(data))
     if data.startswith(_ZIP):
-        # Loading openpyxl costs time and memory that most hosts never need to spend.
+        # Only a worker needs openpyxl, which takes time and memory to load.
         from bot.spreadsheets import workbooks
 
         return workbooks.party_text(data)
@@ -35,7 +35,7 @@ def decode(data: bytes) -> str:
         raise Refusal(f"That file is an .xls workbook, or one with a password. {_SAVE_AS_CSV}")
     if what := next((what for start, what in _OTHER_FILES.items() if data.startswith(start)), None):
         raise Refusal(f"That file is {what}, not a spreadsheet. {_SAVE_AS_CSV}")
-    # The same goes for chardet.
+    # Most hosts never import a file, and need not spend memory on chardet.
     import chardet
 
     encoding = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=limits.IMPORT_BYTES)["encoding"]

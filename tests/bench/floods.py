@@ -4,6 +4,7 @@ import asyncio
 import json
 import re
 import string
+from contextlib import suppress
 from functools import partial
 from itertools import product
 from pathlib import Path
@@ -102,8 +103,17 @@ async def meanwhile(flood, *trials):
     return times
 
 
-def peak_bytes(bot):
-    return 1024 * int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{bot.process.pid}/status").read_text())[1])
+def peak_bytes(pid):
+    return 1024 * int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[1])
+
+
+async def bytes_of_workers(bot):
+    """The sum of the peaks of those that are running. One may end as it is looked at."""
+    total, pid = 0, bot.process.pid
+    for child in Path(f"/proc/{pid}/task/{pid}/children").read_text().split():
+        with suppress(OSError, TypeError):
+            total += peak_bytes(child)
+    return total
 
 
 async def floods(stack, folder):
@@ -138,9 +148,10 @@ async def floods(stack, folder):
         ("24 MB from 18 servers", partial(campaigns, servers=range(EMPTY, SERVERS)), False),
     ):
         yardstick, usual = await interleaved(60, partial(one, baseline, "attack", ac=3), odds)
-        attacks, reckonings = await meanwhile(flood(label), attack, odds)
+        attacks, reckonings, workers = await meanwhile(flood(label), attack, odds, partial(bytes_of_workers, bot))
         report(f"{label}: slowest /attack", max(attacks), yardstick, "ms", 250 if from_one_server else None)
         report(f"{label}: median /odds", median(reckonings), usual, "ms")
         report(f"{label}: slowest /odds", max(reckonings), usual, "ms", 5 if from_one_server else None)
-        report(f"{label}: peak memory", peak_bytes(bot) / 10**6, CAP / 10**6, "MB", 1)
+        peak = peak_bytes(bot.process.pid) + max(workers)
+        report(f"{label}: peak memory", peak / 10**6, CAP / 10**6, "MB", 1)
     assert "Traceback" not in bot.log, bot.log

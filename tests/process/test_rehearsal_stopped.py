@@ -10,7 +10,7 @@ async def long_rehearsal(bot, discord):
     """Returns its exchange, and its worker, which is paused so that it cannot finish."""
     exchange = await discord.send("fight rehearse", user=DM, name="12 sahuagin")
     process = psutil.Process(bot.process.pid)
-    await until(lambda: any("bot.rehearsal_worker" in child.cmdline() for child in process.children()))
+    await until(lambda: any("bot.worker" in child.cmdline() for child in process.children()))
     (worker,) = process.children()
     worker.suspend()
     return exchange, worker

@@ -10,7 +10,7 @@ from itertools import count
 import psutil
 import pytest
 
-from bot import rehearsal_worker, rehearsing
+from bot import rehearsing
 from bot.combat.rehearsal import rehearse
 from bot.errors import Refusal
 from tests.combat.scenes import character
@@ -27,7 +27,7 @@ def workers():
 
 def _is_a_worker(process):
     try:
-        return rehearsal_worker.__name__ in process.cmdline()
+        return "bot.worker" in process.cmdline()
     except psutil.NoSuchProcess:
         return False
 
@@ -82,7 +82,7 @@ async def test_a_worker_imports_only_the_engine(rehearsals, monkeypatch, capfd):
     await rehearsals.run(1, DUEL, unheard)
     imported = {line.rpartition("|")[2].strip() for line in capfd.readouterr().err.splitlines()}
     ours = {name.split(".")[1] for name in imported if name.startswith("bot.")}
-    assert "combat" in ours and ours <= {"combat", "models", "names", "errors"}
+    assert "combat" in ours and ours <= {"combat", "models", "names", "errors", "worker"}
     assert not imported & {"discord", "aiohttp", "chardet", "openpyxl", "PIL", "sqlite3", "simcord"}
 
 

@@ -49,13 +49,17 @@ class Packed:
         return (self.name, self._plain.getvalue()) if self.size <= self._most_plain else self.zipped
 
 
+def is_zipped(data: bytes) -> bool:
+    return data.startswith(_ZIP)
+
+
 def named_like_one(filename: str) -> bool:
     return filename.lower().endswith((".json", ".zip"))
 
 
 def looks_like_one(data: bytes) -> bool:
     """Whatever it is called. A workbook is a zip too, but does not begin with a JSON file."""
-    if data.startswith(_ZIP):
+    if is_zipped(data):
         return data[30 : 30 + int.from_bytes(data[26:28], "little")].endswith(b".json")
     return data[:1000].removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"{") and layout.FORMAT.encode() in data[:1000]
 
@@ -82,7 +86,7 @@ def _only_entry(archive: zipfile.ZipFile) -> zipfile.ZipInfo:
 
 @contextmanager
 def opened(data: bytes) -> Iterator[io.BufferedReader]:
-    if not data.startswith(_ZIP):
+    if not is_zipped(data):
         yield io.BufferedReader(io.BytesIO(data))
         return
     if data.count(_ZIP_ENTRY) > _MOST_ENTRIES:
@@ -95,7 +99,7 @@ def opened(data: bytes) -> Iterator[io.BufferedReader]:
 
 
 def compressed(data: bytes) -> bytes:
-    if data.startswith(_ZIP):
+    if is_zipped(data):
         return data
     packed = Packed(layout.NAME, 0)
     packed.write(data)

@@ -1,0 +1,54 @@
+"""The process that does one long job. It imports only what that job needs, so that it starts quickly and stays small.
+
+It reads a pickled job from its input. It writes a line for each hundredth of the work that the job reports, then an
+empty line, and then the job's pickled result or refusal.
+"""
+
+import os
+import pickle
+import sys
+import threading
+from dataclasses import dataclass
+
+from bot.errors import Refusal
+
+_NICENESS = 10
+
+
+@dataclass
+class Progress:
+    """A job that is given one can call it to say how much is done, from 0 to 1."""
+
+    _told: int = 0
+
+    def __call__(self, done: float) -> None:
+        if (hundredths := int(100 * done)) != self._told:
+            self._told = hundredths
+            _send(b"%d\n" % hundredths)
+
+
+def _send(data: bytes) -> None:
+    sys.stdout.buffer.write(data)
+    sys.stdout.buffer.flush()
+
+
+def _end_with_the_bot() -> None:
+    """The bot sends nothing after the job, so this read returns only when the bot is gone, however it went."""
+    os.read(sys.stdin.fileno(), 1)
+    os._exit(1)
+
+
+def main() -> None:
+    if sys.platform != "win32":
+        os.nice(_NICENESS)
+    job = pickle.load(sys.stdin.buffer)
+    threading.Thread(target=_end_with_the_bot, daemon=True).start()
+    try:
+        result = job()
+    except Refusal as refusal:
+        result = Refusal(str(refusal))
+    _send(b"\n" + pickle.dumps(result))
+
+
+if __name__ == "__main__":
+    main()

@@ -86,10 +86,13 @@ async def newcomers(table):
     card = await garth("/attack character:Nerissa ac:5 target:Sahuagin", 19, 2)
     yield "second-bonus", garth, await garth.press(card, "Why?")
     yield "monk", garth, await garth("/status character:Shen")
+    await garth("/cast spell:command character:Nerissa on:the guard")
+    yield "crossed-off", garth, await garth("/cast spell:CLW character:Nerissa", 5)
     yield "caster", garth, await garth("/status character:Nerissa")
     yield "spell-kind", dm, await dm("/cast spell:Silence character:Nerissa rounds:14")
     sheet = b"name,class,level,weapons,spells\nBran,druid,5,scimitar; dagger,faerie fire\nNerissa,cleric,8,mace,bless\n"
     yield "import-sheet", dm, await dm("/dm import", file=("party.csv", sheet))
+    yield "night", dm, await dm("/dm time hours:8 rest:true")
 
 
 async def evening(table):

@@ -13,7 +13,7 @@ async def ilse(table):
 
 
 async def test_each_casting_is_crossed_off_and_one_too_many_is_still_cast(ilse):
-    assert "Ilse has 1 more of it." in await ilse("/cast spell:shield")
+    assert "Ilse has 1 more Shield." in await ilse("/cast spell:shield")
     assert "Spells · Shield · Web · Blur\nCast since the last rest: Shield" in await ilse("/status")
     assert "That was Ilse's last Shield." in await ilse("/cast spell:shield")
     extra = await ilse("/cast spell:shield")

@@ -107,7 +107,7 @@ def _on_their_list(caster: Fighter, name: str, cast: Cast) -> list[str]:
         return [f"{name} is not on {caster.name}'s list."]
     if not cast.crossed_off:
         return [f"{caster.name} had no {name} left. {_HOW_SPELLS_RETURN}"]
-    return [f"{caster.name} has {left} more of it." if left else f"That was {caster.name}'s last {name}."]
+    return [f"{caster.name} has {left} more {name}." if left else f"That was {caster.name}'s last {name}."]
 
 
 def on_its_caster(table: Table, caster: Fighter, casting: Casting, cast: Cast, targets: list[Fighter]) -> list[str]:

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from bot.combat import effects, figures, order, outcomes, powers, turns
 from bot.combat.outcomes import Defended, Harm, Healing, Outcome, PutOn, SavingThrow
 from bot.combat.scene import Scene
-from bot.models.characters import Character
 from bot.models.effects import BorneEffect
 from bot.models.events import Event, What
 from bot.models.fights import WHOLE_TURN, Deeds, Fighter
@@ -143,8 +142,3 @@ def use_power(scene: Scene, who: Foe, power: Power, targets: Sequence[Fighter]) 
     done = Cast((amount,) if amount else (), results, broken=effects.end_by_attacking(scene, who) if results else [])
     _take_the_turn(scene, who, done)
     return done
-
-
-def regain(scene: Scene, who: Character) -> None:
-    if who.used:
-        scene.records.change(who, "used", Operation.SET, {})

@@ -110,8 +110,10 @@ class RunningEffect:
 
     @property
     def needs_watching(self) -> bool:
-        """Whether it will end, does harm or is a grab, as against one that is simply there."""
-        return self.seconds_left is not None or bool(self.effect.each_round or self.holder)
+        """Whether it will end, does harm or holds its bearer, as against one that is simply there."""
+        effect = self.effect
+        holds = self.holder or (effect.rule and Trait.CANNOT_ACT in effect.rule.traits)
+        return self.seconds_left is not None or bool(effect.each_round or holds)
 
 
 _LASTING_NAMED = 5

@@ -12,7 +12,8 @@ from bot.models.fights import Fighter
 
 BOOK = tuple(spell.name for spell in rules.SPELLS)
 _ALIKE, _SLIP = 0.7, 0.8
-_FEWEST_INITIALS = 3
+_SURE_INITIALS = 3
+"""Two could stand for many spells that the bot does not know, so it asks."""
 _NO_SLIPS = {
     *("cause light wounds", "cause serious wounds", "cause critical wounds", "harm", "commune", "part water"),
     *("protection from good", "protection from fire", "protection from lightning", "protection from normal missiles"),
@@ -26,7 +27,7 @@ _NO_SLIPS = {
 def _is_short_for(typed: str, name: str) -> bool:
     """Its initials, as in CLW, or its words with some cut short by a full stop, as in "cure lt. wounds"."""
     short, words = names.fold(typed).replace(".", ". ").split(), names.fold(name).replace(",", "").split()
-    if len(words) >= _FEWEST_INITIALS and "".join(short).replace(".", "") == "".join(word[0] for word in words):
+    if len(words) > 1 and "".join(short).replace(".", "") == "".join(word[0] for word in words):
         return True
 
     def stands_for(part: str, word: str) -> bool:
@@ -48,10 +49,11 @@ def meant_by(typed: str, known: Collection[str], *, may_well_be_new: bool) -> st
         return whole
     if names.fold(typed) in _NO_SLIPS:
         return None
-    if len(in_full := [name for name in whole_names if _is_short_for(typed, name)]) == 1:
+    in_full = [name for name in whole_names if _is_short_for(typed, name)]
+    if len(in_full) == 1 and sum(map(str.isalpha, typed)) >= _SURE_INITIALS:
         return in_full[0]
-    close = names.near_misses(typed, known, _SLIP if may_well_be_new else _ALIKE)
-    begun = names.matching(typed, known)
+    close = in_full or names.near_misses(typed, known, _SLIP if may_well_be_new else _ALIKE)
+    begun = [] if in_full else names.matching(typed, known)
     # "Light" is in several names, but it is not the first word of any, as "Cure" is.
     is_common_word = len(begun) > 1 and not any(names.fold(name).startswith(f"{names.fold(typed)} ") for name in begun)
     if (may_well_be_new and (is_common_word or not close)) or not (begun or close):

@@ -65,6 +65,7 @@ async def test_a_foe_s_spells_are_crossed_off_in_secret(table, fight, dm):
     card = await dm("/cast spell:blur character:Shark")
     assert "last Blur" not in card and "list" not in card
     assert offered(await dm.press(table.tracker, "My turn")) == ["Web (2 left)", "Blur (none left)"]
+    assert "hp · Blur: 0 left" in await dm.press(table.tracker, "DM")
 
 
 async def test_a_spell_that_the_dm_casts_says_who_is_up_and_has_it(table, ilse, dm):
@@ -73,11 +74,13 @@ async def test_a_spell_that_the_dm_casts_says_who_is_up_and_has_it(table, ilse, 
     assert "is up" not in await dm("/cast spell:darkness")
 
 
-async def test_a_list_that_is_typed_again_is_fresh_but_one_that_is_imported_again_is_not(ilse, dm):
+async def test_correcting_a_list_gives_no_spell_back(ilse):
     await ilse("/cast spell:web")
-    assert "crossed off any more" in await ilse("/character edit character:Ilse spells:shield x2, web, blur")
-    assert "last Web" in await ilse("/cast spell:web")
-    await dm.press(await dm.upload('name,ac,spells\nIlse,7,"shield x2, web, blur"'), "Apply")
-    assert "Cast since the last rest: Web" in await ilse("/status")
-    await dm.press(await dm.upload('name,spells\nIlse,"web, sleep"'), "Apply")
-    assert "last Web" in await ilse("/cast spell:web")
+    await ilse("/character edit character:Ilse spells:shield, web x2, sleep")
+    assert "Spells · Shield · Web · Sleep\nCast since the last rest: Web" in await ilse("/status")
+
+
+@pytest.mark.parametrize("initials", ["MM", "m.m."])
+async def test_two_initials_are_asked_about(ilse, initials):
+    await ilse.refused(f"/cast spell:{initials}", "Did you mean Magic missile?")
+    await ilse.refused(f"/character edit character:Ilse spells:{initials}, web", "Did you mean Magic missile?")

@@ -6,7 +6,6 @@ from itertools import islice
 from typing import NamedTuple, NoReturn
 
 from bot import names
-from bot.combat import spells
 from bot.errors import InvalidOption, Refusal
 from bot.game import joining, journal, people, permissions
 from bot.game.campaigns import import_changes
@@ -62,10 +61,7 @@ def _set_lists(table: Table, character: Character, row: Row, lists: Lists, fault
         lists = Lists(table, FoeKinds(table), row, character.weapons)
     for item, problem in lists.problems:
         faults.add(item.where, item.column, problem)
-    spells_before = character.spells
     lists.apply(character)
-    if character.spells != spells_before:
-        spells.regain(table, character)
 
 
 @contextmanager

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from bot import names
-from bot.combat import figures, spells
+from bot.combat import figures
 from bot.errors import InvalidOption, Refusal
 from bot.game import foe_kinds, joining, journal, people, permissions, roster
 from bot.game.characters import armoury, henchmen, status
@@ -169,9 +169,6 @@ def edit(table: Table, name: str, request: SheetEdit) -> Done:
     )
     followers = [henchman for henchman in given if henchman is not character]
     notes = list(differences(before, cells(table, character)).values())
-    if character.used and (request.spells is not None or request.clear == "spells"):
-        spells.regain(table, character)
-        notes.append("no spell is crossed off any more")
     if not notes:
         raise Refusal(
             " ".join(

@@ -2,7 +2,7 @@
 
 import rules
 from bot import names
-from bot.combat import effects, outcomes, spells, turns
+from bot.combat import effects, outcomes, turns
 from bot.errors import Refusal
 from bot.game import journal, permissions
 from bot.game.effects import listing, wounds
@@ -11,6 +11,7 @@ from bot.models.actions import ActionKind, Done
 from bot.models.characters import Character
 from bot.models.effects import TimeRequest, in_brief
 from bot.models.phrases import duration, game_time
+from bot.models.records import Operation
 
 _DAY = 86_400
 
@@ -29,14 +30,14 @@ def _rest(table: Table, seconds: int) -> tuple[list[Character], list[str]]:
     """Those who are healed or have their spells back, and the lines that say so."""
     if table.fights:
         raise Refusal("Nobody rests while a fight is running. End it with /fight end, or leave out rest.")
-    casters = [who for who in table.characters if who.used and not who.dead] if seconds else []
+    if not seconds:
+        raise Refusal("Say how long the rest is. Hours bring spells back, and less than a day of rest heals nothing.")
+    casters = [who for who in table.characters if who.used and not who.dead]
     if seconds < _DAY and not casters:
-        if any(who.used for who in table.characters) and not seconds:
-            raise Refusal("Say how long the rest is, as in /dm time hours:8 rest:true")
-        raise Refusal("Less than a day of rest heals nothing. Give days, or leave out rest.")
+        raise Refusal("Less than a day of rest heals nothing, and no spell is used up. Give days, or leave out rest.")
     healed, lines = _heal(table, seconds // _DAY) if seconds >= _DAY else ([], ["Less than a day heals no wounds."])
     for who in casters:
-        spells.regain(table, who)
+        table.ledger.change(who, "used", Operation.SET, {})
     if casters:
         lines.append(f"Spells are back for {names.listed((who.name for who in casters), 30)}.")
     return [*healed, *casters], lines

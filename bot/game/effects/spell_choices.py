@@ -18,7 +18,7 @@ def taken_for(written: str, spell: str) -> list[str]:
 def _as_written(text: str) -> list[str]:
     written = read_spells(text, unread := Notes())
     if unread.phrases:
-        how = f"write names of up to {limits.NAME_LENGTH} characters, with commas."
+        how = f"write names of up to {limits.NAME_LENGTH} characters with commas, as in bless, sleep x2."
         raise InvalidOption("spells", f"{how} I cannot read {names.listed(unread.phrases, 3)}.")
     if not 1 <= len(written) <= limits.SPELLS_KNOWN:
         raise InvalidOption("spells", f"give 1 to {limits.SPELLS_KNOWN} spells, or none.")

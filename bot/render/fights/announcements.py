@@ -95,7 +95,7 @@ def _joined(events: News) -> list[str]:
 
 def _passed_over(events: News) -> list[str]:
     lines = []
-    for reason, run in groupby(events.passed_over, key=lambda passed: passed[1]):
+    for reason, run in groupby(dict.fromkeys(events.passed_over), key=lambda passed: passed[1]):
         who = [name for name, _ in run]
         lines.append(
             f"{escape(clip(numbered(who), 200))} {'is' if len(who) == 1 else 'are'} passed over ({escape(reason)})."

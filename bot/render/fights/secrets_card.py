@@ -3,6 +3,7 @@
 from bot.models.encounters import FoeGroup
 from bot.models.fights import Secrets
 from bot.models.foes import Foe, routine_words
+from bot.models.spell_lists import castings_left
 from bot.render.armour import armour_words
 from bot.render.controls import Route, custom_id
 from bot.render.fights.tracker_card import fight_title
@@ -42,8 +43,9 @@ def power_lines(foe: Foe | FoeGroup) -> list[str]:
 
 def _numbers(foe: Foe) -> str:
     state = " · dead" if not foe.in_play else " · revealed" if foe.revealed else ""
-    used = (power for name, power in foe.actions.items() if power.uses and foe.used.get(name) and foe.in_play)
-    left = "".join(f" · {escape(power.name or '')}: {foe.uses_left(power)} left" for power in used)
+    uses = castings_left(foe) | {name: foe.uses_left(power) for name, power in foe.actions.items()}
+    counted = (name for name, times in uses.items() if times is not None and foe.used.get(name) and foe.in_play)
+    left = "".join(f" · {escape(name)}: {uses[name]} left" for name in counted)
     return f"**{escape(foe.name)}** · AC {foe.ac} · {foe.hp_left}/{foe.hp} hp{state}{left}"
 
 

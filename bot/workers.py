@@ -7,11 +7,14 @@ import subprocess
 import sys
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
+from types import SimpleNamespace
 from typing import TypeVar
 
 from bot.errors import Refusal
 
 T = TypeVar("T")
+
+_BYTES_AT_A_TIME = 2**18
 
 if sys.platform == "win32":
     _WINDOWS_FLAGS = subprocess.BELOW_NORMAL_PRIORITY_CLASS | subprocess.CREATE_NEW_PROCESS_GROUP
@@ -40,6 +43,16 @@ async def _worker() -> AsyncIterator[asyncio.subprocess.Process]:
         await process.wait()
 
 
+async def _hand_over(job: object, pipe: asyncio.StreamWriter) -> None:
+    """The job may hold a file of 25 MB, and copying that in one go would stop the bot for a tenth of a second."""
+    pieces: list[bytes] = []
+    pickle.dump(job, SimpleNamespace(write=pieces.append))
+    for piece in pieces:
+        for start in range(0, len(piece), _BYTES_AT_A_TIME):
+            pipe.write(piece[start : start + _BYTES_AT_A_TIME])
+            await pipe.drain()
+
+
 async def run(job: Callable[[], T], progress: Callable[[float], object] = lambda _: None) -> T:
     """The job and its result must pickle. It raises the job's refusal, or an `OSError` if the worker fails.
 
@@ -47,7 +60,7 @@ async def run(job: Callable[[], T], progress: Callable[[float], object] = lambda
     """
     async with _worker() as process:
         assert process.stdin and process.stdout
-        process.stdin.write(pickle.dumps(job))
+        await _hand_over(job, process.stdin)
         while hundredths := (await process.stdout.readline()).strip():
             progress(int(hundredths) / 100)
         answer = await process.stdout.read()

@@ -104,7 +104,7 @@ async def answer(
     """Runs `produce` and sends its replies, or a private error.
 
     A `heavy` one first waits for its turn at the gate, and is deferred meanwhile like any slow answer.
-    An answer that moves a file should `defer_at_once`, since an upload can outlast the time for a first answer.
+    One that shows its progress should `defer_at_once`, so that it has a message to edit.
     """
     in_hand = interaction.client.answering
     # A redelivery that overtook the first copy could claim the one answer for its "already counted".

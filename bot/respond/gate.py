@@ -35,6 +35,7 @@ _TOO_LONG = "This waited too long behind other charts, odds or files, so it was 
 @dataclass
 class _Line:
     front: asyncio.Lock = field(default_factory=asyncio.Lock)
+    way_out: asyncio.Lock = field(default_factory=asyncio.Lock)
     jobs: int = 0
 
 
@@ -48,6 +49,9 @@ class Gate:
         """A server's jobs run one at a time, in order. Only the first of them competes with other servers."""
         line = self._lines.setdefault(guild_id, _Line())
         if line.jobs > MOST_WAITING:
+            # Each refusal is a request to Discord. They leave in single file, so that others' answers pass between.
+            async with line.way_out:
+                await asyncio.sleep(0)
             raise Refusal(_FULL)
         line.jobs += 1
         try:

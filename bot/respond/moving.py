@@ -26,7 +26,7 @@ async def export(interaction: Interaction) -> None:
         files = await game.read_at_length(partial(exports.export, upload_limit=interaction.filesize_limit))
         return Outcome(transfer_cards.export(files))
 
-    await answering.answer(interaction, produce, Audience.PRIVATE, heavy=Heavy.FILE, defer_at_once=True)
+    await answering.answer(interaction, produce, Audience.PRIVATE, heavy=Heavy.FILE)
 
 
 async def preview(interaction: Interaction, game: GameAccess, data: bytes, reason: str | None) -> Outcome:

@@ -106,4 +106,4 @@ async def import_file(interaction: Interaction, file: discord.Attachment, reason
             return await moving.preview(interaction, game, data, reason)
         return await _preview(game, await uploads.read(decoding.decode, data), reason)
 
-    await answering.answer(interaction, produce, Audience.PRIVATE, heavy=Heavy.FILE, defer_at_once=True)
+    await answering.answer(interaction, produce, Audience.PRIVATE, heavy=Heavy.FILE)

@@ -200,11 +200,10 @@ async def test_an_export_does_not_see_what_is_played_meanwhile(table, played):
         assert b"".join([*begun, *pieces]) == played
 
 
-async def test_a_file_is_moved_only_after_a_deferral(table, ann, dm):
+async def test_a_file_is_sent_only_after_a_deferral(table, ann, dm):
     await dm("/dm export")
-    await dm.upload("Garth 3")
     first_answers = [request.json["type"] for request in table.env.http_requests if request.path.endswith("/callback")]
-    assert first_answers[-2:] == [discord.InteractionResponseType.deferred_channel_message.value] * 2
+    assert first_answers[-1] == discord.InteractionResponseType.deferred_channel_message.value
 
 
 async def test_history_explains_a_roll_by_its_number(played, bob, dm):

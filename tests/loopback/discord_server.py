@@ -8,6 +8,7 @@ import json
 import re
 import time
 from collections import deque
+from contextlib import AsyncExitStack
 from dataclasses import dataclass, field
 from itertools import count
 
@@ -20,6 +21,8 @@ EPHEMERAL = 64
 _LOADING = 128
 _DEFERRALS = (5, 6)
 RESET, HANG = "reset", "hang"
+_ATTACHMENT_OPTION = 11
+_PIECE = 2**18
 
 
 def reply(body, status=200, **headers):
@@ -93,7 +96,7 @@ class Discord:
         self.commands = {}
         """What is registered, by the path after /applications/, such as "42/commands"."""
         self.mishaps, self.pinged, self.deleted, self.uploads = [], [], [], []
-        self.upload_seconds = 0
+        self.upload_seconds = self.download_seconds = 0
         self.seconds_to_answer = 3
         """Tests lift this for a burst, whose speed depends on the machine and is the benchmark's to judge."""
         self.gateway_faults = deque()
@@ -343,6 +346,31 @@ class Discord:
         data = payloads.command(command, options, focused)
         payload = payloads.interaction(next(self._ids), 4 if focused else 2, self.guild_ids[server], user, data)
         return await self.deliver(payload | (changes or {}))
+
+    async def import_file(self, name, data, *, server):
+        """Returns the answered exchange."""
+
+        async def serve(request):
+            """In pieces, since a pause in this process would be timed as the bot's delay."""
+            await asyncio.sleep(self.download_seconds)
+            response = web.StreamResponse(headers={"Content-Length": str(len(data))})
+            await response.prepare(request)
+            for start in range(0, len(data), _PIECE):
+                await response.write(data[start : start + _PIECE])
+            return response
+
+        async with AsyncExitStack() as stack:
+            runner = web.ServerRunner(web.Server(serve, access_log=None), shutdown_timeout=0.1)
+            await runner.setup()
+            stack.push_async_callback(runner.cleanup)
+            await web.TCPSite(runner, "127.0.0.1", 0).start()
+            url = f"http://127.0.0.1:{runner.addresses[0][1]}/"
+            command = payloads.command("dm import", {"file": "1"}, None)
+            command["options"][0]["options"][0]["type"] = _ATTACHMENT_OPTION
+            attachment = {"id": "1", "filename": name, "size": len(data), "url": url, "proxy_url": url}
+            command["resolved"] = {"attachments": {"1": attachment}}
+            payload = payloads.interaction(next(self._ids), 2, self.guild_ids[server], payloads.DM, command)
+            return await (await self.deliver(payload)).done(600)
 
     async def press(self, message, label, *, server=0, user=payloads.PLAYER):
         button = next(item for row in message["components"] for item in row["components"] if item["label"] == label)

@@ -24,6 +24,12 @@ async def test_uploads_that_outlast_the_three_seconds_arrive(server):
     assert [exchange.callback["type"] for exchange in sent[:2]] == [5, 5] and sent[0].private and sent[1].private
 
 
+async def test_a_download_that_outlasts_the_three_seconds_gets_its_preview(server):
+    server.discord.download_seconds = 3.2
+    preview = await server.discord.import_file("party.csv", b"name,thac0\nIlse,15", server=server.number)
+    assert preview.callback["type"] == 5 and preview.private and "Ilse" in preview.text
+
+
 @pytest.mark.parametrize(
     ("command", "options", "says"),
     [("dm export", {}, "could not get the file"), ("odds", {"character": "Garth", "ac": 3}, "Hits on 19+")],

@@ -110,9 +110,9 @@ class RunningEffect:
 
     @property
     def needs_watching(self) -> bool:
-        """Whether it will end, does harm or holds its bearer, as against one that is simply there."""
+        """Whether it will end, does harm, is a grab or leaves its bearer helpless."""
         effect = self.effect
-        holds = self.holder or (effect.rule and Trait.CANNOT_ACT in effect.rule.traits)
+        holds = self.holder or (effect.rule and Trait.HELPLESS in effect.rule.traits)
         return self.seconds_left is not None or bool(effect.each_round or holds)
 
 

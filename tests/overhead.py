@@ -45,6 +45,6 @@ def pytest_collection_finish():
     components.deepcopy = results.deepcopy = _copy_by_pickling
     gateway.copy = router.copy = SimpleNamespace(deepcopy=_copy_by_pickling)
     # When only a callback is outstanding, simcord sleeps this long before it looks again. Its default is 0.05.
-    Env._settle_internal.__kwdefaults__["idle"] = 0.002
+    Env._settle_internal.__kwdefaults__["idle"] = 0.01
     # The modules and the tests live to the end, so the collector need not look at them again.
     gc.freeze()

@@ -15,6 +15,11 @@ def no_worker_can_start(monkeypatch, tmp_path):
     monkeypatch.setattr(sys, "executable", str(tmp_path / "gone"))
 
 
+async def test_a_worker_gives_back_what_it_read_or_its_refusal(dm):
+    assert "Imported 1 character" in await dm.press(await dm.upload(workbook(PARTY), "party.xlsx"), "Apply")
+    await dm.refused(dm.upload(workbook(PARTY)[:-100], "party.xlsx"), "damaged")
+
+
 async def test_a_small_file_needs_no_worker(dm, no_worker_can_start):
     assert "[Apply]" in await dm.upload("Name,Class,Level\nGarth,fighter,7")
 

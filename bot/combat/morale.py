@@ -3,7 +3,7 @@
 from collections import Counter
 
 import rules
-from bot.combat import effects, initiative
+from bot.combat import effects, initiative, powers
 from bot.combat.scene import Scene
 from bot.models.fights import Fight
 from bot.models.foes import Foe
@@ -33,8 +33,8 @@ def shaken(scene: Scene, fight: Fight) -> dict[str, list[Foe]]:
 
 def kept_by(scene: Scene, foe: Foe) -> str | None:
     """The name of the effect that keeps it from fleeing, if there is one."""
-    grabs = (rule.name for rule in effects.rules_of(effects.borne_by(scene, foe)) if rule.name == "Grabbed")
-    return effects.disabled_by(scene, foe) or next(grabs, None)
+    is_grabbed = any(each.rule and each.rule.name == powers.GRABBED for each in effects.borne_by(scene, foe))
+    return effects.disabled_by(scene, foe) or (powers.GRABBED if is_grabbed else None)
 
 
 def check(scene: Scene, fight: Fight, foe: Foe, bonus: int = 0) -> bool:

@@ -117,6 +117,11 @@ def named_briefly(fighters: Iterable[Fighter]) -> str:
     return names.clip(numbered(called), 100) if len({who.kind for who in everyone}) == 1 else names.listed(called, 4)
 
 
+def is_or_are(fighters: Sequence[Fighter]) -> str:
+    """Their names and the verb, as in "Eel 1-3 are"."""
+    return f"{named_briefly(fighters)} {'is' if len(fighters) == 1 else 'are'}"
+
+
 def is_list_or_group(table: Table, typed: str) -> bool:
     if names.find_whole_name(typed, roster.fighters(table, table.fight), Label.FIGHTER):
         return False

@@ -1,7 +1,7 @@
 """Plain-text phrases that both the history and the cards use."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 
 from bot.errors import Refusal
@@ -118,3 +118,8 @@ def reminder_words(power: Power) -> str | None:
     """It is shown apart from its power, so it says what it is about."""
     about = power.name or (power.subject if power.does == Does.EFFECT else None)
     return f"{about}: {power.reminder}" if about and power.reminder else power.reminder
+
+
+def paragraphs(blocks: Iterable[Sequence[str]]) -> list[str]:
+    """The lines of each block that has any, with an empty line between blocks."""
+    return [line for block in blocks if block for line in ("", *block)][1:]

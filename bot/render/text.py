@@ -35,11 +35,6 @@ def signed(value: int) -> str:
     return f"{value:+d}" if value else "0"
 
 
-def paragraphs(blocks: Iterable[Sequence[str]]) -> list[str]:
-    """The lines of each block that has any, with an empty line between blocks."""
-    return [line for block in blocks if block for line in ("", *block)][1:]
-
-
 def castings(spells: Iterable[str]) -> list[str]:
     """Each spell once, with its count if it is listed more than once."""
     return [f"{name} ×{times}" if times > 1 else name for name, times in Counter(spells).items()]

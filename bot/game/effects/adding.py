@@ -90,7 +90,7 @@ def _immunity_notes(table: Table, immune: list[Fighter], name: str) -> list[str]
     if not immune:
         return []
     so = "but the DM's word overrides that" if permissions.is_dm(table) else "so it does nothing to them"
-    return [f"{name_lists.named_briefly(immune)} {'is' if len(immune) == 1 else 'are'} immune to {name}, {so}."]
+    return [f"{name_lists.is_or_are(immune)} immune to {name}, {so}."]
 
 
 def _description(table: Table, effect: BorneEffect) -> list[str]:

@@ -81,5 +81,5 @@ def raise_up(table: Table, request: RemovalRequest) -> Done:
             notes += joining.join_nearby(table, who)
         if who.down:
             notes.append(f"{who.name} is still down, at {(who.hp or 0) - who.wounds}/{who.hp} hp, until healed.")
-    summary = f"{name_lists.named_briefly(raised)} {'is' if len(raised) == 1 else 'are'} raised from the dead"
+    summary = f"{name_lists.is_or_are(raised)} raised from the dead"
     return Done(journal.log(table, ActionKind.EFFECT, summary, raised), notes)

@@ -12,7 +12,7 @@ from bot.models.characters import Character
 from bot.models.effects import in_brief
 from bot.models.fights import Fight, TurnSlot
 from bot.models.foes import Foe
-from bot.models.phrases import standing
+from bot.models.phrases import paragraphs, standing
 
 
 def _learners(table: Table, fight: Fight, party: list[Character]) -> list[str]:
@@ -61,4 +61,4 @@ def notes(table: Table, fight: Fight) -> list[str]:
         experience.notes_for_fight(table, fight),
         in_brief(listing.running(table)),
     ]
-    return [line for lines in subjects if lines for line in ("", *lines)][1:]
+    return paragraphs(subjects)

@@ -8,7 +8,7 @@ from bot.game.fights import closing, current_fight, decisions, encounters, views
 from bot.game.table import Table
 from bot.models import limits
 from bot.models.actions import ActionKind, Done
-from bot.models.fights import Fight, Fighter, FightRequest, Tracker
+from bot.models.fights import Fight, FightRequest, Tracker
 
 
 def start(table: Table, request: FightRequest) -> Tracker:
@@ -68,10 +68,6 @@ def press_end(table: Table, fight_id: int) -> Done:
     return _finish(table, fight)
 
 
-def _is_or_are(fighters: list[Fighter]) -> str:
-    return f"{name_lists.named_briefly(fighters)} {'is' if len(fighters) == 1 else 'are'}"
-
-
 def remove(table: Table, name: str) -> Done:
     permissions.require_dm(table, "remove someone from a fight")
     fight = current_fight.require_fight(table)
@@ -82,7 +78,7 @@ def remove(table: Table, name: str) -> Done:
         initiative.remove(table, fight, who)
     summary = f"{name_lists.named_briefly(leaving)} leave{'s' if len(leaving) == 1 else ''} the fight"
     if leaving[0].dead:
-        summary = f"{_is_or_are(leaving)} taken off the tracker"
+        summary = f"{name_lists.is_or_are(leaving)} taken off the tracker"
     staying = [who for who in named if who not in leaving]
-    notes = [f"{_is_or_are(staying)} already dead."] if staying else []
+    notes = [f"{name_lists.is_or_are(staying)} already dead."] if staying else []
     return Done(journal.log(table, ActionKind.FIGHT, summary, leaving), notes)

@@ -5,14 +5,14 @@ from collections import defaultdict
 from bot.models.actions import Action
 from bot.models.attacks import AttackRoll
 from bot.models.group_attacks import GroupAttack
-from bot.models.phrases import numbered
+from bot.models.phrases import numbered, paragraphs
 from bot.names import clip
 from bot.render.attacks import card, riders
 from bot.render.attacks.strikes import strike_line
 from bot.render.attacks.target_number import needs_line
 from bot.render.controls import why_and_undo
 from bot.render.reply import DESCRIPTION_LENGTH, Colour, Reply, fit
-from bot.render.text import HEALTH_MARKS, escape, paragraphs, progress_line
+from bot.render.text import HEALTH_MARKS, escape, progress_line
 
 _HITS_NAMED = 4
 _MISSES_SHOWN = 10

@@ -7,12 +7,13 @@ from operator import itemgetter
 from bot.models.attacks import Target
 from bot.models.effects import what_it_does
 from bot.models.odds import CharacterOdds, Matchup, PartyOdds, WeaponOdds
+from bot.models.phrases import paragraphs
 from bot.names import counted, listed
 from bot.render.armour import armour_changes
 from bot.render.attacks import odds_words as words
 from bot.render.charts import contents
 from bot.render.reply import Reply
-from bot.render.text import escape, paragraphs, progress_summary
+from bot.render.text import escape, progress_summary
 from rules import Trait
 
 

@@ -2,10 +2,11 @@
 
 from bot.models.archives import ArchivePreview, Arrival, Export
 from bot.models.imports import ImportChange, PartyPreview
+from bot.models.phrases import paragraphs
 from bot.names import clip, counted, listed
 from bot.render.controls import Route, custom_id
 from bot.render.reply import MOST_BUTTONS, Button, Reply
-from bot.render.text import escape, paragraphs
+from bot.render.text import escape
 
 _LISTS = ("weapons ", "spells ")
 _LARGEST_UPLOAD = 24_000_000

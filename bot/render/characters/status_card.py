@@ -1,5 +1,6 @@
 """A character's sheet."""
 
+from collections import Counter
 from dataclasses import replace
 
 from bot.models.characters import Character, Progress, Status, WeaponStatus
@@ -56,9 +57,8 @@ def _saves(character: Character) -> list[str]:
 
 
 def _spells(character: Character) -> list[str]:
-    left = castings_left(character)
-    ready = castings(name for name, times in left.items() for _ in range(times))
-    spent = castings(name for name in left for _ in range(character.spells.count(name) - left[name]))
+    left = Counter(castings_left(character))
+    ready, spent = castings(left.elements()), castings((Counter(character.spells) - left).elements())
     lines = ["", f"**Spells** · {escape(' · '.join(ready) or 'none left')}"] if left else []
     return [*lines, f"Cast since the last rest: {escape(' · '.join(spent))}"] if spent else lines
 

@@ -1,8 +1,9 @@
 """/effect list."""
 
 from bot.models.effects import RunningEffect
+from bot.models.phrases import paragraphs
 from bot.render.reply import Reply
-from bot.render.text import effect_line, escape, paragraphs
+from bot.render.text import effect_line, escape
 
 
 def effect_list(effects: list[RunningEffect]) -> Reply:

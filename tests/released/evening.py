@@ -6,92 +6,74 @@ Each kept snapshot holds its own sequels and what they did, so the next release 
 from tests.released.kept import exported, rows_of
 from tests.released.playing import campaign_file, import_campaign, play_step
 
-CHARACTERS = ["Garth", "Odile", "Vladimir", "Rufus", "Yoobiko", "Danica"]
+CHARACTERS = ["Garth", "Odile", "Vladimir", "Rufus", "Yoobiko", "Danica", "Pell"]
 NAMES = [
     *CHARACTERS,
-    *("Sahuagin", "Shark", "Kraken", "Weed eel", "Reef imp", "Dolphin", "Lacedon", "Brin", "Tam"),
-    *("Free action", "Water breathing", "Prayer", "Enemy's prayer", "Surprised", "Reeling", "Held", "Ink cloud"),
-    *("Bubble", "Glow", "Bless", "Netted"),
+    *("Octopus", "Sea snake", "Weed eel", "Shark", "Troll", "Priestess", "Sahuagin", "Scrag", "Brin", "Tam"),
+    *("Grabbed", "Dying", "Bleeding", "Water breathing", "Bless", "Magic missile", "Cure light wounds", "Shock"),
 ]
 
 # A step is what `play_step` takes, and its dice. `name = step` keeps the action's number, for `{name}` in later steps.
 # The DM plays it, unless it starts with a player's name.
 _HOME = (
-    ["/dm setup stun:true experience:true reason:House rules"],
+    ["/dm setup dying:bleed experience:true reason:House rules"],
     ["/character add name:Garth class:fighter level:7 ac:4 hp:52 strength:18/76 weapon:trident player:Player1"],
-    ["/character add name:Odile class:cleric level:7 ac:3 hp:38 weapon:spear player:Player1"],
+    ["/character add name:Odile class:cleric level:7 ac:3 hp:38 wisdom:17 weapon:spear player:Player1"],
     ["/character add name:Vladimir class:mage level:5 ac:4 hp:16 dexterity:17 weapon:staff player:Player2"],
     ["/character add name:Rufus class:mariner level:6 ac:1 hp:44 strength:17 weapon:scimitar player:Player3"],
     ["/character add name:Yoobiko class:samurai thac0:14 ac:3 hp:48 dexterity:18 weapon:daikyu player:Player3"],
-    ["/character add name:Danica class:thief level:4 ac:6 hp:18 weapon:dagger player:Player2"],
+    ["/character add name:Danica class:thief level:4 ac:6 hp:8 weapon:dagger player:Player2"],
+    ["/character add name:Pell class:monk level:3 hp:12 player:Player3"],
+    ["/character edit character:Odile spells:bless, prayer, cure light wounds x2, hold person"],
+    ["/character edit character:Vladimir spells:magic missile x2, water breathing, sleep"],
+    ["/character weapon character:Garth weapon:trident magic:1 against:sahuagin +3"],
     ["/character position character:Yoobiko place:dry"],
+    ["/character position character:Vladimir rank:rear"],
     ["/dm swings character:Garth set:2 reason:From paper"],
-    ["typed_ac = ann: /attack character:Garth ac:3 target:Giant Crab", 12],
-    ["ring = /effect add name:Ring of free action on:Rufus"],
     ["breathing = bob: /cast spell:Water breathing character:Vladimir on:Garth, Odile, Danica turns:3"],
-    ["/cast spell:Bubble kind:utility segments:1 rounds:12 character:Vladimir"],
-    ["/cast spell:Glow kind:utility turns:2 character:Odile"],
-    ["five_minutes = /dm time minutes:5 reason:The swim down"],
-    ["dispel = /dm dispel effect:Glow"],
-    ["two_hours = /dm time hours:2"],
-    ["/dm undo reason:Too long"],
-    ["one_bearer = /effect remove name:Water breathing on:Danica"],
-    ["/fight add creature:4 sahuagin: AC 5; HD 2+2; hp 30 each; #AT 1; D 2-7 encounter:Wreck"],
-    ["/fight add creature:Shark (8 HD) hp:40 encounter:Wreck"],
-    ["prepared = /fight add creature:2 lacedons: AC 6; HD 2; hp 9, 11; #AT 3; D 1-3/1-3/1-6 encounter:Galley"],
-    # Round 1: Rufus, Yoobiko, the shark, Garth, the sahuagin, Vladimir, Odile, Danica.
-    ["/fight start name:Wreck surprised:foes", 10, 8, 5, 9, 6, 3, 2, 6],
-    ["/fight add creature:Weed eel ac:8 hp:3 thac0:19 damage:1d3 reveal:true", 1],
-    ["/fight add creature:Reef imp ac:8 hp:5 thac0:19 damage:1d3", 1],
-    ["first_tap = cy: tap", 15, 3],
-    ["shot = cy: panel Play Yoobiko > At Shark > Through 10 ft > Attack", 17, 4],
-    ["panel = ann: panel Play Garth > At Sahuagin 2 > Attack", 19, 1, 9],
-    ["missile = panel Play Vladimir > Cast Magic missile > On Weed eel > Cast", 2, 2, 2],
-    ["prayer = panel Play Odile > Cast Prayer > Cast"],
-    ["removed_foe = /fight remove name:Reef imp"],
-    ["bob: /attack character:Danica target:Shark", 4],
-    ["/fight next"],
+    ["prepared = /fight add creature:Scrag ac:3 hd:5+5 damage:2 claws 1d4/bite 2d6 encounter:Grotto", 4, 4, 4, 4, 4],
+    # Round 1: the foes as they are added, Yoobiko, Pell, Rufus and Danica. The other three are too slow.
+    ["/fight start name:Reef", 3, 3, 3, 3, 3, 3, 3],
+    ["/fight add creature:Octopus ac:7 hd:8 hp:40 damage:tentacle 1d4 powers:tentacle: Grabbed 2d4", 10],
+    ["/fight add creature:Sea snake ac:6 hd:3 hp:15 damage:bite 1d3 powers:bite: save poison or die in 3 rounds", 10],
+    ["/fight add creature:Weed eel hp:5 reveal:true", 10],
+    ["/fight add creature:Shark (8 HD) hp:40", 10],
+    ["/fight add creature:Troll ac:4 hd:6 hp:30 damage:claw 2d6 powers:regenerates 3; needs +1; hates light", 10],
+    [
+        "/fight add creature:Priestess ac:5 hd:4 hp:20 damage:bite 1d4 spells:curse, hold person x2 "
+        "powers:casts as cleric 5; Shock (2 uses): 2d6 lightning, save wand for half",
+        10,
+    ],
+    ["/fight add creature:4 sahuagin: AC 5; HD 2+2; hp 6 each; #AT 1; D 2-7", 10],
+    ["grab = /attack character:Octopus target:Garth", 18, 3],
+    ["slow_poison = /attack character:Sea snake target:Rufus", 19, 2, 3],
+    ["deadly_poison = /attack character:Weed eel target:Pell", 19, 2],
+    ["blow = /attack character:Troll target:Danica", 18, 5, 5],
+    ["shock = /cast spell:Shock character:Priestess on:Odile", 3, 4, 2],
+    ["foes_spell = /cast spell:Hold person character:Priestess on:Odile", 19],
+    ["shark_hurt = ann: /attack character:Garth target:Shark", 19, 4, 2, 2],
+    ["shark_dead = /effect add name:Dead on:Shark"],
+    ["troll_hurt = /damage amount:12 on:Troll reason:A falling spar"],
+    ["halved = /damage amount:6 on:Sahuagin 1-2"],
+    *[["/fight next"]] * 3,
+    ["first_squeeze = /fight next", 2, 3],
     # Round 2.
-    ["early = bob: /attack character:Vladimir target:Sahuagin 3", 5],
-    ["removed_character = /fight remove name:Danica"],
-    ["second_tap = cy: tap", 14, 2],
-    ["/fight next"],
-    ["/dm undo reason:She was only getting tea"],
-    ["cy: /attack character:Yoobiko", 3],
-    ["/fight next"],
-    ["bite = tap", 18, 4, 4, 4],
-    ["undone = ann: /attack character:Garth target:Shark", 18, 1, 1, 1],
+    *[["/fight next"]] * 7,
+    ["call = /fight next"],
+    ["missile = panel Play Vladimir > Cast Magic missile > On Octopus > Cast", 2, 2, 2],
+    ["cure = ann: /cast spell:Cure light wounds character:Odile on:Odile", 5],
+    ["shot = cy: panel Play Yoobiko > At Octopus > Through 10 ft > Attack", 19, 4],
+    ["undone = ann: /attack character:Odile target:Octopus", 20, 1],
     ["/dm undo reason:Out of reach"],
-    ["fixed = ann: /attack character:Garth target:Sahuagin 1", 12],
-    ["fix = /dm fix roll:{fixed} target:Sahuagin 3 bonus:5 reason:Wrong foe", 1],
-    ["/fight next"],
-    ["ink = /effect add name:Ink cloud on:Garth, Odile hit:-2 rounds:2"],
-    ["volley = tap", 18, 1, 3, 19, 1, 5],
-    ["cure = /cast spell:Cure light wounds character:Odile on:Rufus", 5],
-    ["/fight next"],
-    # Round 3.
-    ["/fight add creature:Dolphin ac:5 hp:14 thac0:16 damage:2d4 ally:true", 1],
-    ["redone = /damage amount:2d4 on:Shark reason:A falling spar", 1, 2],
-    ["/dm undo"],
-    ["redo = /dm redo"],
-    ["healing = /heal amount:2 on:Rufus reason:A potion"],
-    ["by_hand = /dm hp name:Vladimir change:-3 reason:Coral"],
-    ["save = /save kind:poison character:Rufus", 4],
-    ["private = /attack character:Dolphin target:Shark private:true", 2],
-    ["third_tap = cy: tap", 3],
-    ["/fight next"],
-    ["stun = ann: tap", 20, 6, 6],
-    ["readied = bob: /fight ready weapon:dagger character:Vladimir", 4],
-    ["/fight edit creature:Shark hp:44 reason:It has fed"],
-    ["last = /attack character:Sahuagin 1 target:Vladimir", 19, 4],
+    ["private = /save kind:breath character:Troll private:true", 4],
+    ["last = /attack character:Sahuagin 3 target:Yoobiko", 19, 4],
 )
 _SHALLOWS = (
     ["/campaign new name:Shallows"],
     ["/character add name:Brin class:fighter level:3 ac:5 hp:20 weapon:spear player:Player1"],
     ["/character add name:Tam class:thief level:3 ac:7 hp:12 weapon:dagger player:Player2"],
-    ["/fight start name:Sandbar surprised:party", 9, 8],
+    ["/fight start name:Sandbar", 9, 8],
     ["/fight add creature:Shark hp:4", 2],
-    ["/fight add creature:Kraken ac:0 hp:90 thac0:9 damage:tentacle 1d6/bite 2d8 large:true", 9],
     ["/damage amount:9 on:Shark"],
 )
 _SECOND_FIGHT = (["/campaign use name:Shallows"], ["/fight start name:Below", 5, 5])
@@ -105,51 +87,43 @@ def _undo_and_redo(*names):
 
 # These are played on the database, and again on the campaign.json.
 SEQUELS = {
-    "play on until every short effect has ended": [
-        ["/attack character:Sahuagin 2, Sahuagin 4 target:Garth", 19, 2, 3],
-        *[["/fight next"]] * 44,
-        ["/dm time minutes:21"],
-        ["/dm time minutes:3"],
+    "play on until the poison and the bleeding have killed": [
+        ["/fight next", 1, 2],
+        *[["/fight next"]] * 9,
+        ["/damage amount:4 on:Danica"],
+        ["/fight next"],
+        ["/fight next", 4, 4],
+        *[["/fight next"]] * 8,
     ],
-    "undo the fight, newest first": [["/dm undo"]] * 37,
-    "undo old rolls out of order, and redo them": _undo_and_redo(
-        "typed_ac",
-        "first_tap",
-        "shot",
-        "panel",
-        "missile",
-        "early",
-        "bite",
-        "fixed",
-        "volley",
-        "cure",
-        "redone",
-        "last",
-    ),
-    "undo effects, time and removals out of order, and redo them": _undo_and_redo(
-        "ring", "breathing", "five_minutes", "dispel", "one_bearer", "prayer", "ink", "healing", "by_hand", "fix"
-    ),
-    "redo what the release undid": [["/dm redo roll:{two_hours}"], ["/dm redo roll:{undone}"]],
+    "save everyone": [
+        ["/damage amount:28 on:Octopus"],
+        ["/effect remove name:Dying on:Rufus"],
+        ["/cast spell:Cure light wounds character:Odile on:Danica", 6],
+        ["/effect remove name:Dead on:Pell"],
+        ["/heal amount:5 on:Shark"],
+        *[["/fight next"]] * 3,
+    ],
+    "the foes use their powers": [
+        ["/attack character:Octopus target:Odile", 18, 2],
+        ["/attack character:Sea snake target:Garth", 19, 1, 2],
+        ["/attack character:Weed eel target:Vladimir", 19, 1],
+        ["/cast spell:Shock character:Priestess on:Garth", 3, 3, 20],
+        ["/cast spell:Shock character:Priestess on:Garth"],
+        ["/attack character:Rufus target:Troll", 19, 4],
+    ],
+    "undo the fight, newest first": [["/dm undo"]] * 34,
+    "undo old actions out of order, and redo them": [
+        *_undo_and_redo("breathing", "slow_poison", "deadly_poison", "shock", "missile", "cure", "shot", "last"),
+        ["/dm redo roll:{undone}"],
+    ],
     "fix its rolls": [
         ["/dm fix roll:{last} bonus:-15"],
-        ["/dm undo"],
-        ["/dm fix roll:{stun} bonus:-15"],
-        ["/dm undo"],
-        ["/dm fix roll:{first_tap} target:Sahuagin 4"],
-        ["/dm fix roll:{third_tap} bonus:15", 2],
-        ["/dm fix roll:{fixed} target:Sahuagin 2"],
-        ["/dm fix roll:{volley} character:Sahuagin 1 bonus:-15"],
-        ["/dm fix roll:{shot} weapon:dart", 2],
-        ["/dm fix roll:{typed_ac} ac:-5"],
-    ],
-    "bring in those who are waiting, and end the fight": [
-        ["/fight add creature:Galley", 7],
-        ["/fight add creature:Danica", 4],
-        ["/dm undo roll:{removed_foe}"],
-        ["/effect remove name:Prayer on:Garth"],
-        ["/fight end"],
+        ["/dm fix roll:{shot} target:Sea snake"],
+        ["/dm fix roll:{slow_poison} bonus:-15"],
+        ["/dm fix roll:{deadly_poison} bonus:-15"],
         ["/dm undo"],
     ],
+    "bring in the prepared foe, and end the fight": [["/fight add creature:Grotto", 7], ["/fight end"], ["/dm undo"]],
 }
 
 # These need the database itself. Each is the place whose fight it watches, and its steps.
@@ -167,20 +141,20 @@ DATABASE_SEQUELS = {
     "buttons that play": (
         "home",
         [
-            *(["use turn", 19, 2, 3], ["use turn"], ["/dm undo"]),
-            *(["use next"], ["use next"], ["/dm undo"]),
-            *(["use attack", 19, 2], ["use attack"], ["/dm undo"]),
-            *(["use cast"], ["use cast"], ["/dm undo"]),
+            *(["use next", 1, 1], ["use next"], ["/dm undo"]),
+            *(["use attack", 20, 2, 1, 1], ["use attack"], ["/dm undo"]),
+            *(["use cast", 1, 1], ["use cast"], ["/dm undo"]),
             *(["use again", 19, 1], ["use again"], ["/dm undo"]),
+            *(["use morale", 1, 100], ["use morale"]),
+            *(["use answer", 6], ["use answer"]),
+            *(["use kind"], ["use kind"]),
             ["use undo"],
             ["use apply"],
         ],
     ),
-    "a call to one fighter, once its turn is back": (
-        "home",
-        [["use lone turn"], *[["/dm undo"]] * 4, ["use lone turn", 2, 2]],
-    ),
-    "the party's surprise wears off": ("shallows", [["/fight next"]] * 4),
+    "a call, once its turn is back": ("home", [["use turn"], *[["/dm undo"]] * 5, ["use turn", 20]]),
+    "a fight that is won": ("shallows", [["use end"], ["use end"]]),
+    "a wandering encounter": ("hold", [["use start", 5, 6, 7]]),
     "a fight that waits after an import": ("cove", [["/fight end"], ["use resume"]]),
     "an import that was previewed": ("elsewhere", [["use move"]]),
 }
@@ -206,7 +180,7 @@ async def _play_home(table):
 
 
 async def play(table):
-    """Returns the numbers of the named actions, the answer to each action at home, and those of the two imports."""
+    """Returns the numbers of the named actions, the answer to each action at home, and some from the other places."""
     numbers, answers = await _play_home(table)
     shallows, hold, cove, elsewhere = (table.dms[place] for place in ("shallows", "hold", "cove", "elsewhere"))
     for dm, steps in ((shallows, _SHALLOWS), (hold, _SECOND_FIGHT)):
@@ -214,13 +188,11 @@ async def play(table):
             await dm(line, *dice)
     two_fights = await campaign_file(shallows)
     await cove("/campaign new name:Cove")
-    imports = {
+    others = {
         "applied": await import_campaign(cove, two_fights),
         "previewed": await elsewhere.upload(two_fights, "campaign.json"),
     }
     await cove.press(await cove.upload(_CREW), "Apply")
     await hold("/fight end")
-    await shallows("/effect remove name:Surprised on:Brin")
-    # Release c824b5f stores this as an attack with no rolls.
-    await shallows("/attack character:party target:Shark")
-    return numbers, answers, imports
+    others["wandering"] = await hold("/fight wander")
+    return numbers, answers, others

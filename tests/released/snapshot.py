@@ -1,7 +1,7 @@
 """`python -m tests.released.snapshot LABEL`: keeps what this checkout offers, and what it stored and exported.
 
 It writes tests/fixtures/release-LABEL.*, and must be run at the commit that is released: the files are evidence of what
-that code did. Those of 168eebf came from a shorter evening, and have a record of their own shape.
+that code did. Each release had its own evening, and the record of 168eebf has a shape of its own.
 """
 
 import argparse
@@ -43,12 +43,12 @@ def _menu(answer, choice):
 
 async def _panel_controls(dm):
     archer, caster = await open_panel(dm, "Play Yoobiko"), await open_panel(dm, "Play Odile", "Cast Bless")
-    fighter = await open_panel(dm, "Play Odile", "At Sahuagin 2")
+    fighter = await open_panel(dm, "Play Odile", "At Sahuagin 3")
     await dm.press(fighter, "Bonus +1")
     return {
         "who": _menu(archer, "Play Vladimir"),
         "depth": _menu(archer, "Through 30 ft"),
-        "whom": _menu(fighter, "At Shark"),
+        "whom": _menu(fighter, "At Troll"),
         "up": _button(fighter, "Bonus +1"),
         "down": _button(fighter, "Bonus -1"),
         "attack": _button(fighter, "Attack"),
@@ -58,7 +58,7 @@ async def _panel_controls(dm):
     }
 
 
-async def _controls(table, numbers, answers, imports):
+async def _controls(table, numbers, answers, others):
     """One real id of each route that this code posts."""
     dm, card = table.dm, answers[numbers["last"]]
     controls = await _panel_controls(dm)
@@ -70,8 +70,15 @@ async def _controls(table, numbers, answers, imports):
         "again": _button(card, "Again"),
         "why": _button(card, "Why?"),
         "undo": _button(card, "Undo"),
-        "turn": _button(answers[numbers["stun"]], "Attack"),
-        "lone turn": _button(answers[numbers["stun"] - 1], "Attack"),
+        "turn": _button(answers[numbers["call"]], "Attack"),
+        "morale": _button(answers[numbers["halved"]], "Morale"),
+        "end": _button(await table.dms["shallows"]("/fight show"), "End fight", "shallows"),
+        "answer": _button(await dm("/fight add creature:Merrow: AC 15; HD 4; hp 21; D 1-6"), "AC 5"),
+        "kind": _button(await dm("/cast spell:Bubble rounds:12 character:Vladimir"), "Utility"),
+        "rehearse": _button(await dm.press(board, "DM"), "Rehearse"),
+        "try": _button(answers[numbers["prepared"]], "Rehearse"),
+        "start": _button(others["wandering"], "Start", "hold"),
+        "wander": _button(others["wandering"], "Roll again", "hold"),
         "share": _button(await dm("/status character:Rufus"), "Share"),
         "party": _button(await table.dms["cove"]("/party"), "More", "cove"),
         "chart": _button(await dm("/party"), "Chart"),
@@ -83,8 +90,8 @@ async def _controls(table, numbers, answers, imports):
         # The button is posted only when the database is slow. It has the id of the box that it opens.
         "paste": {"id": box["custom_id"], "server": "home"},
         "apply": _button(await dm.paste("Vladimir 9"), "Apply"),
-        "move": _button(imports["previewed"], "Apply", "elsewhere"),
-        "resume": _button(imports["applied"], "Resume", "cove"),
+        "move": _button(others["previewed"], "Apply", "elsewhere"),
+        "resume": _button(others["applied"], "Resume", "cove"),
         "export": _button(erase, "Export first"),
         "erase": _button(erase, "Erase everything"),
         "forget": _button(await dm("/forget"), "Confirm"),
@@ -92,7 +99,7 @@ async def _controls(table, numbers, answers, imports):
 
 
 async def _record(table, kept):
-    numbers, answers, imports = await evening.play(table)
+    numbers, answers, others = await evening.play(table)
     exports = {place: await exported(await table.dms[place]("/dm export")) for place in (*_EXPORTED, "cove")}
     for place in _EXPORTED:
         Path(f"{kept}.{place}.campaign.json").write_bytes(await campaign_file(table.dms[place]))
@@ -112,7 +119,7 @@ async def _record(table, kept):
         "views": {line: (await table.dm(line)).text for line in _VIEWS},
         "explanations": {number: (await table.dm(f"/history number:{number}")).text for number in answers},
         "cards": {number: _button(card, "Why?") for number, card in cards.items()},
-        "controls": await _controls(table, numbers, answers, imports),
+        "controls": await _controls(table, numbers, answers, others),
     }
 
 

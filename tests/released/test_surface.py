@@ -15,7 +15,7 @@ from tests.released.surface import losses
 
 def test_every_snapshot_has_both_its_files():
     databases = {path.stem.removeprefix("release-") for path in FIXTURES.glob("release-*.db")}
-    assert databases == set(snapshots()) >= {"168eebf", "c824b5f"}
+    assert databases == set(snapshots()) >= {"168eebf", "c824b5f", "9094e7e"}
 
 
 def test_slash_commands(release, table):

@@ -5,29 +5,18 @@ Everything here is read from cards, so the stored values are free to change thei
 
 import logging
 import re
-from contextlib import asynccontextmanager
 
 import pytest
 
-from tests.released.kept import FIXTURES, exported, rows_of, snapshots, use_control
-from tests.released.playing import (
-    campaign_file,
-    changes,
-    import_campaign,
-    lines_lost,
-    open_channels,
-    open_copy,
-    play_step,
-    standing,
-)
+from tests.released.kept import exported, rows_of, use_control
+from tests.released.pins import Pin, check_moves_whole
+from tests.released.playing import campaign_file, changes, lines_lost, standing
 from tests.table import Answer
 
-RELEASE = snapshots()["c824b5f"]
-CONTROLS = RELEASE["controls"]
+pytestmark = pytest.mark.usefixtures("nothing_is_logged_as_an_error")
+
 ATTACK_WITH_NO_ROLLS = 10
 
-# Where a later release does better on purpose: the right changes, by the sequel and the step's place in it, from 0.
-# A value of `...` is one that the release changed, and that should stay as it was.
 # Odile has had all her turns under two effects when she comes up, so they end for her before they do for the others.
 PLAYING_ON, ENDS = "play on until every short effect has ended", "ends this round"
 INK, PRAYER = "Ink cloud on Garth, Odile", "Prayer on Garth, Odile, Vladimir, Rufus, Yoobiko, Danica"
@@ -40,83 +29,25 @@ CORRECTED = {
 # Her menu had every spell of a priest. It now has those of a cleric of her level.
 BEYOND_ODILE = ("Cure critical wounds", "Cure serious wounds", "Faerie fire", "Water breathing")
 
-
-def kept_file(place):
-    return (FIXTURES / f"release-c824b5f.{place}.campaign.json").read_bytes()
-
-
-@pytest.fixture(autouse=True)
-def nothing_is_logged_as_an_error(caplog):
-    yield
-    assert [record.message for record in caplog.get_records("call") if record.levelno >= logging.ERROR] == []
-
-
-@asynccontextmanager
-async def open_kept(source, folder, place="home"):
-    """Today's bot, on a copy of the database, or on a new one into which that place's file was imported."""
-    if source == "database":
-        async with open_copy(FIXTURES / "release-c824b5f.db", folder) as table:
-            yield table
-    else:
-        async with open_channels(folder / "new.db") as table:
-            await import_campaign(table.dms[place], kept_file(place))
-            yield table
-
-
-@pytest.fixture(params=["database", "campaign.json"])
-def source(request):
-    return request.param
+PIN = Pin("c824b5f", CORRECTED, dropped=[f" | ( ) Cast {spell}" for spell in BEYOND_ODILE])
+RELEASE = PIN.record
+CONTROLS = RELEASE["controls"]
 
 
 @pytest.fixture
 async def wreck(source, tmp_path):
-    async with open_kept(source, tmp_path) as table:
+    async with PIN.open(source, tmp_path) as table:
         yield table
 
 
 @pytest.fixture
 async def database(tmp_path):
-    async with open_kept("database", tmp_path) as table:
+    async with PIN.open("database", tmp_path) as table:
         yield table
 
 
-def check_shows(answer, then):
-    for spell in BEYOND_ODILE:
-        then = then.replace(f" | ( ) Cast {spell}", "")
-    assert lines_lost(then, answer.text, RELEASE["names"]) == [], answer
-
-
-async def check_is_as_it_was_left(dm, place):
-    assert await standing(dm) == RELEASE["standing"][place]
-    for name, text in (await exported(await dm("/dm export"))).items():
-        then = rows_of(RELEASE["exports"][place][name])
-        assert [{column: row[column] for column in then[0]} for row in rows_of(text)] == then
-
-
-async def check_moves_whole(table, dm):
-    data, empty = await campaign_file(dm), table.dms["empty"]
-    await import_campaign(empty, data)
-    assert await campaign_file(empty) == data
-    assert await standing(empty) == await standing(dm)
-
-
-async def check_plays_as_it_did(table, name, sequel):
-    dm = table.dms[sequel["place"]]
-    before = await standing(dm)
-    for place, step in enumerate(sequel["steps"]):
-        answer = await play_step(table, dm, step["step"], step["dice"], CONTROLS)
-        after = await standing(dm)
-        right = step["changes"] | CORRECTED.get((name, place), {})
-        right = {key: value for key, value in right.items() if value is not ...}
-        assert changes(before, after) == right, f"Step {place}, {step['step']}, gave:\n{answer}"
-        assert answer.private == step["private"], f"Step {place}, {step['step']}, gave:\n{answer}"
-        if step["step"].startswith("use ") and not right:
-            check_shows(answer, step["answer"])
-        before = after
-
-
 async def test_it_opens_whole_and_shows_the_same_tracker_statuses_and_history(wreck):
-    await check_is_as_it_was_left(wreck.dm, "home")
+    await PIN.check_is_as_it_was_left(wreck.dm, "home")
     for command, then in RELEASE["views"].items():
         answer = await wreck.dm(command)
         # A crowded tracker now keeps the effects that end soonest, and leaves the others to its Why?.
@@ -129,7 +60,7 @@ async def test_it_opens_whole_and_shows_the_same_tracker_statuses_and_history(wr
 
 async def test_every_action_is_explained_as_it_was(wreck):
     for number, then in RELEASE["explanations"].items():
-        check_shows(await wreck.dm(f"/history number:{number}"), then)
+        PIN.check_shows(await wreck.dm(f"/history number:{number}"), then)
 
 
 async def test_what_was_hidden_from_players_still_is(wreck):
@@ -154,18 +85,18 @@ async def test_a_removed_character_stays_out_and_aims_and_readied_weapons_are_ke
 
 @pytest.mark.parametrize("name", RELEASE["sequels"])
 async def test_play_and_corrections_do_what_they_did_and_the_result_moves(wreck, name):
-    await check_plays_as_it_did(wreck, name, RELEASE["sequels"][name])
+    await PIN.check_plays_as_it_did(wreck, name)
     await check_moves_whole(wreck, wreck.dm)
 
 
 @pytest.mark.parametrize("name", RELEASE["database sequels"])
 async def test_buttons_and_other_campaigns_do_what_they_did(database, name):
-    await check_plays_as_it_did(database, name, RELEASE["database sequels"][name])
+    await PIN.check_plays_as_it_did(database, name)
 
 
 async def test_each_old_cards_why_explains_its_own_roll(database):
     for number, button in RELEASE["cards"].items():
-        check_shows(await use_control(database, button), RELEASE["explanations"][number])
+        PIN.check_shows(await use_control(database, button), RELEASE["explanations"][number])
 
 
 async def test_the_buttons_that_give_a_file_or_a_box(database):
@@ -188,7 +119,7 @@ async def test_erase_leaves_the_servers_other_campaigns_whole(database):
     await use_control(database, CONTROLS["erase"])
     assert await standing(database.dm) == {}
     for place in ("shallows", "cove"):
-        await check_is_as_it_was_left(database.dms[place], place)
+        await PIN.check_is_as_it_was_left(database.dms[place], place)
 
 
 async def test_an_attack_with_no_rolls_is_explained_undone_and_redone(database):
@@ -201,8 +132,8 @@ async def test_an_attack_with_no_rolls_is_explained_undone_and_redone(database):
 
 
 async def test_a_campaign_that_holds_an_attack_with_no_rolls_opens_and_moves(source, tmp_path):
-    async with open_kept(source, tmp_path, "shallows") as table:
-        await check_is_as_it_was_left(table.dms["shallows"], "shallows")
+    async with PIN.open(source, tmp_path, "shallows") as table:
+        await PIN.check_is_as_it_was_left(table.dms["shallows"], "shallows")
         await check_moves_whole(table, table.dms["shallows"])
 
 

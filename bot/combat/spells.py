@@ -1,6 +1,6 @@
 """What a spell does to its targets, as outcomes, and what casting it costs."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from bot.combat import effects, figures, order, outcomes, powers, turns
@@ -28,8 +28,6 @@ class Casting:
     """Whether the version is surely the caster's own, so that its adjustments to saves apply."""
     label: str | None = None
     """What it is on, if it has no targets."""
-    spares: Collection[int] = ()
-    """The running effects that it may not take the place of."""
 
 
 @dataclass
@@ -96,7 +94,7 @@ def _lasting(scene: Scene, caster: Fighter | None, casting: Casting, targets: Se
         return
     results = []
     for who in targets:
-        outcome: Outcome = PutOn(effect, casting.spares)
+        outcome: Outcome = PutOn(effect)
         if version and _allows_a_save(scene, version, who):
             modifiers = _save_modifiers(casting, len(targets))
             outcome = SavingThrow(SaveKind.SPELL, (outcome,), modifiers=modifiers, nature=version.nature)
@@ -105,7 +103,7 @@ def _lasting(scene: Scene, caster: Fighter | None, casting: Casting, targets: Se
         )
     cast.results = cast.results or results
     if version and (name := version.opposing_effect):
-        opposing = PutOn(effect.copy(name=name, rule=known[name]), casting.spares)
+        opposing = PutOn(effect.copy(name=name, rule=known[name]))
         cast.opposed = order.side(scene, hostile=not (caster or targets[0]).hostile)
         for who in cast.opposed:
             outcomes.apply(scene, [opposing], who, caster)

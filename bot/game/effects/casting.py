@@ -6,7 +6,7 @@ from bot.combat import order, repertoire, spells
 from bot.combat.spells import Casting
 from bot.errors import Refusal
 from bot.game import journal, name_lists, permissions, questions, roster
-from bot.game.effects import death, rights, spell_notes, spellbook, wounds
+from bot.game.effects import death, spell_notes, spellbook, wounds
 from bot.game.effects.spellbook import KnownAs
 from bot.game.table import Table
 from bot.models.actions import ActionKind, Done
@@ -73,8 +73,7 @@ def cast_at(table: Table, caster: Fighter | None, request: CastRequest, picked: 
         raise Refusal(f"{known.spell.name} does nothing to the dead. {' '.join(map(roster.out_of_play, targets[:3]))}")
     seconds, lasts = spell_notes.length(request, known, table.dice)
     label = names.in_quotation_marks(request.on) or request.on
-    spares = rights.spared(table, seconds) if seconds != 0 else ()
-    casting = Casting(known.spell.name, known.version, known.level, seconds, known.class_known, label, spares)
+    casting = Casting(known.spell.name, known.version, known.level, seconds, known.class_known, label)
     done = spells.cast(table, caster, casting, targets)
     notes = spell_notes.on_its_results(table, casting, done, targets, lasts)
     if request.level and known.version is None:

@@ -80,7 +80,7 @@ def _filled_in(fields: Fields, typed: Mapping[str, Any]) -> dict[str, Any]:
             values[name] = field.annotation(**_filled_in(field.annotation.model_fields, typed))
         elif (value := typed.get(name)) is not None:
             option = _option(field)
-            values[name] = value.id if option.picks else parsed(name, option.read, value) if option.read else value
+            values[name] = parsed(name, option.read, value) if option.read else value
     return values
 
 
@@ -108,6 +108,9 @@ def slash(description: str, *, name: str = MISSING, without: Collection[str] = (
 
         @wraps(callback)
         async def run(cog: object, interaction: Interaction, /, **typed: object) -> None:
+            typed = {key: getattr(value, "id", value) if key in picked else value for key, value in typed.items()}
+            if interaction.command:
+                respond.note_errand(interaction, f"/{interaction.command.qualified_name}", typed)
             try:
                 given = _filled_in(fields, typed).items()
                 await callback(cog, interaction, **{key: _checked(key, fields[key], value) for key, value in given})
@@ -118,6 +121,7 @@ def slash(description: str, *, name: str = MISSING, without: Collection[str] = (
         parameters = [_parameter(key, field) for key, field in offered.items()]
         vars(run)["__signature__"] = inspect.Signature([cog_parameter, interaction_parameter, *parameters])
         options = {key: _option(field) for key, field in offered.items()}
+        picked = {key for key, option in options.items() if option.picks}
         app_commands.describe(**{key: option.description for key, option in options.items()})(run)
         app_commands.rename(**{key: option.name for key, option in options.items() if option.name})(run)
         return app_commands.command(name=name, description=description)(run)

@@ -1,35 +1,53 @@
-"""A command that waits for its typist to press one of two buttons. It is stored, so it outlives a restart."""
+"""A command that waits for its typist to press a button. It is stored, so it outlives a restart."""
 
-import json
-from typing import TypeVar
+from dataclasses import replace
+
+from pydantic import TypeAdapter
 
 from bot.errors import Refusal
 from bot.game import journal
 from bot.game.table import Table
 from bot.models.campaigns import Draft
-from bot.models.option_types import Request
-from bot.models.questions import Question, TwoReadings
+from bot.models.questions import Answers, Errand, Question, Span, TwoReadings
+from bot.store.campaign import QUESTION_FOR
 
-R = TypeVar("R", bound=Request)
-
-
-def _asked_in(table: Table) -> str:
-    return f"fight {table.fight.id if table.fight else 0}"
+_STORED = TypeAdapter(tuple[Errand, list[Answers]])
 
 
-def ask(table: Table, doubt: TwoReadings) -> Question:
-    draft_id, commands = table.caller.interaction_id, [each.model_dump(mode="json") for each in doubt.answers.values()]
-    table.campaign.save_draft(draft_id, Draft(json.dumps(commands), None, _asked_in(table)))
-    return Question(str(doubt), draft_id, list(doubt.answers))
+def _moment(table: Table, span: Span) -> str:
+    if span == "campaign" or (fight := table.fight) is None:
+        return ""
+    return f"{fight.id}:{fight.round}:{fight.current}" if span == "turn" else str(fight.id)
 
 
-def answered(table: Table, draft_id: int, choice: int, kind: type[R], command: str) -> R:
-    """The request that a button stands for. Only one of a question's buttons works, and only once."""
-    journal.once(table, f"answer:{draft_id}", "That has already been answered, as #{number}.")
-    if (draft := table.campaign.draft(draft_id)) is None:
-        raise Refusal(f"That question is too old. Give {command} again.")
-    request = kind.model_validate(json.loads(draft.text)[choice])
-    # Foes who are prepared for later belong to no fight.
-    if not getattr(request, "encounter", None) and draft.shown != _asked_in(table):
-        raise Refusal(f"That was asked in a fight which is over, or before this one began. Give {command} again.")
-    return request
+def ask(table: Table, doubt: TwoReadings, errand: Errand) -> Question:
+    caller = table.caller
+    waiting = replace(
+        errand,
+        mentioned=caller.mentioned,
+        first_question=errand.first_question or caller.interaction_id,
+        holds_for=doubt.holds_for,
+        asked_in=_moment(table, doubt.holds_for),
+    )
+    text = _STORED.dump_json((waiting, list(doubt.answers.values()))).decode()
+    table.campaign.save_draft(caller.interaction_id, Draft(text, None, f"{QUESTION_FOR}{caller.user_id}"))
+    return Question(str(doubt), caller.interaction_id, list(doubt.answers))
+
+
+def answered(table: Table, draft_id: int, choice: int) -> Errand:
+    """What a question's button stands for."""
+    draft = table.campaign.draft(draft_id)
+    if draft is None or not draft.shown.startswith(QUESTION_FOR):
+        raise Refusal("That question is too old. Give the command again.")
+    if draft.shown != f"{QUESTION_FOR}{table.caller.user_id}":
+        raise Refusal("That question was for someone else, and only they can answer it.")
+    errand, answers = _STORED.validate_json(draft.text)
+    return replace(errand, answers={**errand.answers, **answers[choice]})
+
+
+def close(table: Table, errand: Errand) -> None:
+    """Lets an answer make its change once, and only while the command still means what it did."""
+    journal.once(table, f"answer:{errand.first_question}", "That has already been answered, as #{number}.")
+    if errand.asked_in != _moment(table, errand.holds_for):
+        again = f"Give {errand.name} again." if errand.name.startswith("/") else "Use the newest buttons."
+        raise Refusal(f"That was asked in a {errand.holds_for} which is over, or before this one began. {again}")

@@ -1,7 +1,8 @@
 """Who asked, and which campaign they mean."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +23,8 @@ class Caller:
     """The display names of the users and roles that the command's options name."""
     posted_by: int | None = None
     """For a button, the campaign that posted it. A command means the campaign of its channel."""
+    answers: Mapping[str, Any] = field(default_factory=dict)
+    """What they have settled, if this is the answer to a question."""
 
     @property
     def channel_ids(self) -> tuple[int, ...]:

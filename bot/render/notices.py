@@ -33,15 +33,13 @@ def done_with_asides(result: Done) -> list[Reply]:
     return [done(result), aside] if result.for_the_dm else [done(result)]
 
 
-def question(asked: Question, route: Route) -> Reply:
-    buttons = [Button(label, custom_id(route, asked.draft_id, n)) for n, label in enumerate(asked.labels)]
+def question(asked: Question) -> Reply:
+    buttons = [Button(label, custom_id(Route.ANSWER, asked.draft_id, n)) for n, label in enumerate(asked.labels)]
     return Reply(lines=escape(asked.text).splitlines(), buttons=buttons, audience=Audience.PRIVATE)
 
 
-def cast(result: Done | Question) -> Reply:
+def cast(result: Done) -> Reply:
     """A spell that rolled nothing needs no card of its own."""
-    if isinstance(result, Question):
-        return question(result, Route.SPELL_KIND)
     return cards.card_of(result.action) if result.action.payload else done(result)
 
 

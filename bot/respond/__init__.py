@@ -2,9 +2,9 @@
 
 from bot.game.transactions import GameAccess
 from bot.render.reply import Audience
-from bot.respond.answering import Outcome, answer, arrange, change, refuse, show, show_at_length
+from bot.respond.answering import Outcome, answer, arrange, change, recall, refuse, show, show_at_length
 from bot.respond.gate import Heavy
-from bot.respond.running_bot import Host, Interaction
+from bot.respond.running_bot import Host, Interaction, note_errand
 
 __all__ = [
     "Audience",
@@ -16,6 +16,8 @@ __all__ = [
     "answer",
     "arrange",
     "change",
+    "note_errand",
+    "recall",
     "refuse",
     "show",
     "show_at_length",

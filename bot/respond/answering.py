@@ -5,12 +5,16 @@ import math
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack, nullcontext
+from functools import partial
 from typing import NamedTuple, TypeVar
 
 from bot.errors import Refusal, StorageFailure
+from bot.game import questions
+from bot.game.table import Table
 from bot.game.transactions import GameAccess, GameFunction
 from bot.models.actions import AlreadyCounted
 from bot.models.news import News
+from bot.models.questions import Errand, TwoReadings
 from bot.names import counted
 from bot.render import notices
 from bot.render.fights import announcements
@@ -19,7 +23,7 @@ from bot.respond import payload, publishing
 from bot.respond.delivery import Delivery
 from bot.respond.gate import Heavy
 from bot.respond.payload import Page
-from bot.respond.running_bot import Interaction, game_for
+from bot.respond.running_bot import Interaction, errand_of, game_for
 
 T = TypeVar("T")
 Renderer = Callable[[T], Reply | list[Reply]]
@@ -47,9 +51,15 @@ async def change(
     interaction: Interaction, function: GameFunction[T], render: Renderer[T], audience: Audience = Audience.PUBLIC
 ) -> None:
     """Commits what a game function changes, and only then shows it."""
+    errand = errand_of(interaction)
+
+    def act(table: Table) -> T:
+        if errand.first_question:
+            questions.close(table, errand)
+        return function(table)
 
     async def produce(game: GameAccess) -> Outcome:
-        result, news = await game.commit_action(function)
+        result, news = await game.commit_action(act)
         return Outcome(announcements.completed(_as_list(render(result)), news), news)
 
     await answer(interaction, produce, audience)
@@ -86,11 +96,28 @@ async def arrange(interaction: Interaction, function: GameFunction[T], render: R
     await answer(interaction, produce, Audience.PUBLIC)
 
 
-async def refuse(interaction: Interaction, refusal: Refusal) -> None:
+async def refuse(interaction: Interaction, error: Exception) -> None:
     async def produce(_: GameAccess) -> Outcome:
-        raise refusal
+        raise error
 
     await answer(interaction, produce, Audience.PRIVATE)
+
+
+async def recall(press: Interaction, draft_id: int, choice: int) -> Errand | None:
+    """What a question's button is to run, which the press then stands for. None if it has been refused."""
+    # The audience is not known yet. A private placeholder can give way to any answer.
+    delivery = press.extras["delivery"] = Delivery(press)
+    found: Errand | Exception
+    async with delivery.deferring_after(DEFER_AFTER_SECONDS / 3, Audience.PRIVATE):
+        try:
+            found = await game_for(press).read(partial(questions.answered, draft_id=draft_id, choice=choice))
+        except Exception as error:
+            found = error
+    if isinstance(found, Exception):
+        await refuse(press, found)
+        return None
+    press.extras["errand"] = found
+    return found
 
 
 async def answer(
@@ -112,7 +139,7 @@ async def answer(
         return
     in_hand.add(interaction.id)
     try:
-        delivery, game = Delivery(interaction), game_for(interaction)
+        delivery, game = interaction.extras.pop("delivery", None) or Delivery(interaction), game_for(interaction)
         if defer_at_once:
             await delivery.defer(audience)
         async with AsyncExitStack() as turn:
@@ -156,7 +183,11 @@ async def _work(
 ) -> tuple[list[Page], Audience, News | None]:
     try:
         await _admit(interaction, heavy, turn)
-        outcome = await produce(game)
+        try:
+            outcome = await produce(game)
+        except TwoReadings as doubt:
+            asked = await game.write_bookkeeping(partial(questions.ask, doubt=doubt, errand=errand_of(interaction)))
+            outcome, audience = Outcome([notices.question(asked)]), Audience.PRIVATE
         return await payload.prepare(outcome.replies, game.campaign_id), audience, outcome.news
     except Refusal as refusal:
         reply = notices.refusal(refusal)

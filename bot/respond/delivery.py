@@ -55,6 +55,8 @@ class Delivery:
 
     async def defer(self, audience: Audience) -> None:
         """Privacy is fixed here, and the message that fills the placeholder inherits it."""
+        if self._answered:
+            return
         interaction = self._interaction
         private, thinking = audience == Audience.PRIVATE, audience != Audience.IN_PLACE
         try:

@@ -1,6 +1,7 @@
 """What answering an interaction needs from the running bot."""
 
-from typing import cast
+from dataclasses import replace
+from typing import Any, cast
 
 import discord
 from discord import app_commands
@@ -8,8 +9,10 @@ from discord.ext import commands
 
 from bot.game.transactions import GameAccess
 from bot.models.caller import FIRST_CAMPAIGN, Caller
+from bot.models.questions import Answers, Errand
 from bot.names import tidy
 from bot.rehearsing import Rehearsals
+from bot.render.controls import PREFIX
 from bot.render.reply import Reply
 from bot.respond.gate import Gate
 from bot.respond.throttle import Throttle
@@ -56,6 +59,20 @@ def game_for(interaction: Interaction) -> GameAccess:
     return GameAccess(interaction.client.store, _caller_of(interaction), interaction.client.dice)
 
 
+def note_errand(interaction: Interaction, name: str, options: Answers) -> None:
+    """Says what to run again if it raises a question. What has been answered so far is kept."""
+    interaction.extras["errand"] = replace(errand_of(interaction), name=name, options=options)
+
+
+def errand_of(interaction: Interaction) -> Errand:
+    """A control's is in its id."""
+    if errand := interaction.extras.get("errand"):
+        return cast(Errand, errand)
+    data = cast(dict[str, Any], interaction.data or {})
+    route, *numbers = data.get("custom_id", "").partition("@")[0].removeprefix(f"{PREFIX}:").split(":")
+    return Errand(route, [int(number) for number in (*numbers, *data.get("values", ()))])
+
+
 def _posted_by(interaction: Interaction) -> int | None:
     if interaction.type != discord.InteractionType.component:
         return None
@@ -82,7 +99,7 @@ def _role_ids(user: discord.User | discord.Member) -> frozenset[int]:
 
 
 def _caller_of(interaction: Interaction) -> Caller:
-    user, channel = interaction.user, interaction.channel
+    user, channel, errand = interaction.user, interaction.channel, errand_of(interaction)
     return Caller(
         interaction_id=interaction.id,
         guild_id=interaction.guild_id or 0,
@@ -93,6 +110,7 @@ def _caller_of(interaction: Interaction) -> Caller:
         role_ids=_role_ids(user),
         manages_server=interaction.permissions.manage_guild or interaction.permissions.administrator,
         at=int(interaction.created_at.timestamp()),
-        mentioned=_mentioned(interaction),
+        mentioned={**errand.mentioned, **_mentioned(interaction)},
         posted_by=_posted_by(interaction),
+        answers=errand.answers,
     )

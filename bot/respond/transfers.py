@@ -22,12 +22,14 @@ from bot.respond import answering, api_requests, moving, uploads
 from bot.respond.answering import Outcome
 from bot.respond.api_requests import UNDELIVERED
 from bot.respond.gate import Heavy
-from bot.respond.running_bot import Interaction, game_for
+from bot.respond.running_bot import Interaction, game_for, note_errand
 from bot.spreadsheets import decoding
 from bot.store.archive import packing
 
 log = logging.getLogger(__name__)
 
+PREVIEW = "preview"
+"""The name of the errand that `preview_text` runs."""
 _PASTE_BOX = custom_id(Route.PASTE)
 _LONGEST_PASTE = 4000
 """The most that Discord allows in a box."""
@@ -64,12 +66,18 @@ async def offer_paste_box(interaction: Interaction, reason: str | None) -> None:
     await answering.show(interaction, imports.require_importer, lambda _: transfer_cards.paste_prompt())
 
 
-async def _preview(game: GameAccess, text: str, reason: str | None) -> Outcome:
+async def _preview(interaction: Interaction, game: GameAccess, text: str, reason: str | None) -> Outcome:
+    note_errand(interaction, PREVIEW, {"text": text, "reason": reason})
     request = ImportRequest(reason=reason or None)
     await game.read(imports.require_importer)
     parsed = await game.read_at_length(partial(imports.parse, text=text))
     view = await game.write_bookkeeping(partial(imports.preview, parsed=parsed, request=request))
     return Outcome([transfer_cards.import_preview(view)])
+
+
+async def preview_text(interaction: Interaction, text: str, reason: str | None) -> None:
+    produce = partial(_preview, interaction, text=text, reason=reason)
+    await answering.answer(interaction, produce, Audience.PRIVATE, heavy=Heavy.WORK)
 
 
 async def apply_import(press: Interaction, draft_id: int) -> None:
@@ -86,8 +94,7 @@ async def on_paste(interaction: Interaction) -> None:
     data = cast(dict[str, Any], interaction.data or {})
     if data.get("custom_id") == _PASTE_BOX:
         typed = {row["component"]["custom_id"]: row["component"].get("value") for row in data["components"]}
-        produce = partial(_preview, text=typed["text"] or "", reason=typed.get("reason"))
-        await answering.answer(interaction, produce, Audience.PRIVATE, heavy=Heavy.WORK)
+        await preview_text(interaction, typed["text"] or "", typed.get("reason"))
 
 
 async def import_file(interaction: Interaction, file: discord.Attachment, reason: str | None) -> None:
@@ -104,6 +111,6 @@ async def import_file(interaction: Interaction, file: discord.Attachment, reason
             raise Refusal("Discord would not hand over that file. Attach it again.") from None
         if whole_campaign or packing.looks_like_one(data):
             return await moving.preview(interaction, game, data, reason)
-        return await _preview(game, await uploads.read(decoding.decode, data), reason)
+        return await _preview(interaction, game, await uploads.read(decoding.decode, data), reason)
 
     await answering.answer(interaction, produce, Audience.PRIVATE, heavy=Heavy.FILE)

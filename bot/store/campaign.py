@@ -14,6 +14,8 @@ from bot.store.members import Members
 from bot.store.servers import Server
 
 _DRAFTS_KEPT = 5
+"""Of previews, and of each person's questions, so that nobody's question pushes out what another has waiting."""
+QUESTION_FOR = "question for "
 _OF_A_CHANNEL = """SELECT campaign_id FROM channels WHERE channel_id = ?
                    UNION ALL SELECT campaign_id FROM channels WHERE channel_id = ?
                    UNION ALL SELECT id FROM campaigns WHERE guild_id = ? AND is_first = 1 LIMIT 1"""
@@ -90,8 +92,9 @@ class Campaign:
 
     def save_draft(self, draft_id: int, draft: Draft) -> None:
         self.db.execute("REPLACE INTO drafts VALUES (?, ?, ?, ?, ?)", (self.id, draft_id, *draft))
+        alike = "shown = :shown" if draft.shown.startswith(QUESTION_FOR) else "instr(shown, :question) != 1"
         self.db.execute(
-            """DELETE FROM drafts WHERE campaign_id = :campaign AND id NOT IN
-               (SELECT id FROM drafts WHERE campaign_id = :campaign ORDER BY id DESC LIMIT :kept)""",
-            {"campaign": self.id, "kept": _DRAFTS_KEPT},
+            f"""DELETE FROM drafts WHERE campaign_id = :campaign AND {alike} AND id NOT IN
+                (SELECT id FROM drafts WHERE campaign_id = :campaign AND {alike} ORDER BY id DESC LIMIT :kept)""",
+            {"campaign": self.id, "kept": _DRAFTS_KEPT, "shown": draft.shown, "question": QUESTION_FOR},
         )

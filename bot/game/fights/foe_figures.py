@@ -163,7 +163,8 @@ def _unfinished(
 def _which_ac(request: FoeRequest, line: StatLine, said: str) -> TwoReadings:
     return TwoReadings(
         f"Nothing was added. {said} Which descending AC does AC {line.ascending_ac} stand for?",
-        {f"AC {ac}": request.model_copy(update={"ac": ac}) for ac in printed_figures.descending_acs(line)},
+        {f"AC {ac}": {"ac": ac} for ac in printed_figures.descending_acs(line)},
+        "campaign" if request.encounter else "fight",
     )
 
 

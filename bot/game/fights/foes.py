@@ -5,7 +5,7 @@ from dataclasses import replace
 from bot import names
 from bot.combat import initiative, order
 from bot.errors import Refusal
-from bot.game import bestiary, journal, permissions, questions, roster
+from bot.game import bestiary, journal, permissions, roster
 from bot.game.fights import arrivals, current_fight, encounters, foe_figures, fugitives, views
 from bot.game.roster import by_name
 from bot.game.table import Table
@@ -14,7 +14,7 @@ from bot.models.characters import Character
 from bot.models.encounters import PREPARED, Encounter, Prepared
 from bot.models.fights import Fight, Secrets
 from bot.models.foes import Foe, FoeRequest
-from bot.models.questions import Question, TwoReadings
+from bot.models.questions import TwoReadings
 
 
 def _announce(table: Table, fight: Fight, foes: list[Foe], notes: list[str]) -> Secrets:
@@ -54,18 +54,16 @@ def _return_of(table: Table, fled: list[Foe], request: FoeRequest) -> Secrets:
     return _announce(table, fight, *fugitives.bring_back(table, fight, fled))
 
 
-def _fled_or_fresh(table: Table, foe: Foe, request: FoeRequest) -> TwoReadings:
+def _fled_or_fresh(table: Table, foe: Foe) -> TwoReadings:
     current_fight.require_fight(table)
     return TwoReadings(
         f"Nothing was added. Is this the {foe.name} that fled, with {foe.hp_left} of {foe.hp} hp, or a fresh one?",
-        {
-            "The one that fled": request.model_copy(update={"creature": foe.name + fugitives.LABEL}),
-            "A fresh one": request.model_copy(update={"count": 1}),
-        },
+        {"The one that fled": {"creature": foe.name + fugitives.LABEL}, "A fresh one": {"count": 1}},
     )
 
 
-def _add(table: Table, request: FoeRequest) -> Secrets | Prepared:
+def add(table: Table, request: FoeRequest) -> Secrets | Prepared:
+    permissions.require_dm(table, "add foes")
     character = names.find_exact(request.creature, by_name(table.characters))
     if character and request.count in (None, 1) and not request.given("creature", "count"):
         return _bring_back(table, character)
@@ -83,7 +81,7 @@ def _add(table: Table, request: FoeRequest) -> Secrets | Prepared:
     if fled and not request.describes_a_creature and not names.matching(request.creature, known):
         return _return_of(table, fled, request)
     if fled and not request.given("creature"):
-        raise _fled_or_fresh(table, fled[0], request)
+        raise _fled_or_fresh(table, fled[0])
     if request.encounter:
         return encounters.prepare(table, request.encounter, *foe_figures.group_for(table, request))
     if (fight := table.fight) is None:
@@ -99,17 +97,3 @@ def _add(table: Table, request: FoeRequest) -> Secrets | Prepared:
         how = f"/fight add creature:{fled[0].name}{fugitives.LABEL}"
         notes.append(f"This is not the {fled[0].name} that fled. To bring that one back: {how}")
     return _announce(table, fight, arrivals.enter(table, fight, group), notes)
-
-
-def add(table: Table, request: FoeRequest) -> Secrets | Prepared | Question:
-    permissions.require_dm(table, "add foes")
-    try:
-        return _add(table, request)
-    except TwoReadings as doubt:
-        return questions.ask(table, doubt)
-
-
-def answer(table: Table, draft_id: int, choice: int) -> Secrets | Prepared:
-    """Finishes the command that asked a question."""
-    permissions.require_dm(table, "add foes")
-    return _add(table, questions.answered(table, draft_id, choice, FoeRequest, "/fight add"))

@@ -2,9 +2,7 @@
 
 from bot.models.encounters import FoeGroup, Prepared, Wanderers
 from bot.models.fights import Secrets
-from bot.models.questions import Question
 from bot.names import counted
-from bot.render import notices
 from bot.render.controls import Route, custom_id
 from bot.render.fights import secrets_card
 from bot.render.reply import MOST_BUTTONS, Button, Colour, Reply
@@ -55,7 +53,5 @@ def wanderers(view: Wanderers) -> Reply:
     return Reply(escape(f"{group.encounter}: {group.foes.title}"), lines, colour=Colour.DANGER, buttons=buttons)
 
 
-def added(view: Secrets | Prepared | Question) -> Reply:
-    if isinstance(view, Question):
-        return notices.question(view, Route.ANSWER)
+def added(view: Secrets | Prepared) -> Reply:
     return prepared(view) if isinstance(view, Prepared) else secrets_card.secrets(view)

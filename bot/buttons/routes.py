@@ -8,14 +8,13 @@ from typing import Any, Self, TypeVar
 import discord
 
 from bot import respond
-from bot.buttons import panels
+from bot.buttons import answers, panels
 from bot.game import posted_cards
 from bot.game.attacks import attacking
 from bot.game.campaigns import archives, history
 from bot.game.characters import status
 from bot.game.corrections import undo
-from bot.game.effects import casting
-from bot.game.fights import foes, morale_checks, panel, running, staging, turn_buttons, views, wandering
+from bot.game.fights import morale_checks, panel, running, staging, turn_buttons, views, wandering
 from bot.game.table import Table
 from bot.models.actions import Done
 from bot.models.panels import PanelState
@@ -65,6 +64,10 @@ def _next_turn(table: Table, fight_id: int, round_number: int, turn: int) -> Don
     return turn_buttons.press_next(table, fight_id, round_number, turn or None)
 
 
+async def _answer(press: Interaction, draft_id: int, choice: int) -> None:
+    await answers.finish(press, HANDLERS, draft_id, choice)
+
+
 HANDLERS: dict[Route, Handler] = {
     Route.AGAIN: _changing(attacking.again, cards.card_of),
     Route.WHY: _showing(posted_cards.action_of_card, cards.why_of),
@@ -79,8 +82,8 @@ HANDLERS: dict[Route, Handler] = {
     Route.MORALE: _changing(morale_checks.press, notices.done_with_asides),
     Route.ORDER: _showing(views.tracker_of, tracker_card.order_explained),
     Route.SECRETS: _showing(views.secrets_of, secrets_card.secrets),
-    Route.ANSWER: _changing(foes.answer, prepared_card.added, Audience.PRIVATE),
-    Route.SPELL_KIND: _changing(casting.answer, notices.cast),
+    Route.ANSWER: _answer,
+    Route.SPELL_KIND: _answer,
     Route.PANEL: _showing(panels.afresh, panel_card.panel),
     Route.ACTOR: _showing(panels.afresh, panel_card.panel, Audience.IN_PLACE),
     Route.TARGET: _showing(panels.afresh, panel_card.panel, Audience.IN_PLACE),

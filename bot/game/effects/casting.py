@@ -5,7 +5,7 @@ from bot import names
 from bot.combat import order, repertoire, spells
 from bot.combat.spells import Casting
 from bot.errors import Refusal
-from bot.game import journal, name_lists, permissions, questions, roster
+from bot.game import journal, name_lists, permissions, roster
 from bot.game.effects import death, spell_notes, spellbook, wounds
 from bot.game.effects.spellbook import KnownAs
 from bot.game.table import Table
@@ -15,7 +15,6 @@ from bot.models.characters import Character
 from bot.models.effects import CastRequest
 from bot.models.events import What
 from bot.models.fights import Fighter
-from bot.models.questions import Question, TwoReadings
 from bot.models.resolutions import Resolution
 
 
@@ -113,14 +112,5 @@ def _caster(table: Table, request: CastRequest) -> Fighter | None:
     return able[0]
 
 
-def cast(table: Table, request: CastRequest) -> Done | Question:
-    try:
-        return cast_at(table, _caster(table, request), request)
-    except TwoReadings as doubt:
-        return questions.ask(table, doubt)
-
-
-def answer(table: Table, draft_id: int, choice: int) -> Done:
-    """Finishes the /cast that asked what kind its spell is."""
-    request = questions.answered(table, draft_id, choice, CastRequest, "/cast")
+def cast(table: Table, request: CastRequest) -> Done:
     return cast_at(table, _caster(table, request), request)

@@ -68,13 +68,13 @@ def name_of(table: Table, request: CastRequest, caster: Fighter | None = None) -
     return meant or names.in_quotation_marks(request.spell) or request.spell
 
 
-def _which_kind(request: CastRequest, name: str, caster: Fighter | None) -> TwoReadings:
+def _which_kind(name: str, caster: Fighter | None) -> TwoReadings:
     # The answer must mean the same caster, whoever is up by then.
     settled = {"spell": f'"{name}"'} | ({"character": caster.name} if caster else {})
     return TwoReadings(
         f"{names.quoted(name)} is a new spell, and has not been cast yet. Is it only good for fighting, "
         "or has it other uses too? That sets how long its rounds are, and this campaign will remember.",
-        {label: request.model_copy(update=settled | {"kind": kind}) for label, kind in _KINDS.items()},
+        {label: settled | {"kind": kind} for label, kind in _KINDS.items()},
     )
 
 
@@ -86,7 +86,7 @@ def look_up(table: Table, request: CastRequest, caster: Fighter | None) -> Known
     usual = earlier or Spell(name, request.kind or SpellKind.COMBAT)
     if earlier is None and request.kind is None:
         if request.rounds or request.turns or request.duration:
-            raise _which_kind(request, name, caster)
+            raise _which_kind(name, caster)
         # A kind sets only the length of rounds, so this needs none. With none, there is nothing to remember it as.
         return KnownAs(replace(usual, segments=request.segments), request.segments, None, None, False, [])
     version, level, class_known = _version(usual.name, caster)

@@ -12,7 +12,6 @@ from bot.models.attacks import Aim
 from bot.models.effects import CastRequest
 from bot.models.fights import Fighter
 from bot.models.foes import Foe
-from bot.models.questions import Question
 from bot.models.resolutions import Amount, Resolution
 from rules import Dice, Does, Power, When
 
@@ -58,7 +57,7 @@ def _user(table: Table, request: CastRequest) -> Fighter | None:
     return next(iter(turns.up(table, table.fight)), None)
 
 
-def cast(table: Table, request: CastRequest) -> Done | Question:
+def cast(table: Table, request: CastRequest) -> Done:
     """/cast, of a spell or of a foe's power. A spell's whole name wins over part of a power's."""
     who = _user(table, request)
     if not isinstance(who, Foe) or not who.actions:

@@ -10,6 +10,8 @@ import discord
 import simcord
 from simcord import ChannelHandle, InteractionResult, MemberActor, SetupError
 from simcord.backend import Backend
+from simcord.backend.models import Message
+from simcord.components import walk_components
 from simcord.preview import Preview
 
 from bot import rehearsing
@@ -94,6 +96,24 @@ def _keep_ids_steady(backend: Backend) -> None:
     vars(backend)["register_commands"] = register_with_ids_of_their_own
 
 
+def _renew_edited_menus(backend: Backend) -> None:
+    """Makes the page show an edited message's menus as they were sent, as Discord does.
+
+    The page remembers what each menu showed by its number, or by its row if it has none, and no edit clears that.
+    A menu with a new number starts afresh. The bot cannot give one, since simcord drops the numbers that it is sent.
+    """
+    edit, numbers = backend.edit_message, count(1)
+
+    def edit_and_number_menus(*arguments: Any) -> Message:
+        message = edit(*arguments)
+        for component in walk_components(message.components):
+            if "options" in component:
+                component["id"] = next(numbers)
+        return message
+
+    vars(backend)["edit_message"] = edit_and_number_menus
+
+
 def offline_bot(store: Store, dice: Roller) -> SeaLegs:
     return SeaLegs(store, dice, shard_count=1)
 
@@ -104,6 +124,7 @@ async def open_server(store: Store, dice: Roller = system_dice) -> AsyncIterator
     await store.remember(REGISTERED, "{}")
     env = simcord.Env(offline_bot(store, dice), settle_timeout=_SETTLE_SECONDS)
     _keep_ids_steady(env.backend)
+    _renew_edited_menus(env.backend)
     await env.start()
     try:
         env.backend.bot_user.name = "Sea Legs"

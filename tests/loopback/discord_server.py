@@ -372,12 +372,20 @@ class Discord:
             payload = payloads.interaction(next(self._ids), 2, self.guild_ids[server], payloads.DM, command)
             return await (await self.deliver(payload)).done(600)
 
-    async def press(self, message, label, *, server=0, user=payloads.PLAYER):
-        button = next(item for row in message["components"] for item in row["components"] if item["label"] == label)
-        data = {"component_type": 2, "custom_id": button["custom_id"]}
+    async def _use_control(self, message, data, *, server=0, user=payloads.PLAYER):
         return await self.deliver(
             payloads.interaction(next(self._ids), 3, self.guild_ids[server], user, data) | {"message": message}
         )
+
+    async def press(self, message, label, **who):
+        items = [item for row in message["components"] for item in row["components"]]
+        button = next(item for item in items if item.get("label") == label)
+        return await self._use_control(message, {"component_type": 2, "custom_id": button["custom_id"]}, **who)
+
+    async def pick(self, message, menu, options, **who):
+        assert menu["min_values"] <= len(options) <= menu["max_values"], "Discord would not send this pick"
+        data = {"component_type": 3, "custom_id": menu["custom_id"], "values": [each["value"] for each in options]}
+        return await self._use_control(message, data, **who)
 
     async def ask(self, command, **options):
         return await (await self.send(command, **options)).done()

@@ -23,6 +23,8 @@ _THAC0 = {
     Edition.FIRST: (19, 16, 16, 15, 15, 13, 13, 12, 12, 10, 10, 9, 9, 8, 8, 7),
     Edition.SECOND: (19, 19, 17, 17, 15, 15, 13, 13, 11, 11, 9, 9, 7, 7, 5, 5),
 }
+# The 1st edition's is on page 75 of its Dungeon Masters Guide.
+_PLUS_WORTH_A_DIE = {Edition.FIRST: 4, Edition.SECOND: 3}
 
 
 class _Reading(NamedTuple):
@@ -101,15 +103,18 @@ class HitDice:
         return _read(self.text).extra
 
     def thac0(self, edition: Edition = Edition.FIRST) -> int:
-        """Returns the total that a foe of these hit dice needs to hit AC 0, in that edition's tables."""
+        """Returns the total that a foe of these hit dice needs to hit AC 0, in that edition's tables.
+
+        A plus of 4 or more counts as another die in the 1st edition, and one of 3 or more in the 2nd.
+        """
         reading = _read(self.text)
         dice = reading.dice
         if reading.under_one_die:
             return 21 if edition == Edition.FIRST and dice == 0 else 20
+        if reading.extra >= _PLUS_WORTH_A_DIE[edition]:
+            dice += 1
         if edition == Edition.FIRST and dice == 1 and reading.extra:
             return 18
-        if edition == Edition.SECOND and reading.extra >= 3:
-            dice += 1
         table = _THAC0[edition]
         return table[min(dice, len(table)) - 1]
 
@@ -128,6 +133,9 @@ _LADDER = tuple(HitDice(text) for text in ("1/2", "1-1", "1", "1+1", *map(str, r
 
 
 def fewest_hit_dice(thac0: int, edition: Edition = Edition.FIRST) -> HitDice:
-    """Returns the fewest hit dice whose THAC0 is this good, or as near to it as that edition's table goes."""
+    """Returns the fewest hit dice whose THAC0 is this good, or as near to it as that edition's table goes.
+
+    A plus that counts as a die is given as that die, so THAC0 13 gives `6` and not `5+4`.
+    """
     reachable = max(thac0, _THAC0[edition][-1])
     return next(hit_dice for hit_dice in _LADDER if hit_dice.thac0(edition) <= reachable)

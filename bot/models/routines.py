@@ -26,7 +26,10 @@ _NAME_LAST = re.compile(rf"(?P<damage>.*?[0-9%]) (?!{NOT_HIT_POINTS}){_NAME}")
 _SEPARATOR = re.compile(rf"(, and |[/;,&](?! ?{weapon_text.SECOND_BONUS})| and )")
 _DICE = re.compile(r"d[0-9]|[0-9]-[0-9]")
 _NUMBER_NAMED = re.compile(r"([0-9]+) ?\(([a-z][a-z' -]+)\)")
-_TIMES = re.compile(r"^(?P<before>[0-9]+) ?x ?|(?:(?P<gap> )|(?<=[0-9%]))x ?(?P<after>[0-9]+)(?= |$)")
+_TIMES = re.compile(
+    r"(?:^|(?:(?<=[a-z:] )|(?<=:))(?=[0-9]+ ?x ?(?:[0-9]*d|[0-9]+-)[0-9]))(?P<before>[0-9]+) ?x ?"
+    r"|(?:(?P<gap> )|(?<=[0-9%]))x ?(?P<after>[0-9]+)(?= |$)"
+)
 
 
 class _Part(NamedTuple):

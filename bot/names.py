@@ -84,7 +84,8 @@ def find_exact(text: str, candidates: Mapping[str, T]) -> T | None:
 
 
 def _squeezed(name: str) -> str:
-    return re.sub(r"[\s'.,-]", "", fold(name))
+    """Without spaces and punctuation, except between digits: "Shark 1-4" and "Shark 1, 4" are not "Shark 14"."""
+    return re.sub(r"(?<=\d)([ '.,-]+)(?=\d)|[ '.,-]", r"\1", fold(name))
 
 
 def find_ignoring_spaces(text: str, candidates: Mapping[str, T]) -> T | None:

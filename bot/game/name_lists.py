@@ -125,5 +125,4 @@ def is_or_are(fighters: Sequence[Fighter]) -> str:
 def is_list_or_group(table: Table, typed: str) -> bool:
     if names.find_whole_name(typed, roster.fighters(table, table.fight), Label.FIGHTER):
         return False
-    is_list = "," in typed or (table.fight is not None and len(spelled_out(typed)) > 1)
-    return is_list or _group(table, typed, None) is not None
+    return "," in typed or len(spelled_out(typed)) > 1 or _group(table, typed, None) is not None

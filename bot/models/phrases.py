@@ -11,6 +11,8 @@ from rules import Combatant, Does, HouseRules, Power, Style, Trait
 
 # In seconds: from what length a time is rounded, and to what.
 _GRAINS = ((86_400, 3600), (3600, 300))
+# A phone may make a dash of the hyphen.
+_SPAN = re.compile(r"(?:(?P<kind>.+?) )??(?P<first>[1-9][0-9]{0,3})(?: ?[-‐‑‒–—−] ?(?P<last>[0-9]{1,4}))?")
 
 
 def tally(house: HouseRules, swings: int) -> str:
@@ -105,9 +107,9 @@ def spelled_out(text: str) -> list[str]:
     """The names in a list with commas, which may be shortened as `numbered` shortens it."""
     found, kind = [], ""
     for part in filter(None, (part.strip() for part in text.split(","))):
-        span = re.fullmatch(r"(?:(.+) )?([0-9]{1,2})(?:-([0-9]{1,2}))?", part)
-        kind = (span[1] or kind) if span else ""
-        numbers = range(int(span[2]), int(span[3] or span[2]) + 1) if span and kind else ()
+        span = _SPAN.fullmatch(part)
+        kind = (span["kind"] or kind) if span else ""
+        numbers = range(int(span["first"]), int(span["last"] or span["first"]) + 1) if span and kind else ()
         found += [f"{kind} {number}" for number in numbers] or [part]
         if len(found) > limits.NAMES_IN_A_LIST:
             raise Refusal(f"A list can have at most {limits.NAMES_IN_A_LIST} names. Try party, foes or a kind of foe.")

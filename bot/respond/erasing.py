@@ -26,7 +26,7 @@ async def forget(press: Interaction, user_id: int) -> None:
     async def produce(_: GameAccess) -> Outcome:
         if user_id != press.user.id:
             raise Refusal("That is someone else's button. /forget gives you your own.")
-        await press.client.store.forget(press.guild_id or 0, user_id)
+        await press.client.store.forget(press.guild_id or 0, user_id, press.user.display_name)
         return Outcome([campaign_cards.forgotten()])
 
     # At the gate it waits for an import that is under way, whose rows would otherwise land after it.

@@ -114,9 +114,18 @@ class Store:
             pass
         await self.empty_log()
 
-    async def forget(self, guild_id: int, user_id: int) -> None:
+    async def _forget_previews(self, guild_id: int, campaign_id: int, user_id: int, user_name: str) -> None:
+        await self.run_for_server(
+            guild_id, lambda db: forgetting.from_drafts(db, campaign_id, user_id, user_name), writes=True
+        )
+        file = await self.run_for_server(guild_id, lambda db: forgetting.previewed_file(db, campaign_id), writes=False)
+        if await asyncio.to_thread(forgetting.may_be_in_file, file, user_id):
+            await self.run_for_server(guild_id, lambda db: forgetting.drop_previewed_file(db, campaign_id), writes=True)
+
+    async def forget(self, guild_id: int, user_id: int, user_name: str) -> None:
         """From every campaign of the server, in short steps. If it is cut short, asking again finishes it."""
         for listing in await self.read(Address(guild_id), lambda campaign: campaign.server.campaigns()):
+            await self._forget_previews(guild_id, listing.id, user_id, user_name)
             await self.run_for_server(
                 guild_id, partial(forgetting.from_records, campaign_id=listing.id, user_id=user_id), writes=True
             )

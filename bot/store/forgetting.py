@@ -4,6 +4,10 @@ import json
 import re
 import sqlite3
 
+from bot.store.archive import packing
+from bot.store.archive.layout import MEGABYTE, BadArchive
+from bot.store.members import Members
+
 NOBODY = "Someone"
 ACTIONS_IN_A_STEP = 1000
 
@@ -26,8 +30,38 @@ def from_records(db: sqlite3.Connection, campaign_id: int, user_id: int) -> None
                 {"campaign": campaign_id, "kind": kind, "path": f"$.{field}", "blank": blank, "user": user_id},
             )
     db.execute("DELETE FROM members WHERE campaign_id = ? AND user_id = ?", (campaign_id, user_id))
-    # A pending import may name them anywhere in its text, and can be made again.
-    db.execute("DELETE FROM drafts WHERE campaign_id = ?", (campaign_id,))
+
+
+def from_drafts(db: sqlite3.Connection, campaign_id: int, user_id: int, user_name: str) -> None:
+    """Drops each preview or question that has their id, their present name or the one that the campaign remembers."""
+    called = filter(None, (str(user_id), user_name, Members(db, campaign_id).name_of(user_id)))
+    naming = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, called))})(?!\w)", re.IGNORECASE)
+    query = "SELECT id, text, reason, shown FROM drafts WHERE campaign_id = ? AND id > 0"
+    for draft_id, *texts in db.execute(query, (campaign_id,)).fetchall():
+        if any(naming.search(text) for text in texts if text):
+            db.execute("DELETE FROM drafts WHERE campaign_id = ? AND id = ?", (campaign_id, draft_id))
+
+
+def previewed_file(db: sqlite3.Connection, campaign_id: int) -> bytes:
+    """The whole campaign that awaits Apply, or nothing."""
+    query = "SELECT text FROM drafts WHERE campaign_id = ? AND id < 0 ORDER BY id DESC"
+    return b"".join(piece for (piece,) in db.execute(query, (campaign_id,)))
+
+
+def may_be_in_file(data: bytes, user_id: int) -> bool:
+    """A campaign's file has the id of everyone that it names. One that was only partly stored cannot be checked."""
+    wanted, text = str(user_id).encode(), b""
+    try:
+        with packing.opened(data) as stream:
+            while wanted not in text and (more := stream.read(MEGABYTE)):
+                text = text[-len(wanted) :] + more
+    except BadArchive:
+        return True
+    return wanted in text
+
+
+def drop_previewed_file(db: sqlite3.Connection, campaign_id: int) -> None:
+    db.execute("DELETE FROM drafts WHERE campaign_id = ? AND id < 0", (campaign_id,))
 
 
 def _without(text: str, user_id: int) -> str:

@@ -10,8 +10,8 @@ from bot.models.caller import Caller
 from bot.store.archive import arriving
 
 GONE = (
-    "That import has already been applied, or its preview was dropped by a newer one or by someone's /forget. "
-    "/party shows what is here. If the campaign is missing, upload the file again."
+    "That import has already been applied, or its preview was dropped by a newer one or by the /forget of someone "
+    "in it. /party shows what is here. If the campaign is missing, upload the file again."
 )
 
 

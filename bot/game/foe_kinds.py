@@ -21,7 +21,7 @@ def is_built_in(kind: str) -> bool:
 
 
 class FoeKinds:
-    """Those that one campaign knows, for one command or one import."""
+    """Those that the caller may know of, for one command or one import."""
 
     def __init__(self, table: Table) -> None:
         self._table = table
@@ -29,15 +29,16 @@ class FoeKinds:
 
     @cached_property
     def _own(self) -> list[str]:
-        creatures = [each for each in bestiary.creatures(self._table).values() if each.id]
+        """The DM's creatures and a renamed foe's true kind are secrets, so a player has only the trackers' names."""
         foes = [foe for fight in self._table.fights for foe in self._table.foes(fight)]
+        if not permissions.is_dm(self._table):
+            return list({foe.kind for foe in foes})
+        creatures = [each for each in bestiary.creatures(self._table).values() if each.id]
         return list({kind for each in (*creatures, *foes) for kind in each.kinds})
 
     @cached_property
     def _to_suggest(self) -> set[str]:
-        """The DM's own creatures are a surprise, so a player is offered none of them."""
-        own = self._own if permissions.is_dm(self._table) else []
-        names = {fold(name).partition(" (")[0] for name in (*TYPES, *bestiary.entries(), *own)}
+        names = {fold(name).partition(" (")[0] for name in (*TYPES, *bestiary.entries(), *self._own)}
         return names | {word for name in names for word in name.split() if len(word) > 4}
 
     def _knows(self, kind: str) -> bool:

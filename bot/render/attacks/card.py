@@ -19,7 +19,8 @@ def armour_line(roll: AttackRoll) -> str | None:
     target = roll.target
     if target.kind == "character" and roll.aim.ac is None:
         return f"{escape(target.name)} is {armour_words(target.ac)}."
-    return f"{escape(target.name)}'s AC is {armour_changes(target.ac)}." if target.ac.modifiers else None
+    changes = armour_changes(target.ac, hidden=target.hidden)
+    return f"{escape(target.name)}'s AC is {changes}." if changes else None
 
 
 def count_line(roll: AttackRoll) -> str | None:

@@ -4,6 +4,7 @@ from bot.models.actions import Action
 from bot.models.attacks import AttackRoll, Strike
 from bot.models.group_attacks import GroupAttack
 from bot.names import counted
+from bot.render.armour import open_lines
 from bot.render.attacks import card, riders
 from bot.render.attacks.damage import damage_sum
 from bot.render.attacks.target_number import natural_words, needs_line, would_hit
@@ -106,11 +107,11 @@ def _to_hit(roll: AttackRoll) -> list[str]:
 
 
 def _armour(roll: AttackRoll) -> list[str]:
-    armour = card.armour_line(roll)
-    if not armour or not roll.target.ac.modifiers:
+    armour, changes = card.armour_line(roll), open_lines(roll.target.ac, hidden=roll.target.hidden)
+    if not armour or not changes:
         return []
     lines = ["", "**Armour class**", armour]
-    for line in roll.target.ac.modifiers:
+    for line in changes:
         lines += [
             f"It is {abs(line.value)} {'worse' if line.value > 0 else 'better'}: {escape(line.label)}.",
             f"*{REASONS[line.cause]}*",

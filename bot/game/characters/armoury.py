@@ -168,6 +168,22 @@ def _forget_dropped(character: Character, before: tuple[Carried, ...]) -> None:
         character.wielded = None
 
 
+def end_loan(table: Table, character: Character) -> None:
+    """A weapon that is not on the sheet goes with the borrower, and what was in hand before the loan comes back."""
+    if character.lent_to is None:
+        return
+    character.lent_to = None
+    if character.wielded is None:
+        return
+    entries = table.ledger.entries
+    lent_by = max((entry.action for entry in entries.of_field([character.id], "lent_to")), default=1)
+    before = {entry.field: entry.value for entry in entries.for_replay([character.id], lent_by)}
+    if character.wielded not in character.own_weapons:
+        character.wielded = before.get("wielded")
+    # The aim may hold a bonus that the borrower typed.
+    character.last_aim = character.last_aim and character.last_aim.with_weapon(character.in_hand)
+
+
 def _drop(table: Table, character: Character, request: WeaponRequest) -> Done:
     if others := request.given("weapon", "character", "drop"):
         raise Refusal(

@@ -31,15 +31,16 @@ async def test_the_worked_example_leaves_out_sparring_and_the_undone(skirmish, t
     await table.cy("/character add name:Tom thac0:15 weapon:dagger")
     await table.cy("/attack target:Garth", 20)
     await dm.press(await ann("/attack target:Shark", 20, 1), "Undo")
+    assert await closing() == ["Garth earns 370 XP.", "Vladimir earns 350 XP."]
     recap = await dm("/dm recap")
     assert "took 5 · 370 XP" in recap and "took 10 · 350 XP" in recap and recap.text.count("XP") == 2
-    assert await closing() == ["Garth earns 370 XP.", "Vladimir earns 350 XP."]
 
 
 async def test_one_who_was_only_missed_has_a_share(skirmish, table, dm):
     await dm("/dm setup experience:true")
     await table.cy("/character add name:Tom thac0:15 ac:0")
     await dm("/attack character:Shark target:Tom", 1)
+    await dm("/fight end")
     assert "Tom · no attacks\nDealt no damage and took none · 100 XP" in await dm("/dm recap")
 
 
@@ -78,8 +79,8 @@ async def two_eels(ann, dm):
 async def test_the_worked_example_counts_only_the_hit_points_that_were_left(two_eels, table, ann, dm, closing):
     await ann("/attack target:Eel 1", 20, 30)
     await ann("/attack target:Eel 2", 20, 27)
-    assert "Dealt 57 damage and took none · 260 XP" in await dm("/dm recap")
     assert await closing() == ["Garth earns 260 XP."]
+    assert "Dealt 26 damage and took none · 260 XP" in await dm("/dm recap")
     status = await ann("/status")
     assert "260 XP earned in all" in status and "260 XP" in await ann.press(status, "Share")
     other, *_ = await table.another_server()
@@ -107,6 +108,7 @@ async def test_the_total_follows_a_fix_and_an_undo(two_eels, ann, dm):
     card = await ann("/attack target:Eel 1", 20, 30)
     await dm("/fight add creature:Whale ac:9 hp:20")
     await dm(f"/dm fix roll:{card.number} target:Whale")
+    await dm("/fight end")
     assert "200 XP earned" in await ann("/status")
     await dm(f"/dm undo roll:{card.number}")
     assert "0 XP earned" in await ann("/status") and "200" not in await ann("/status")
@@ -142,3 +144,25 @@ async def test_each_evening_outside_a_fight_is_shared_out_by_itself(table, ann, 
 async def test_a_player_gets_the_recap_in_private(skirmish, ann, dm):
     theirs, posted = await ann("/dm recap"), await dm("/dm recap")
     assert theirs.private and not posted.private and theirs.text == posted.text and "Dealt 12" in theirs
+
+
+async def test_a_running_fight_gives_away_no_hit_points(two_eels, ann, dm, closing):
+    await ann("/attack target:Eel 2", 20, 3)
+    # This blow is exactly the foe's 13, which must look no different from overkill.
+    assert "for 13" in await ann("/attack target:Eel 1", 20, 13)
+    recap = await ann("/dm recap")
+    assert "Dealt 3 damage and took none\n" in recap and "\n0 XP earned" in await ann("/status")
+    assert "so the damage of its killing blows and its XP will be counted when it ends" in recap
+    await closing()
+    recap = await ann("/dm recap")
+    assert "Dealt 16 damage and took none · 160 XP" in recap and "still running" not in recap
+
+
+async def test_the_recap_counts_overkill_by_a_spell_and_on_a_character_only_to_0(two_eels, dm):
+    await dm("/fight edit creature:Eel 2 reveal:true")
+    await dm("/cast spell:cone of cold level:100 character:Garth on:Eel 1")
+    await dm("/cast spell:cone of cold level:100 character:Garth on:Eel 2")
+    await dm("/damage amount:70 on:Garth")
+    assert "Dealt 13 damage and took 50" in await dm("/dm recap")
+    await dm("/fight end")
+    assert "Dealt 26 damage and took 50" in await dm("/dm recap")

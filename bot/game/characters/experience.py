@@ -48,13 +48,19 @@ def _bouts(table: Table, parts: Iterable[Part]) -> list[_Bout]:
                 evenings.append(_Bout())
             last_at = moment.at
         (evenings[-1] if fight_id is None else fights[fight_id]).fighters[who] += harm
+    for fight in table.fights:
+        # What a slain foe was worth would give away the hit points of its fellows.
+        fights.pop(fight.id, None)
     for entry in table.ledger.entries.of_field(fights, "active"):
         fights[entry.record_id].ended_by = limits.LARGEST if entry.value else entry.action
     return [*fights.values(), *evenings]
 
 
 def earned(table: Table, span: Span | None = None) -> Counter[int]:
-    """By character, in that stretch of play or else in all. One who was dead when a fight ended has nothing from it."""
+    """By character, in that stretch of play or else in all.
+
+    A fight counts once it has ended, and one who was dead by then has nothing from it.
+    """
     characters, totals = everyone(table), Counter[int]()
     deaths = table.ledger.entries.of_field(characters, "dead")
     for bout in _bouts(table, table.campaign.evenings.parts(characters, span)):

@@ -1,6 +1,6 @@
 """/dm recap."""
 
-from bot.models.campaigns import Recap, RecapLine
+from bot.models.recaps import Recap, RecapLine
 from bot.names import counted
 from bot.render.characters.party_card import chart_button
 from bot.render.reply import Audience, Reply
@@ -42,6 +42,9 @@ def recap(view: Recap) -> Reply:
     lines = [_opening(view)]
     for line in view.lines:
         lines += ["", _evening(line)]
+    waiting = {"the damage of its killing blows": view.kills_wait, "its XP": view.experience_waits}
+    if what := " and ".join(words for words, waits in waiting.items() if waits):
+        lines += ["", f"A fight is still running, so {what} will be counted when it ends."]
     if view.effects:
         lines += ["", "**Still running**", *brief_effect_lines(view.effects)]
     footer = "The bars show the tallies as they stand today." if view.until else None

@@ -25,9 +25,11 @@ def score(wins, falls=20):
     return Score(plays=500, wins=wins * 5, falls=falls * 5, rounds=4400)
 
 
-def findings(*wins, falls=20, warmed=(), to_go=20, left_out=()):
+def findings(*wins, falls=20, warmed=(), to_go=20, left_out=(), rested=None):
     after = dict(zip((1, 2, 4), map(score, warmed), strict=False))
-    return Findings(*(score(each, falls) for each in wins), [Fortune("Garth", to_go, 155, 2550)], after, list(left_out))
+    today, *later = (score(each, falls) for each in wins)
+    party = [Fortune("Garth", to_go, 155, 2550)]
+    return Findings(today, today if rested is None else score(rested), *later, party, after, list(left_out))
 
 
 def understudy_for(table):

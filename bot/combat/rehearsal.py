@@ -9,8 +9,10 @@ from bot.combat.autoplay import Autoplay, Ending
 from bot.combat.memo import Memo
 from bot.combat.scene import Scene
 from bot.models.characters import Character
+from bot.models.effects import BorneEffect
 from bot.models.encounters import FoeGroup
 from bot.models.fights import Fight
+from bot.models.hindrances import hinders
 from bot.models.record_set import RecordSet
 from bot.models.records import InFight, Record
 from bot.models.rehearsals import Findings, Fortune, Score, Stage
@@ -24,7 +26,6 @@ WARM_UP_ALLOWANCE = 3
 """How many times as much work a rehearsal with a warm-up may do."""
 _UNUSED_NUMBER = 2**53 + 1
 """Higher than any stored id or action number, so that no old aim or effect can point at a rehearsed foe."""
-_RESTED: Mapping[str, object] = {"wounds": 0, "used": {}}
 
 Tallies = Mapping[int, int]
 
@@ -48,7 +49,8 @@ def set_up(records: Sequence[Record], foes: Sequence[FoeGroup], dice: Roller, me
     for character in scene.characters:
         initiative.draw_in(scene, fight, character, even_if_removed=False)
     for group in foes:
-        added = [scene.records.add(group.foe(fight_id=fight.id, name=group.creature, hp=hp)) for hp in group.hit_points]
+        totals = group.hit_points_for_a_play(dice)
+        added = [scene.records.add(group.foe(fight_id=fight.id, name=group.creature, hp=hp)) for hp in totals]
         initiative.join_as_added(scene, fight, added, apart=group.apart)
     autoplay.finish_action(scene)
     return Autoplay(scene, fight)
@@ -66,8 +68,16 @@ def play_out(play: Autoplay) -> Played:
     return Played(ending, last_round - play.first_round + 1, fallen, {who.id: who.swings for who in party})
 
 
-def _with(records: Sequence[Record], tallies: Tallies, **changes: object) -> list[Record]:
-    return [each.copy(swings=tallies[each.id], **changes) if each.id in tallies else each for each in records]
+def _with(records: Sequence[Record], tallies: Tallies) -> list[Record]:
+    return [each.copy(swings=tallies[each.id]) if each.id in tallies else each for each in records]
+
+
+def _rested(records: Sequence[Record]) -> tuple[Record, ...]:
+    """The characters are healed, have their spells back and bear nothing harmful. Foes stay as they are."""
+    party = {each.id: each for each in records if isinstance(each, Character)}
+    worn = {who.id for who in party.values() if who.wounds or any(who.used.values())}
+    kept = (each for each in records if not (isinstance(each, BorneEffect) and each.bearer in party and hinders(each)))
+    return tuple(each.copy(wounds=0, used={}) if each.id in worn else each for each in kept)
 
 
 def _count(score: Score, played: Played) -> None:
@@ -81,7 +91,7 @@ def _count(score: Score, played: Played) -> None:
 class _Rehearsal:
     def __init__(self, stage: Stage, progress: Callable[[float], None]) -> None:
         self.stage, self._progress = stage, progress
-        self.today = Score()
+        self.today, self.rested = Score(), _rested(stage.records)
         self.allowed = MOST_WORK * (WARM_UP_ALLOWANCE if stage.warm_up else 1)
         self.work = 0
         self._memo = Memo()
@@ -112,17 +122,17 @@ class _Rehearsal:
         return played
 
     def warm_up(self, scores: dict[int, Score]) -> None:
-        """One party's way through the warm-up fights. Before each, and after it, everyone is rested and raised.
+        """One party's way through the warm-up fights. Everyone is rested before each, and after it.
 
         Fights so large that the work runs out on the first way through have fewer warm-ups.
         """
         stage, tallies, full = self.stage, self.tallies(0), self.tallies(2)
-        at_rest = [each for each in stage.records if not isinstance(each, Fight | InFight)]
+        at_rest = [each for each in self.rested if not isinstance(each, Fight | InFight)]
         for fights in range(1, max(WARM_UPS) + 1):
             if any(tallies[learner] < full[learner] for learner in self.to_go):
-                tallies = {**tallies, **self.play(_with(at_rest, tallies, **_RESTED), stage.warm_up).tallies}
+                tallies = {**tallies, **self.play(_with(at_rest, tallies), stage.warm_up).tallies}
             if fights in WARM_UPS:
-                played = self.play(_with(stage.records, tallies, **_RESTED), stage.foes)
+                played = self.play(_with(self.rested, tallies), stage.foes)
                 _count(scores.setdefault(fights, Score()), played)
             if self.today.plays == 1 and self.work >= self.allowed:
                 return
@@ -132,8 +142,9 @@ def rehearse(stage: Stage, progress: Callable[[float], None]) -> Findings:
     """`progress` is told how much of the work is done, from 0 to 1. The same stage always gives the same findings."""
     run = _Rehearsal(stage, progress)
     today, tallies = run.today, run.tallies(0)
-    halfway, adapted = (Score(), Score()) if any(run.to_go.values()) else (today, today)
-    later = [(score, _with(stage.records, run.tallies(halves))) for halves, score in ((1, halfway), (2, adapted))]
+    rested = today if run.rested == stage.records else Score()
+    halfway, adapted = (Score(), Score()) if any(run.to_go.values()) else (rested, rested)
+    later = [(score, _with(run.rested, run.tallies(halves))) for halves, score in enumerate((rested, halfway, adapted))]
     fortunes = {who.id: Fortune(who.name, run.to_go.get(who.id, 0), starts_down=who.down) for who in run.party}
     after: dict[int, Score] = {}
     while not today.plays or (today.plays < MOST_PLAYS and run.work < run.allowed):
@@ -142,8 +153,9 @@ def rehearse(stage: Stage, progress: Callable[[float], None]) -> Findings:
             fortune.falls += who in played.fallen
             fortune.swings += played.tallies[who] - tallies[who]
         for score, records in later:
-            if score is not today:
+            # Lines that do not differ share one score, which is played once.
+            if score.plays < today.plays:
                 _count(score, run.play(records, stage.foes))
         if stage.warm_up:
             run.warm_up(after)
-    return Findings(today, halfway, adapted, list(fortunes.values()), after, list(run.omissions))
+    return Findings(today, rested, halfway, adapted, list(fortunes.values()), after, list(run.omissions))

@@ -8,8 +8,9 @@ from bot.models import limits
 from bot.models.bounds import HitPointTotal, Title, holding
 from bot.models.foes import Foe, Placed
 from bot.models.option_types import Name, Option, Request, between
-from bot.models.records import Record
+from bot.models.records import Record, fields_of
 from bot.names import find_whole_name, fold
+from rules import Dice, Roller
 
 PREPARED = " (prepared)"
 """Tells an encounter from a creature or a character of the same name."""
@@ -32,8 +33,29 @@ class FoeGroup(Placed):
         return self.creature if len(self.hit_points) == 1 else f"{len(self.hit_points)} × {self.creature}"
 
     def foe(self, *, fight_id: int, name: str, hp: int) -> Foe:
-        shared = {field: value for field, value in vars(self).items() if field not in ("hit_points", "apart")}
+        shared = {field: getattr(self, field) for field in fields_of(Placed)}
         return Foe(fight_id=fight_id, name=name, hp=hp, **shared)
+
+    def hit_points_for_a_play(self, dice: Roller) -> Sequence[int]:
+        return self.hit_points
+
+
+class UnrolledGroup(FoeGroup):
+    """Foes that were typed for a rehearsal, and are never stored. Its `hit_points` are only the highest possible."""
+
+    count: Dice
+    each: Dice | None
+    """What each foe rolls for hit points. None where they were typed."""
+
+    @property
+    def title(self) -> str:
+        return self.creature if len(self.hit_points) == 1 else f"{self.count} × {self.creature}"
+
+    def hit_points_for_a_play(self, dice: Roller) -> Sequence[int]:
+        count = self.count.total(self.count.roll(dice))
+        if self.each is None:
+            return self.hit_points[:count]
+        return [max(1, self.each.total(self.each.roll(dice))) for _ in range(count)]
 
 
 class PreparedGroup(Record):

@@ -87,9 +87,11 @@ def _in_words(omission: Omission) -> str:
 @dataclass(frozen=True)
 class Findings:
     today: Score
+    rested: Score
+    """It is `today` itself if a rest would change nothing."""
     halfway: Score
     adapted: Score
-    """If nobody has anything left to learn, the three are one and the same."""
+    """These two start from `rested`, and are that itself if nobody has anything left to learn."""
     party: list[Fortune]
     after_warm_ups: dict[int, Score]
     """By the number of warm-up fights, in rising order. It is empty without a warm-up."""

@@ -1,16 +1,15 @@
 """Whom a rehearsal's `name` or `warm_up` means: a prepared encounter, or foes typed as for /fight add."""
 
-import random
-
 from bot import names
 from bot.errors import InvalidOption, Refusal
 from bot.game import bestiary
 from bot.game.fights import encounters, foe_figures
 from bot.game.table import Table
 from bot.models import limits
-from bot.models.encounters import PREPARED, Encounter
+from bot.models.encounters import PREPARED, Encounter, UnrolledGroup
 from bot.models.foes import FoeRequest
 from bot.models.rehearsals import Opposition
+from rules import Dice
 
 _ADVICE = "Give a prepared encounter, a creature with a count such as 7 sahuagin, or a stat line."
 _HIT_POINTS_LISTED = 12
@@ -21,12 +20,18 @@ def prepared(encounter: Encounter) -> Opposition:
 
 
 def _typed(table: Table, text: str) -> Opposition:
-    """The text seeds the dice, so the same words give the same foes, and the table's own dice are not touched."""
-    seeded = random.Random(names.fold(text))
-    aside = Table(table.campaign, table.caller, lambda sides: seeded.randint(1, sides))
-    group, notes = foe_figures.group_for(aside, FoeRequest(creature=text), on_trial=True)
-    hit_points = names.listed(map(str, group.hit_points), _HIT_POINTS_LISTED)
-    return Opposition(group.title, (group,), [*notes, f"{group.title}: AC {group.ac}, hp {hit_points}."])
+    """Each play rolls what the text leaves to dice. Here it is read at its largest, so that any roll is allowed."""
+    loaded, known = Table(table.campaign, table.caller, lambda sides: sides), bestiary.creatures(table)
+    most, notes = foe_figures.group_for(loaded, FoeRequest(creature=text), on_trial=True)
+    line, each = foe_figures.stat_line_in(text, known), None
+    if not (line and line.hit_points):
+        each = line.hit_dice.hit_points if line and line.hit_dice else known[most.creature].hit_points
+    count = line.count_dice if line and line.count_dice else Dice(str(len(most.hit_points)))
+    group = UnrolledGroup(**vars(most), count=count, each=each)
+    hit_points = each or names.listed(map(str, line.hit_points if line else ()), _HIT_POINTS_LISTED)
+    again = ", rolled for every play" if any(dice and dice.lowest < dice.highest for dice in (count, each)) else ""
+    figures = f"{group.title}: AC {group.ac}, hp {hit_points}{again}."
+    return Opposition(group.title, (group,), [*(note for note in notes if " rolled on " not in note), figures])
 
 
 def _named(table: Table, text: str, option: str) -> Opposition:

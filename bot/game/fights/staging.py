@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from bot import names
-from bot.combat import effects, order, targeting
+from bot.combat import effects, figures, order, targeting
 from bot.errors import Refusal
 from bot.game import permissions, roster
 from bot.game.attacks import odds
@@ -15,6 +15,7 @@ from bot.models.fights import Fight, Fighter, TurnSlot
 from bot.models.foes import Foe
 from bot.models.records import Record
 from bot.models.rehearsals import Opposition, Programme, RehearsalRequest, Stage
+from rules import Weapon
 
 _DOING = "rehearse a fight"
 
@@ -49,8 +50,11 @@ def _records(table: Table, party: Sequence[Character], fight: Fight | None) -> t
     present = {who.id for who in (*party, *foes)}
     borne = [
         effect
-        for effect in effects.running(table)
-        if effect.bearer in present and (not effect.ends_with_fight or (fight and effect.fight_id == fight.id))
+        for effect in table.ledger.all(BorneEffect)
+        if effect.bearer in present
+        and not effects.is_over(table, effect)
+        and (not effect.ends_with_source or effect.source in present)
+        and (not effect.ends_with_fight or (fight and effect.fight_id == fight.id))
     ]
     known = (*table.ledger.all(KnownEffect), *table.ledger.all(KnownSpell))
     records = (table.setup, *known, *party, *of_the_fight, *borne)
@@ -67,10 +71,20 @@ def _require_foes(title: str, foes: Iterable[Foe]) -> None:
         raise Refusal(f"{title} has no foes to fight, so there is nothing to rehearse. /fight add brings them in.")
 
 
-def _is_proof_against(foe: Foe, party: Sequence[Character]) -> bool:
-    target, held = odds.as_target(foe), (who.held_weapon for who in party)
+def _is_proof_against(foe: Foe, held: Iterable[Weapon]) -> bool:
+    target = odds.as_target(foe)
     bonuses = (each.against.magic if each.against and target.is_favoured_by(each) else each.magic for each in held)
     return foe.hostile and target.needs_magic > 0 and all(bonus < target.needs_magic for bonus in bonuses)
+
+
+def _armed(table: Table, who: Character, foes: Sequence[Foe]) -> Character:
+    """They keep the weapon in hand, unless it is forbidden or cannot harm a foe, and they carry a better."""
+
+    def worth(weapon: Weapon) -> tuple[bool, int]:
+        return figures.may_use(table, who, weapon), -sum(_is_proof_against(foe, [weapon]) for foe in foes)
+
+    best = max((who.held_weapon, *who.own_weapons.values()), key=worth)
+    return who if best == who.held_weapon else who.copy(wielded=who.key_of(best))
 
 
 def _behind_the_front(side: Sequence[Fighter]) -> list[Fighter]:
@@ -80,7 +94,8 @@ def _behind_the_front(side: Sequence[Fighter]) -> list[Fighter]:
 
 
 def _assumed(table: Table, party: Sequence[Character], foes: Sequence[Foe], records: Sequence[Record]) -> Iterator[str]:
-    playing = {who.id for who in party}
+    playing, held = {who.id for who in party}, [who.held_weapon for who in party]
+    changed = [who for who in party if who not in table.characters]
     without_saves = [who.name for who in party if who.saving_throws(table.setup.tables) is None]
     may_force_saves = any(foe.spells or foe.classes or any(power.save for power in foe.powers) for foe in foes)
     ours: list[Fighter] = [*party, *(foe for foe in foes if foe.ally)]
@@ -91,7 +106,8 @@ def _assumed(table: Table, party: Sequence[Character], foes: Sequence[Foe], reco
         "Out of the water, but within everyone's reach": [who.name for who in party if who.position == "dry"],
         "In the rear, and making no attacks while the front stands": [who.kind for who in held_back],
         "Untouched by whatever needs a save, for want of saving throws": without_saves if may_force_saves else [],
-        "Harmed by nobody's weapon in hand": [foe.true_kind for foe in foes if _is_proof_against(foe, party)],
+        "Changing to a weapon that works": [f"{who.name} ({who.held_weapon.name.lower()})" for who in changed],
+        "Harmed by nobody's weapon in hand": [foe.true_kind for foe in foes if _is_proof_against(foe, held)],
         "Not taking part": [who.name for who in table.characters if who.id not in playing],
         "Making no attacks, for want of a THAC0 or damage": [foe.true_kind for foe in foes if not foe.can_attack],
     }
@@ -105,11 +121,12 @@ def _programme(table: Table, met: Opposition | Fight, warm_up: Opposition | None
     party = _party(table, fight)
     foes = [foe for foe in table.foes(fight) if foe.in_play] if fight else _foes_of(met)
     _require_foes(met.title, foes)
+    party = [_armed(table, who, foes) for who in party]
     if warm_up:
         _require_foes(warm_up.title, _foes_of(warm_up))
         foes += _foes_of(warm_up)
     records = _records(table, party, fight)
-    of_warm_up = [*warm_up.notes, "Everyone is healed and raised around each warm-up fight."] if warm_up else []
+    of_warm_up = [*warm_up.notes, "Everyone is rested and raised around each warm-up fight."] if warm_up else []
     assumed = [*met.notes, *_assumed(table, party, foes, records), *of_warm_up]
     stage = Stage(records, met.groups, warm_up.groups if warm_up else ())
     return Programme(stage, met.title, warm_up.title if warm_up else None, list(dict.fromkeys(assumed)))

@@ -37,12 +37,15 @@ def _can_learn(findings: Findings) -> bool:
 
 
 def _verdict(findings: Findings) -> tuple[str, Colour]:
-    today = findings.today
+    today, rested = findings.today, findings.rested
     if today.plays < _FEWEST_FOR_A_VERDICT:
         return "too large to judge", Colour.VOID
     if _wins(today) >= _READY:
         costly = _percent(today.falls, today.plays) >= _EVEN
         return ("ready, at a cost", Colour.EVENT) if costly else ("ready", Colour.HIT)
+    is_more_than_luck = _wins(rested) - _wins(today) > today.margin + rested.margin
+    if _wins(rested) >= (_EVEN if is_more_than_luck else _READY):
+        return "rest first", Colour.EVENT
     if _wins(findings.adapted) >= _READY:
         return "not yet", Colour.EVENT
     word = "risky" if _wins(findings.adapted) >= _EVEN else "too much"
@@ -66,7 +69,7 @@ def _warm_up_line(title: str, findings: Findings) -> str:
         return f"A warm-up on {escape(title)} would change nothing."
     scores = findings.after_warm_ups
     enough = [fights for fights, score in scores.items() if _wins(score) >= _READY]
-    is_ready = _wins(findings.today) >= _READY
+    is_ready = max(_wins(findings.today), _wins(findings.rested)) >= _READY
     fights = enough[0] if enough and not is_ready else max(scores)
     line = f"**After {counted(fights, 'fight')} like {escape(title)}: wins {_wins(scores[fights])}%**"
     return f"{line} · no warm-up is needed" if is_ready else line if enough else f"{line} · still short of {_READY}%"
@@ -88,7 +91,7 @@ def _fortune_line(fortune: Fortune, plays: int) -> str:
 
 def _plays_line(findings: Findings) -> str:
     """Every line is played as often as today's."""
-    today, each = findings.today, " each" if _can_learn(findings) else ""
+    today, each = findings.today, " each" if len(_stages(findings)) > 1 else ""
     return f"Played {counted(today.plays, 'time')}{each}, so ±{round(today.margin)} points."
 
 
@@ -104,7 +107,7 @@ def _chart(programme: Programme, findings: Findings) -> Picture | None:
     if not _can_learn(findings):
         return None
     if findings.after_warm_ups:
-        scores = {0: findings.today} | findings.after_warm_ups
+        scores = {0: findings.rested} | findings.after_warm_ups
         points = [(str(fights), _wins(score)) for fights, score in scores.items()]
         return contents.chance_to_win(points, _READY, f"fights like {programme.warm_up_title}")
     return contents.chance_to_win([(label, _wins(score)) for label, score in _stages(findings).items()], _READY)
@@ -112,7 +115,8 @@ def _chart(programme: Programme, findings: Findings) -> Picture | None:
 
 def _stages(findings: Findings) -> dict[str, Score]:
     later = {"Halfway": findings.halfway, "Adapted": findings.adapted} if _can_learn(findings) else {}
-    return {"Today": findings.today} | later
+    rested = {} if findings.rested is findings.today else {"Rested": findings.rested}
+    return {"Today": findings.today} | rested | later
 
 
 def rehearsal(programme: Programme, findings: Findings) -> Reply:

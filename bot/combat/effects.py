@@ -1,6 +1,7 @@
 """Effects: which are running, who bears them, and how they begin and end."""
 
-from collections.abc import Iterable
+import math
+from collections.abc import Collection, Iterable
 
 import rules
 from bot.combat import order
@@ -11,8 +12,9 @@ from bot.models.foes import Foe
 from rules import Trait
 
 BUILT_IN = {rule.name: rule for rule in rules.EFFECTS}
-ENDED_BY_ATTACKING = {version.effect for version in rules.SPELL_VERSIONS if version.until_attack}
+ENDED_BY_ATTACKING = {version.effect for version in rules.SPELL_VERSIONS if version.until_attack and version.effect}
 CHARMED = "Charmed"
+THE_DM = "The DM"
 _BLEEDING = rules.Dice("1")
 # In seconds: how long an effect must last to get a warning, and how much of it is left when the warning comes.
 _WARNINGS = ((3600, 600), (1800, 300), (300, 60))
@@ -56,17 +58,47 @@ def is_over(scene: Scene, effect: BorneEffect) -> bool:
     return not any(slot and order.is_waiting(scene, fight, slot) for slot in owed)
 
 
+def layers(scene: Scene, who: Fighter | None = None) -> list[BorneEffect]:
+    """Returns everyone's effects that are not over, or one fighter's, oldest first and with every renewal.
+
+    An effect that is given again is kept beside the earlier one, so that a correction can take back either.
+    """
+    held = scene.records.held(BorneEffect, 0, who.id if who else None)
+    return [effect for effect in held if effect.active and not is_over(scene, effect)] if held else []
+
+
+def precedence(effect: BorneEffect) -> float:
+    """Ranks an effect among its renewals: the earlier of two deaths is in force, and otherwise the later end."""
+    end = math.inf if effect.seconds is None else effect.ends_at
+    return -end if effect.fatal else end
+
+
+def _in_force(effects: list[BorneEffect]) -> list[BorneEffect]:
+    if len(effects) < 2:
+        return effects
+    best = {effect.likeness: effect.id for effect in sorted(effects, key=precedence)}
+    return effects if len(best) == len(effects) else [each for each in effects if best[each.likeness] == each.id]
+
+
+def with_renewals(scene: Scene, effect: BorneEffect) -> list[BorneEffect]:
+    """Returns the `layers` that are the same effect on the same bearer."""
+    return [each for each in layers(scene, scene.fighter(effect.bearer)) if each.likeness == effect.likeness]
+
+
 def running(scene: Scene) -> list[BorneEffect]:
-    return [effect for effect in scene.records.all(BorneEffect) if not is_over(scene, effect)]
+    return _in_force(layers(scene))
 
 
 def borne_by(scene: Scene, who: Fighter) -> list[BorneEffect]:
-    theirs = scene.records.held(BorneEffect, 0, who.id)
-    return [effect for effect in theirs if effect.active and not is_over(scene, effect)] if theirs else []
+    return _in_force(layers(scene, who)) if scene.records.held(BorneEffect, 0, who.id) else []
+
+
+def is_helpless(scene: Scene, who: Fighter) -> bool:
+    return any(effect.rule and Trait.HELPLESS in effect.rule.traits for effect in borne_by(scene, who))
 
 
 def rules_of(effects: Iterable[BorneEffect]) -> tuple[rules.Effect, ...]:
-    # An undo can bring back an effect that has since been put on again. The later one counts.
+    # Two holders' grabs count as one.
     return tuple({effect.rule.name: effect.rule for effect in effects if effect.rule}.values())
 
 
@@ -74,7 +106,9 @@ def stopped_by(scene: Scene, who: Fighter, fight: Fight | None = None) -> str | 
     """The name of the effect that keeps them from acting, if there is one. A surprise holds only in its own fight."""
     for effect in borne_by(scene, who):
         here = not effect.ends_with_fight or (fight or scene.fight) is scene.get(Fight, effect.fight_id)
-        if here and effect.rule and Trait.CANNOT_ACT in effect.rule.traits:
+        # An undo can take a fight back to the round before an effect began.
+        has_begun = effect.ends_at - (effect.seconds or 0) <= scene.setup.clock or not (fight or scene.fight)
+        if here and has_begun and effect.rule and Trait.CANNOT_ACT in effect.rule.traits:
             return effect.rule.name
     return None
 
@@ -100,7 +134,7 @@ def begin(
     """An effect that begins now, and is on nobody yet."""
     return BorneEffect(
         name=name,
-        caster=caster.name if caster else "The DM",
+        caster=caster.name if caster else THE_DM,
         caster_id=caster.id if caster else None,
         bearer=None,
         label=None,
@@ -113,6 +147,7 @@ def begin(
         source=caster.id if caster else None,
         cause=name,
         each_round=_BLEEDING if rule and rule.name == "Bleeding" else None,
+        traced=True,
     )
 
 
@@ -126,12 +161,17 @@ def add(scene: Scene, effect: BorneEffect, **changes: object) -> None:
     scene.happened.effects_begun.append(scene.records.add(effect.copy(**changes)))
 
 
-def end_by_attacking(scene: Scene, who: Fighter) -> list[BorneEffect]:
-    """Ends what lasts only until its bearer attacks, and returns it."""
-    ending = [effect for effect in borne_by(scene, who) if effect.rule and effect.rule.name in ENDED_BY_ATTACKING]
+def end(scene: Scene, who: Fighter, names: Collection[str]) -> list[BorneEffect]:
+    """Ends a fighter's effects of these names with their renewals, and returns those that were in force."""
+    ending = [effect for effect in layers(scene, who) if effect.rule and effect.rule.name in names]
     for effect in ending:
         effect.active = False
-    return ending
+    return _in_force(ending)
+
+
+def end_by_attacking(scene: Scene, who: Fighter) -> list[BorneEffect]:
+    """Ends what lasts only until its bearer attacks, and returns it."""
+    return end(scene, who, ENDED_BY_ATTACKING)
 
 
 def end_grabs(scene: Scene, who: Fighter) -> None:
@@ -143,7 +183,7 @@ def end_grabs(scene: Scene, who: Fighter) -> None:
 
 def end_with(scene: Scene, fight: Fight) -> None:
     """Time stands still outside a fight, so nothing else would end a surprise, or what is on its foes."""
-    for effect in running(scene):
+    for effect in layers(scene):
         foe = scene.get(Foe, effect.bearer)
         on_its_foe = foe is not None and foe.fight_id == fight.id and (effect.rule or effect.seconds is None)
         if on_its_foe or (effect.ends_with_fight and effect.fight_id == fight.id):
@@ -152,7 +192,7 @@ def end_with(scene: Scene, fight: Fight) -> None:
 
 def pass_time(scene: Scene, seconds: int) -> None:
     scene.setup_to_change().clock += seconds
-    for effect in scene.records.all(BorneEffect):
+    for effect in running(scene):
         length, left = effect.seconds or 0, effect.ends_at - scene.setup.clock
         if any(length >= least and 0 < left <= lead < left + seconds for least, lead in _WARNINGS):
             scene.happened.running_out.append(effect)

@@ -1,6 +1,6 @@
 """The one way for something to happen to a fighter. Strikes, spells, traps and the DM's corrections all use it."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import rules
@@ -10,11 +10,14 @@ from bot.models.characters import Character
 from bot.models.effects import BorneEffect
 from bot.models.events import Event, What
 from bot.models.fights import Fighter
+from bot.models.foes import Foe
 from bot.models.records import Operation
 from bot.models.resolutions import TargetResult
 from rules import Cause, Does, Modifier, Nature, SaveKind, SpellVersion
 
-STUN, BLEEDING = "Reeling", "Bleeding"
+STUN, BLEEDING, ASLEEP = "Reeling", "Bleeding", "Asleep"
+WOUNDS = "Wounds"
+"""The cause of a Bleeding or a death that follows from hit points."""
 _OF_THE_MIND = (Nature.HOLD, Nature.CHARM)
 _OF_HEALTH = (What.DAMAGE, What.HEALED, What.HEALED_FULLY, What.UNHURT, What.REGENERATED)
 
@@ -35,8 +38,6 @@ class Healing:
 class PutOn:
     effect: BorneEffect
     """As `effects.begin` gives it."""
-    spares: Collection[int] = ()
-    """The running effects that it may not take the place of."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,47 +93,65 @@ def stun(scene: Scene, who: Fighter, source: Fighter | None) -> None:
 
 
 def bleeding_of(scene: Scene, who: Fighter) -> list[BorneEffect]:
-    return [effect for effect in effects.borne_by(scene, who) if BLEEDING in effect.names]
+    return [effect for effect in effects.layers(scene, who) if BLEEDING in effect.names]
 
 
-def _stop_bleeding(scene: Scene, who: Fighter) -> bool:
-    bleeding = bleeding_of(scene, who)
-    for effect in bleeding:
-        effect.active = False
-    return bool(bleeding)
-
-
-def _kill(scene: Scene, who: Fighter) -> Event:
-    """A foe is dead when it has no hit points left, and a character when their sheet says so."""
-    _stop_bleeding(scene, who)
+def bind_wounds(scene: Scene, who: Fighter) -> bool:
+    """Stops any bleeding, until they lose more hit points. Returns whether there was some."""
     if isinstance(who, Character):
-        who.dead = True
-        return Event(What.KILLED)
-    left, who.wounds = who.hp_left, who.hp
-    return Event(What.KILLED, left)
+        who.bound_at = (who.hp or 0) - who.wounds if who.down else None
+    return bool(effects.end(scene, who, [BLEEDING]))
 
 
-def _bleed(scene: Scene, who: Fighter, source: Fighter | None) -> list[Event]:
-    if (who.hp or 0) - who.wounds <= rules.DEATH_AT:
-        return [_kill(scene, who)]
-    if bleeding_of(scene, who):
-        return []
-    bleeding = effects.begin(scene, BLEEDING, effects.known(scene)[BLEEDING], None)
-    effects.add(scene, bleeding, bearer=who.id, source=source and source.id)
-    return [Event(What.AFFLICTED, name=BLEEDING)]
+def kill(scene: Scene, who: Fighter) -> Event:
+    """Declares a death. It is written even for the dead, so that it outlasts the undoing of what killed them first."""
+    scene.records.change(who, "killed" if isinstance(who, Foe) else "dead", Operation.SET, True)
+    if isinstance(who, Character):
+        who.died_of_wounds = False
+    return Event(What.KILLED)
+
+
+def follow_hit_points(
+    scene: Scene, who: Character, source: Fighter | None = None, *, was_down: bool = False
+) -> list[Event]:
+    """Makes Bleeding and death from wounds agree with a character's hit points, whatever has changed those."""
+    left, events = 1 if who.hp is None else who.hp - who.wounds, []
+    if who.bound_at is not None and left > who.bound_at:
+        who.bound_at = left if who.down else None
+    if who.died_of_wounds and left > rules.DEATH_AT:
+        who.dead = who.died_of_wounds = False
+        events.append(Event(What.REVIVED))
+    bleeding = bleeding_of(scene, who)
+    if not who.down:
+        # One who is on their feet can still bleed from a power, or by the DM's word.
+        for effect in (effect for effect in bleeding if was_down or effect.cause == WOUNDS):
+            effect.active = False
+        return events if all(effect.active for effect in bleeding) else [*events, Event(What.STAUNCHED)]
+    if scene.setup.dying != "bleed" or who.dead or left == who.bound_at:
+        return events
+    if left <= rules.DEATH_AT:
+        who.dead = who.died_of_wounds = True
+        return [Event(What.KILLED, name=WOUNDS)]
+    if bleeding:
+        return events
+    effect = effects.begin(scene, BLEEDING, effects.known(scene)[BLEEDING], None)
+    effects.add(scene, effect, bearer=who.id, source=source and source.id, cause=WOUNDS)
+    return [*events, Event(What.AFFLICTED, name=BLEEDING)]
 
 
 def _harm(scene: Scene, harm: Harm, who: Fighter, source: Fighter | None) -> list[Event]:
     left = (who.hp or 0) - who.wounds
     who.wounds += harm.amount
     events = [Event(What.DAMAGE, harm.amount, excess=0 if who.hp is None else max(0, harm.amount - max(0, left)))]
-    if who.down and scene.setup.dying == "bleed":
-        events += _bleed(scene, who, source)
+    if isinstance(who, Character) and who.down:
+        events += follow_hit_points(scene, who, source)
+    if harm.amount and not who.dead and effects.end(scene, who, [ASLEEP]):
+        events.append(Event(What.WOKE, name=ASLEEP))
     if not scene.setup.stun or scene.fight is None:
         return events
     if not who.standing:
         # One who has fallen has no turn to lose.
-        for effect in effects.borne_by(scene, who):
+        for effect in effects.layers(scene, who):
             if effect.name == STUN and effect.begun_by == scene.action_number:
                 effect.active = False
     elif harm.can_stun and rules.stuns(harm.amount, left):
@@ -142,6 +161,9 @@ def _harm(scene: Scene, harm: Harm, who: Fighter, source: Fighter | None) -> lis
 
 
 def _heal(scene: Scene, healing: Healing, who: Fighter) -> Event:
+    if isinstance(who, Foe) and who.killed:
+        # Like any slain foe, it comes back from 0 hit points.
+        who.killed, who.wounds = False, max(who.wounds, who.hp)
     before = min(who.wounds, who.hp or 0) if who.dead else who.wounds
     if not before:
         return Event(What.UNHURT)
@@ -157,24 +179,16 @@ def _heal(scene: Scene, healing: Healing, who: Fighter) -> Event:
 
 
 def _put_on(scene: Scene, outcome: PutOn, who: Fighter) -> Event:
-    """The same effect again is renewed, never doubled. One that lasts is not replaced by one with a time limit."""
-    effect = outcome.effect
-    alike = (each for each in effects.borne_by(scene, who) if each.names & effect.names)
-    # Each holder has a grab of its own.
-    same = [
-        each
-        for each in alike
-        if not (effect.ends_with_source and each.ends_with_source) or each.source == effect.source
-    ]
-    name = effect.rule.name if effect.rule else effect.name
+    """Adds an effect. The same one again is never doubled, and takes the earlier one's place if its figures are new."""
+    effect = outcome.effect.copy(bearer=who.id)
+    same = effects.with_renewals(scene, effect)
     for earlier in same:
-        lasts = earlier.seconds is None and effect.seconds is not None and earlier.rule == effect.rule
-        if lasts or earlier.id in outcome.spares:
-            return Event(What.OUTLASTED, name=name)
-    for earlier in same:
-        earlier.active = False
-    effects.add(scene, effect, bearer=who.id)
-    return Event(What.RENEWED, name=name) if same else Event(What.BEGUN, name=effect.name)
+        earlier.active = earlier.rule == effect.rule
+    effects.add(scene, effect)
+    if not same:
+        return Event(What.BEGUN, name=effect.name)
+    outlasted = any(each.active and effects.precedence(each) > effects.precedence(effect) for each in same)
+    return Event(What.OUTLASTED if outlasted else What.RENEWED, name=effect.rule.name if effect.rule else effect.name)
 
 
 def _save(scene: Scene, throw: SavingThrow, who: Fighter, source: Fighter | None) -> list[Event]:
@@ -216,13 +230,13 @@ def _apply_one(scene: Scene, outcome: Outcome, who: Fighter, source: Fighter | N
             return _harm(scene, outcome, who, source)
         case Healing():
             healed = _heal(scene, outcome, who)
-            return [healed, Event(What.STAUNCHED)] if _stop_bleeding(scene, who) else [healed]
+            return [healed, Event(What.STAUNCHED)] if bind_wounds(scene, who) else [healed]
         case PutOn():
             return [_put_on(scene, outcome, who)]
         case SavingThrow():
             return _save(scene, outcome, who, source)
         case Death():
-            return [_kill(scene, who)]
+            return [kill(scene, who)]
         case Defended():
             return _get_past_defences(scene, outcome, who, source)
 

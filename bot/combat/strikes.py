@@ -13,7 +13,7 @@ from bot.models.events import Event, What
 from bot.models.fights import Fighter
 from rules import Attack, Damage, Weapon
 
-_SHOWN_WITH_THE_HIT = (What.AFFLICTED, What.KILLED)
+_SHOWN_WITH_THE_HIT = (What.AFFLICTED, What.KILLED, What.WOKE)
 
 
 class Throw(NamedTuple):

@@ -39,6 +39,7 @@ def play_turn(
     def aim_at(who: Fighter, victim: Fighter) -> Aim:
         return targeting.aim_by_habit(who, victim, times=turns.attacks_left(scene, fight, who))
 
-    volley = volleys.together(scene, armed, targeting.standing_opponents(scene, fight, armed[0]), aim_at, manner)
+    targets = targeting.standing_opponents(scene, fight, armed[0])
+    volley = volleys.together(scene, armed, targets, aim_at, manner, picked=True)
     turns.end_current(scene, fight)
     return volley

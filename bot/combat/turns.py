@@ -3,7 +3,7 @@
 import rules
 from bot.combat import effects, figures, initiative, order, outcomes, powers
 from bot.combat.scene import Scene
-from bot.models.effects import BorneEffect
+from bot.models.effects import BorneEffect, Consequence
 from bot.models.fights import Deeds, Fight, Fighter, Participant, TurnSlot
 from bot.models.resolutions import Amount
 from rules import Weapon
@@ -79,16 +79,42 @@ def end_current(scene: Scene, fight: Fight) -> None:
     scene.happened.moving_on.add(fight.id)
 
 
-def _begin_turn(scene: Scene, fight: Fight, place: Participant) -> None:
-    """What happens to a fighter once a round, as their place in the order comes, whether they will act or not."""
-    if order.deeds(scene, fight, place.who.id).begun:
+def _take_effect(scene: Scene, causes: list[BorneEffect], who: Fighter, outcome: outcomes.Outcome) -> None:
+    """Lets an effect act on its bearer, and keeps what it did as a consequence of it and its renewals."""
+    name, ids = causes[-1].name, tuple(effect.id for effect in causes)
+    consequence = Consequence(action=scene.action_number, causes=ids, bearer=who.id, name=name)
+    with scene.records.caused_by(consequence):
+        if who.dead:
+            outcomes.kill(scene, who)
+        else:
+            result = outcomes.resolve(scene, outcome, who)
+            consequence.events = result.events
+            scene.happened.at_turn_start.append((name, result))
+
+
+def _is_slack(scene: Scene, effect: BorneEffect) -> bool:
+    """Whether it is a grab whose holder is helpless, and so does no damage."""
+    holder = scene.fighter(effect.source) if effect.ends_with_source else None
+    return holder is not None and effects.is_helpless(scene, holder)
+
+
+def _begin_turn(scene: Scene, fight: Fight, place: Participant, *, called: bool) -> None:
+    """Runs what happens to a fighter once a round, as their place in the order comes, whether they will act or not.
+
+    One who lost the lead before acting is `called` a second time, and then suffers what was put on them meanwhile.
+    """
+    who, now = place.who, (fight.id, fight.round)
+    if not order.deeds(scene, fight, who.id).begun:
+        order.note(scene, fight, place.slot, _BEGUN)
+        powers.each_round(scene, who)
+    elif not called:
         return
-    order.note(scene, fight, place.slot, _BEGUN)
-    powers.each_round(scene, place.who)
-    for effect in effects.borne_by(scene, place.who):
-        if effect.each_round and not place.who.dead:
-            harm = outcomes.Harm(Amount.rolled(effect.each_round, scene.dice).total, can_stun=False)
-            scene.happened.at_turn_start.append((effect.name, outcomes.resolve(scene, harm, place.who)))
+    for effect in effects.borne_by(scene, who):
+        causes = [each for each in effects.with_renewals(scene, effect) if each.each_round] if effect.each_round else []
+        if effect.each_round and not (who.dead or _is_slack(scene, effect) or any(c.harmed_in == now for c in causes)):
+            effect.harmed_in = now
+            damage = Amount.rolled(effect.each_round, scene.dice).total
+            _take_effect(scene, causes, who, outcomes.Harm(damage, can_stun=False))
 
 
 def _pass_over(scene: Scene, fight: Fight, slot: TurnSlot) -> None:
@@ -101,12 +127,13 @@ def _pass_over(scene: Scene, fight: Fight, slot: TurnSlot) -> None:
 
 def _call_next(scene: Scene, fight: Fight) -> None:
     """The best initiative yet to act this round is up, if there is one. Those who cannot act are passed over."""
+    was_up = fight.current
     for turn, places in order.turns_left(scene, fight):
         fight.current = None
         waiting = [place for place in places if order.is_waiting(scene, fight, place.slot)]
         fight.current = turn if waiting else None
         for place in places:
-            _begin_turn(scene, fight, place)
+            _begin_turn(scene, fight, place, called=turn != was_up and place in waiting)
         let_the_doomed_die(scene)
         unable = [place for place in waiting if not place.who.in_play or hindrance(scene, fight, place.who)]
         for place in unable:
@@ -134,8 +161,8 @@ def let_the_doomed_die(scene: Scene) -> None:
     for effect in scene.records.held(BorneEffect):
         if effect.fatal and effect.active and effects.is_over(scene, effect):
             effect.active = False
-            if (who := scene.fighter(effect.bearer)) and not who.dead:
-                scene.happened.at_turn_start.append((effect.name, outcomes.resolve(scene, outcomes.Death(), who)))
+            if who := scene.fighter(effect.bearer):
+                _take_effect(scene, [effect], who, outcomes.Death())
 
 
 def settle(scene: Scene) -> None:

@@ -42,10 +42,19 @@ def _still_standing(wanted: Fighter, targets: Sequence[Fighter], blows: list[Blo
 
 
 def together(
-    scene: Scene, attackers: Sequence[Fighter], targets: Sequence[Fighter], aim_at: AimAt, manner: Manner = USUAL
+    scene: Scene,
+    attackers: Sequence[Fighter],
+    targets: Sequence[Fighter],
+    aim_at: AimAt,
+    manner: Manner = USUAL,
+    picked: bool = False,
 ) -> Volley:
+    """Makes each attacker's attack. If the bot `picked` the targets, it picks again once they have all fallen."""
     volley = Volley(stopped=[(who, reason) for who in attackers if (reason := effects.stopped_by(scene, who))])
     for who, wanted in pair_off(scene, attackers, targets):
+        if picked and scene.fight and not any(target.standing for target in targets):
+            others = targeting.standing_opponents(scene, scene.fight, who)
+            targets = [other for other in others if other.land_ac is not None] or targets
         if not volley.idle and (target := _still_standing(wanted, targets, volley.blows)):
             volley.blows.append(attacks.attack(scene, who, aim_at(who, target), manner))
         else:

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from bot.combat import turns
 from bot.game import people
-from bot.game.effects import rights
+from bot.game.effects import death, rights
 from bot.game.fights import announcing, views
 from bot.game.table import Table
 from bot.models.actions import Action, ActionKind, AlreadyCounted
@@ -36,7 +36,7 @@ def _with_turn_starts(table: Table, shares: Mapping[int, Share]) -> dict[int, Sh
     """What a grab or a wound does as a turn begins is damage taken, and belongs to the action that began the turn."""
     together = dict(shares)
     for _, result in table.happened.at_turn_start:
-        if result.character and result.damage:
+        if result.character:
             together[result.target_id] = together.get(result.target_id, Share()) + result.harm
     return together
 
@@ -91,9 +91,10 @@ class GameAccess:
             table = self._table(campaign)
             if earlier := campaign.history.of_interaction(self._caller.interaction_id):
                 raise AlreadyCounted(earlier)
-            before = announcing.take_note(table)
+            before, vitals = announcing.take_note(table), death.vitals(table)
             result = function(table)
             if table.logged:
+                table.happened.at_turn_start += [("", each) for each in death.follow_hit_points(table, vitals)]
                 _save(table, *table.logged, before)
             else:
                 _require_no_changes(table)

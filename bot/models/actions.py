@@ -120,6 +120,8 @@ class Entry(NamedTuple):
     """Whether it belongs to the turn that the action opened, and not to the action itself."""
     step: int = 0
     """Its place among the action's entries."""
+    cause: int | None = None
+    """The id of the `Consequence` that it is part of, if any."""
 
     @property
     def tracking(self) -> Tracking:

@@ -32,6 +32,8 @@ class Aim:
     bonus: Annotated[int, within(*limits.BONUS)] = 0
     times: Annotated[int, within(1, limits.STRIKES_ON_A_CARD)] = 1
     backstab: bool = False
+    at_surface: bool = False
+    """Whether a depth of 0 was given for a shot into the water, so that nobody need ask again."""
 
     def for_next_time(self) -> "Aim":
         """What a bare /attack keeps."""
@@ -40,7 +42,7 @@ class Aim:
         return replace(self, bonus=0, times=1, backstab=False)
 
     def at_close_quarters(self) -> "Aim":
-        return replace(self, depth=0, stab=False)
+        return replace(self, depth=0, stab=False, at_surface=False)
 
     def with_weapon(self, weapon: str | None) -> "Aim":
         """Range and stabbing belonged to the last weapon, so another does not inherit them."""

@@ -35,6 +35,8 @@ class HistoryPage:
     actions: list[Action]
     has_older: bool
     has_newer: bool
+    consequences: dict[int, list[str]]
+    """By action, what effects did in it."""
 
 
 @dataclass(frozen=True)

@@ -120,6 +120,13 @@ def _attack_rate(typed: str | None, classes: Classes, weapon: Weapon, edition: E
     return Fraction(typed) if typed and not weapon.ranged else rules.attack_rate(classes, weapon, edition)
 
 
+@lru_cache(maxsize=256)
+def _warrior_with(thac0: int, edition: Edition) -> ClassLevel:
+    reachable = max(thac0, rules.thac0("warrior", HIGHEST_LEVEL, edition))
+    level = next(level for level in range(HIGHEST_LEVEL + 1) if rules.thac0("warrior", level, edition) <= reachable)
+    return ClassLevel("warrior", level)
+
+
 class Character(Armed):
     KIND = "character"
     MOST = limits.CHARACTERS
@@ -163,6 +170,10 @@ class Character(Armed):
     wisdom: Annotated[int, within(*limits.WISDOM)] | None = None
     spells: Annotated[tuple[Title, ...], holding(0, limits.SPELLS_KNOWN)] = ()
     """Their names, once for each casting. With none, a caster has all that their class can cast at their level."""
+    died_of_wounds: bool = False
+    """Whether they are dead only for want of hit points, and so live again if those come back."""
+    bound_at: Annotated[int, within(-limits.LARGEST, 0)] | None = None
+    """The hit points at which their wounds were last bound. They neither bleed nor die until they fall lower."""
 
     @property
     def monk(self) -> MonkLevel | None:
@@ -207,10 +218,11 @@ class Character(Armed):
     def has_table(self) -> bool:
         return bool(self.classes)
 
-    def saving_throws(self, edition: Edition = Edition.FIRST) -> tuple[int, ...] | None:
+    def saving_throws(self, edition: Edition = Edition.FIRST) -> tuple[int, ...]:
+        """Their typed saves, else their class's, else those of the lowest warrior who has their THAC0."""
         if self.saves:
             return tuple(map(int, self.saves.split("/")))
-        return rules.saving_throws(self.classes) if self.classes else None
+        return rules.saving_throws(self.classes or [_warrior_with(self.thac0 or 0, edition)])
 
     def attack_rate(self, weapon: Weapon, edition: Edition) -> Fraction:
         return _attack_rate(self.attacks, self.classes, weapon, edition)

@@ -8,8 +8,9 @@ from pydantic import AfterValidator, ValidationInfo
 
 import rules
 from bot.models import limits
-from bot.models.bounds import ActionNumber, Count, FighterId, FightId, Line, Title
+from bot.models.bounds import ActionNumber, Count, FighterId, FightId, Line, Title, holding, refers_to
 from bot.models.durations import parse_duration
+from bot.models.events import Event, What, phrase
 from bot.models.option_types import CHARACTER, SEVERAL, Name, Option, ReasonOption, Request, Several, Typed, between
 from bot.models.phrases import rough_duration
 from bot.models.records import Counter, Record
@@ -49,6 +50,10 @@ class BorneEffect(Record):
     """Whether it is a grab, which is over once its source has died or left, or its bearer has died."""
     fatal: bool = False
     """Whether its bearer dies when it runs out."""
+    harmed_in: tuple[FightId, Count] | None = None
+    """The fight and the round in which it last did its damage."""
+    traced: bool = False
+    """Whether all that it has done is kept as consequences. That is not so if it began before release 1.3."""
 
     @property
     def owner_id(self) -> int | None:
@@ -64,6 +69,12 @@ class BorneEffect(Record):
         """Hold person is known by its spell's name, and as Held."""
         return {self.name, self.rule.name} if self.rule else {self.name}
 
+    @property
+    def likeness(self) -> tuple[object, ...]:
+        """What is the same for an effect and its renewals. Each holder has a grab of its own."""
+        holder = self.source if self.ends_with_source else None
+        return self.bearer or -self.id, self.rule.name if self.rule else self.name, self.fatal, holder
+
     def in_words(self, *, holder: str | None = None, hides_dice: bool = False) -> str:
         """All that it does, or nothing for a plain clock."""
         harms = "damage each round" if hides_dice else f"{self.each_round} damage each round"
@@ -75,6 +86,35 @@ class BorneEffect(Record):
             "kills when it runs out" if self.fatal else "",
         ]
         return ", ".join(filter(None, parts))
+
+
+_MOST_RUNNING = limits.LEEWAY * limits.BEARERS
+
+
+class Consequence(Record):
+    """What an effect did later by itself: its damage at the start of a turn, or a death at its end."""
+
+    KIND = "consequence"
+
+    action: ActionNumber
+    """The action in which it happened."""
+    causes: Annotated[tuple[Annotated[int, refers_to(BorneEffect.KIND)], ...], holding(1, _MOST_RUNNING)]
+    """The effect and its renewals. It stands for as long as the beginning of any of them does."""
+    bearer: FighterId
+    name: Title
+    """That of the effect."""
+    events: Annotated[tuple[Event, ...], holding(0, len(What))] = ()
+
+    @property
+    def parent_id(self) -> int:
+        return self.action
+
+    def in_words(self, bearer: str) -> str:
+        """Such as "Garth takes 5 from Grabbed", or nothing if its bearer was dead already."""
+        damage = next((event.amount for event in self.events if event.what == What.DAMAGE), None)
+        if damage is None:
+            return f"{bearer} dies, as {self.name} runs out" if self.events else ""
+        return ", and ".join(filter(None, (f"{bearer} takes {damage} from {self.name}", phrase(self.events))))
 
 
 @dataclass(frozen=True)

@@ -28,13 +28,15 @@ class What(StrEnum):
     RESISTED = "resisted"
     REGENERATED = "regenerated"
     STAUNCHED = "staunched"
+    WOKE = "woke"
+    REVIVED = "revived"
 
 
 COUNTERS = {
     What.DAMAGE: "wounds",
     What.KILLED: "wounds",
 }
-"""The counter to which each of these has added its amount."""
+"""The counter to which each of these has added its amount. Only a foe's death in release 1.2 has an amount."""
 
 PHRASES = {
     What.STUNNED: "is Reeling",
@@ -55,6 +57,8 @@ PHRASES = {
     What.RESISTED: "resists the spell",
     What.REGENERATED: "regenerates",
     What.STAUNCHED: "stops Bleeding",
+    What.WOKE: "wakes",
+    What.REVIVED: "is not dead after all",
 }
 """The words that follow the fighter's name. Cards lay out saves and damage in their own way."""
 

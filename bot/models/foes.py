@@ -147,6 +147,8 @@ class Foe(Placed, Armed, InFight):
     creature: Title | None = None
     """The name of the creature that it is one of."""
     fled: bool = False
+    killed: bool = False
+    """Whether the DM or a power has declared it dead, whatever its wounds."""
 
     def uses_left(self, power: Power) -> int | None:
         """None for a power with no limit."""
@@ -210,7 +212,7 @@ class Foe(Placed, Armed, InFight):
 
     @property
     def hp_left(self) -> int:
-        return max(0, self.hp - self.wounds)
+        return 0 if self.dead else self.hp - self.wounds
 
     @property
     def health(self) -> Health:
@@ -221,11 +223,11 @@ class Foe(Placed, Armed, InFight):
 
     @property
     def dead(self) -> bool:
-        return self.wounds >= self.hp
+        return self.killed or self.wounds >= self.hp
 
     @property
     def in_play(self) -> bool:
-        return self.active and self.wounds < self.hp
+        return self.active and self.wounds < self.hp and not self.killed
 
     @property
     def standing(self) -> bool:

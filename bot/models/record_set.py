@@ -2,7 +2,8 @@
 
 from bisect import insort
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from operator import attrgetter
 from typing import Any, TypeVar
 
@@ -50,3 +51,8 @@ class RecordSet:
 
     def begin_follow_on(self) -> None:
         """Marks where an action's own changes end, and those of the turn that it opens begin."""
+
+    @contextmanager
+    def caused_by(self, consequence: Record) -> Iterator[None]:
+        """Marks the changes that are made meanwhile as this consequence's, so that a correction can find them."""
+        yield

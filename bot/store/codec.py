@@ -14,7 +14,7 @@ from pydantic_core import from_json
 
 from bot.models.actions import Entry, Payload
 from bot.models.characters import Character, Player
-from bot.models.effects import BorneEffect, KnownEffect, KnownSpell
+from bot.models.effects import BorneEffect, Consequence, KnownEffect, KnownSpell
 from bot.models.encounters import PreparedGroup
 from bot.models.fights import Fight, TurnSlot
 from bot.models.foes import Foe, KnownCreature
@@ -27,7 +27,7 @@ KINDS: dict[str, type[Record]] = {
     kind.KIND: kind
     for kind in (
         *(Setup, Character, Player, Fight, Foe, TurnSlot, BorneEffect),
-        *(KnownCreature, KnownSpell, KnownEffect, PreparedGroup),
+        *(KnownCreature, KnownSpell, KnownEffect, PreparedGroup, Consequence),
     )
 }
 _LONGEST_KEPT = 2000
@@ -128,11 +128,12 @@ def decode_entry(
     text: str,
     follow_on: int,
     step: int,
+    cause: int | None = None,
 ) -> Entry:
     try:
         ((name, plain),) = upgraded(kind, version, {field: from_json(text)}).items()
         value = adapter_of(KINDS[kind], name).validate_python(plain, extra="forbid")
-        return Entry(action, record_id, KINDS[kind], name, Operation(operation), value, bool(follow_on), step)
+        return Entry(action, record_id, KINDS[kind], name, Operation(operation), value, bool(follow_on), step, cause)
     except _DAMAGE as error:
         raise _unreadable(f"change to a {kind}", error) from None
 

@@ -7,15 +7,16 @@ from itertools import pairwise
 from operator import attrgetter
 
 from bot.models.actions import Action, Entry
+from bot.models.effects import Consequence
 from bot.models.records import Operation, fields_of, tracking_of
 from bot.store import codec
 from bot.store.sql import AMONG, LARGEST_INTEGER
 
-COLUMNS = "action, record_id, kind, field, operation, version, value, follow_on, step"
+COLUMNS = "action, record_id, kind, field, operation, version, value, follow_on, step, cause"
 """What `codec.decode_entry` takes."""
 _KINDS = "CROSS JOIN records AS r ON r.campaign_id = e.campaign_id AND r.id = e.record_id"
 WITH_KINDS = f"entries AS e {_KINDS}"
-INSERT = f"INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, {codec.VERSION})"
+INSERT = f"INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, {codec.VERSION}, ?)"
 
 _HABITS = {name for kind in codec.KINDS.values() for name in fields_of(kind) if tracking_of(kind, name).habit}
 # `_RARE` must have every condition of the index `rare_entries`, in the same words. It may have more.
@@ -29,7 +30,7 @@ _place = attrgetter("action", "step")
 def row_of(campaign_id: int, entry: Entry, voided_by: int | None) -> tuple[object, ...]:
     """The values for `INSERT`."""
     change = (entry.record_id, entry.field, entry.operation, codec.encode_entry(entry))
-    return campaign_id, entry.action, entry.step, *change, entry.follow_on, voided_by or 0
+    return campaign_id, entry.action, entry.step, *change, entry.follow_on, voided_by or 0, entry.cause
 
 
 class Entries:
@@ -49,7 +50,7 @@ class Entries:
 
     def _gains(self, record_ids: Collection[int], after: tuple[int, int], until: tuple[int, int]) -> list[Entry]:
         """For each counter, the sum of its gains between those places, as one entry at the first of them."""
-        query = f"""SELECT ?, record_id, kind, field, {Operation.ADD:d}, version, CAST(total AS TEXT), 0, ? FROM
+        query = f"""SELECT ?, record_id, kind, field, {Operation.ADD:d}, version, CAST(total AS TEXT), 0, ?, NULL FROM
                     (SELECT record_id, field, version, sum(value) AS total
                      FROM entries WHERE campaign_id = ? AND (action, step) > (?, ?) AND (action, step) < (?, ?)
                      AND {_GAIN} AND NOT voided_by AND record_id {AMONG} GROUP BY record_id, field, version)
@@ -76,8 +77,21 @@ class Entries:
             place = _place(entry)
 
     def of_action(self, action: int, *, standing: bool = True) -> list[Entry]:
-        """Unless only the `standing` ones are wanted, it gives those that went with another action's undo too."""
-        return self._select("action = ? AND NOT (voided_by AND (? OR follow_on))", action, standing)
+        """Returns an action's entries, without those of its consequences or those that a fix has withdrawn.
+
+        Unless only the `standing` ones are wanted, it gives those that went with another action's undo too.
+        """
+        condition = "action = ? AND cause IS NULL AND NOT (voided_by AND (? OR follow_on OR voided_by <= action))"
+        return self._select(condition, action, standing)
+
+    def withdrawn(self, action: int) -> list[Entry]:
+        """Returns those of an attack or of its fix that a fix has taken out. They name the attack as their undo."""
+        return self._select("action = ? AND voided_by BETWEEN 1 AND action", action)
+
+    def of_consequence(self, consequence: Consequence, *, standing: bool) -> list[Entry]:
+        """Returns those that stand, or else those that do not."""
+        condition = "action = ? AND cause = ? AND (voided_by = 0) = ?"
+        return self._select(condition, consequence.action, consequence.id, standing)
 
     def for_replay(self, record_ids: Collection[int], before: int = LARGEST_INTEGER) -> list[Entry]:
         """What these records' states rest on, in order.
@@ -108,7 +122,8 @@ class Entries:
 
     def voided_by(self, undo: Action) -> list[Entry]:
         """An undo strikes out nothing from before the action that it voids."""
-        return self._select("action >= ? AND action < ? AND voided_by = ?", undo.refers_to, undo.number, undo.number)
+        condition = "action >= ? AND action < ? AND voided_by = ? AND cause IS NULL"
+        return self._select(condition, undo.refers_to, undo.number, undo.number)
 
     def insert(self, entries: Iterable[Entry], voided_by: int | None = None) -> None:
         self._db.executemany(INSERT, [row_of(self._campaign, entry, voided_by) for entry in entries])
@@ -124,8 +139,9 @@ class Entries:
         rows = [(voided_by, self._campaign, *_place(entry)) for entry in entries]
         self._db.executemany(f"UPDATE entries SET voided_by = ? WHERE {_ONE_ROW}", rows)
 
-    def delete(self, action: int, keys: Collection[tuple[int, str]]) -> None:
-        """Removes an action's own entries for these records and fields, whether they stand or not."""
-        found = self._select("action = ? AND NOT follow_on", action)
-        rows = [(self._campaign, *_place(entry)) for entry in found if (entry.record_id, entry.field) in keys]
-        self._db.executemany(f"DELETE FROM entries WHERE {_ONE_ROW}", rows)
+    def delete(self, action: int, keys: Collection[tuple[int, str]]) -> list[Entry]:
+        """Removes and returns an action's own entries for these records and fields, whether they stand or not."""
+        own = self._select("action = ? AND NOT follow_on AND cause IS NULL", action)
+        found = [entry for entry in own if (entry.record_id, entry.field) in keys]
+        self._db.executemany(f"DELETE FROM entries WHERE {_ONE_ROW}", [(self._campaign, *_place(e)) for e in found])
+        return found

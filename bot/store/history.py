@@ -131,6 +131,14 @@ class History:
             (action.summary, action.voided_by, _payload_json(action), codec.VERSION, self._campaign, action.number),
         )
 
+    def add_harm(self, number: int, character_id: int, taken: int, excess: int) -> None:
+        """Adds damage taken, which may be negative, to a character's share in an action."""
+        self._db.execute(
+            f"""{INSERT_SHARE} ON CONFLICT (campaign_id, character_id, action)
+                DO UPDATE SET taken = taken + excluded.taken, excess_taken = excess_taken + excluded.excess_taken""",
+            (self._campaign, character_id, number, *Share(taken=taken, excess_taken=excess).figures),
+        )
+
     def reshare(self, number: int, old: Mapping[int, Share], new: Mapping[int, Share]) -> None:
         """Puts one roll's shares in the place of another's. Damage that was taken besides the roll's own stays."""
         shares = dict(new)

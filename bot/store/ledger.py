@@ -5,13 +5,15 @@ voids some and replays the rest. That one rule gives every kind of undo, and mak
 set later a checkpoint for whatever came before it.
 """
 
+import json
 import sqlite3
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any, cast
 
 from bot.models.actions import Action, Entry
 from bot.models.characters import Character
-from bot.models.effects import BorneEffect
+from bot.models.effects import BorneEffect, Consequence
 from bot.models.fights import Fight, TurnSlot
 from bot.models.foes import Foe
 from bot.models.record_set import R, RecordSet
@@ -19,7 +21,7 @@ from bot.models.records import Operation, Record, tracking_of
 from bot.models.settings import Setup
 from bot.store import codec
 from bot.store.entries import Entries
-from bot.store.sql import LARGEST_INTEGER
+from bot.store.sql import AMONG, LARGEST_INTEGER
 
 INSERT = """INSERT INTO records (campaign_id, id, kind, parent_id, listed, data, origin, data_version, origin_version)
             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"""
@@ -68,6 +70,13 @@ class Ledger(RecordSet):
         """Those whose stored field is in this range, oldest first, whether they are in use or not."""
         condition = "kind = ? AND parent_id = 0 AND json_extract(data, ?) BETWEEN ? AND ? ORDER BY +id"
         return cast(list[R], self._load(condition, kind.KIND, f"$.{field}", lowest, highest))
+
+    def consequences(self, first: int, last: int, bearers: Collection[int] | None = None) -> list[Consequence]:
+        """Returns those of a range of actions in order, whether they stand or not. With `bearers`, only theirs."""
+        condition = f"""kind = 'consequence' AND parent_id BETWEEN ? AND ?
+                        AND (? OR json_extract(data, '$.bearer') {AMONG}) ORDER BY +id"""
+        found = self._load(condition, first, last, bearers is None, json.dumps(list(bearers or ())))
+        return cast(list[Consequence], found)
 
     def newest_unlisted(self, kind: type[R], flag: str, most: int) -> list[R]:
         """Of those out of use, in any fight, the newest in which this stored field is true. They come oldest first."""
@@ -133,6 +142,14 @@ class Ledger(RecordSet):
         self._notice(self._records.values())
         self._follow_on = True
 
+    @contextmanager
+    def caused_by(self, consequence: Record) -> Iterator[None]:
+        start = len(self.unsaved())
+        yield
+        caused = self.unsaved()[start:]
+        self.add(consequence)
+        self._changes[start:] = [entry._replace(cause=consequence.id) for entry in caused]
+
     def unsaved(self) -> list[Entry]:
         self._notice(self._records.values())
         return self._changes
@@ -193,13 +210,14 @@ class Ledger(RecordSet):
         # The clock may have gone back to when other effects were running.
         self._loaded.discard((BorneEffect, 0))
 
-    def restate(self, action: Action, old: Iterable[tuple[int, str]], new: Mapping[tuple[int, str], int]) -> None:
-        """Replaces what an action added to counters, in its own place in the order."""
-        keys = {*old, *new}
-        self.entries.delete(action.number, keys)
+    def restate(
+        self, action: Action, old: Iterable[tuple[int, str]], new: Mapping[tuple[int, str], int]
+    ) -> list[Entry]:
+        """Replaces what an action added to counters, in its own place. Returns the entries that went and came."""
+        removed = self.entries.delete(action.number, {*old, *new})
         added = [
             Entry(action.number, record_id, type(cast(Record, self.get(record_id))), field, Operation.ADD, amount)
             for (record_id, field), amount in new.items()
         ]
         self.entries.insert_first(action.number, added, action.voided_by)
-        self.replay({record_id for record_id, _ in keys})
+        return [*removed, *added]

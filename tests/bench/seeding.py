@@ -40,7 +40,7 @@ def multiply(template, target, campaigns, repeats, once=0):
                 payload, version, visibility, fight_id
                 FROM k CROSS JOIN a CROSS JOIN c WHERE later = 0 OR (kind = 'attack' AND number > {once});
             INSERT INTO entries SELECT n + 1, action + later, step, record_id, field, operation, value, follow_on,
-                voided_by, version
+                voided_by, version, cause
                 FROM k CROSS JOIN e CROSS JOIN c WHERE later = 0 OR (action > {once} AND (operation OR {once}));
             INSERT INTO shares SELECT n + 1, character_id, action + later, attacks, hits, swings, dealt, taken,
                 excess_dealt, excess_taken

@@ -5,6 +5,7 @@ from dataclasses import replace
 from bot import names
 from bot.errors import Refusal
 from bot.game import people, permissions, roster
+from bot.game.corrections import consequences
 from bot.game.roster import by_name
 from bot.game.table import Table
 from bot.models.actions import Action, ActionKind, Visibility
@@ -28,6 +29,12 @@ def _as_seen(table: Table, action: Action) -> Action:
     return replace(action, summary=people.with_names(table, action.summary), reason=None if hidden else action.reason)
 
 
+def _consequences(table: Table, number: int) -> list[str]:
+    happened = table.ledger.consequences(number, number)
+    standing = (each for each in happened if table.ledger.entries.of_consequence(each, standing=True))
+    return consequences.in_words(table, standing)
+
+
 def page(table: Table, character_id: int | None, beside: int | None = None, *, newer: bool = False) -> HistoryPage:
     """The latest page, or the one just older or newer than the action numbered `beside`."""
     player_id = None if permissions.is_dm(table) else table.caller.user_id
@@ -36,9 +43,10 @@ def page(table: Table, character_id: int | None, beside: int | None = None, *, n
     )
     more, actions = len(found) > HISTORY_PAGE, [_as_seen(table, action) for action in found[:HISTORY_PAGE]]
     character = table.get(Character, character_id)
+    followed = {action.number: _consequences(table, action.number) for action in actions}
     if newer:
-        return HistoryPage(character, actions[::-1], has_older=True, has_newer=more)
-    return HistoryPage(character, actions, has_older=more, has_newer=beside is not None)
+        return HistoryPage(character, actions[::-1], has_older=True, has_newer=more, consequences=followed)
+    return HistoryPage(character, actions, has_older=more, has_newer=beside is not None, consequences=followed)
 
 
 def roll(table: Table, number: int, name: str | None) -> Action:

@@ -1,104 +1,107 @@
-"""After a fix: lifting what an attack should not have put on its victims, and putting on what it should have."""
+"""What an attack put on its victims besides damage, and how a fix changes that."""
 
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from bot.combat import effects, outcomes, powers
 from bot.combat.scene import Scene
 from bot.game.table import Table
-from bot.models.actions import Action
-from bot.models.characters import Character
+from bot.models.actions import Action, Entry
 from bot.models.effects import BorneEffect
 from bot.models.events import What
-from bot.models.fights import Fighter
 from bot.models.group_attacks import Attacks
 
 
-class _Affliction(NamedTuple):
-    bearer: int | None
+class Affliction(NamedTuple):
+    """An effect that a hit began or ended, or a death."""
+
+    bearer: int
+    what: What
     name: str
-    """A death is known by its own word."""
     holder: int = 0
     """Each holder has a grab of its own."""
 
     def is_effect(self, effect: BorneEffect) -> bool:
-        return (effect.bearer, effect.name) == (self.bearer, self.name) and self.holder in (0, effect.source)
+        return effect.bearer == self.bearer and self.name in effect.names and self.holder in (0, effect.source)
+
+    def wrote(self, table: Table, entry: Entry) -> bool:
+        if self.what == What.KILLED:
+            return entry.record_id == self.bearer and entry.field in ("dead", "killed", "died_of_wounds")
+        effect = table.get(BorneEffect, entry.record_id)
+        return effect is not None and entry.field == "active" and self.is_effect(effect)
 
 
-def _afflictions(attacks: Attacks) -> set[_Affliction]:
-    found = {_Affliction(roll.aim.target_id, outcomes.STUN) for roll in attacks.rolls if roll.stunned}
+def _of(attacks: Attacks) -> set[Affliction]:
+    found = set()
     for roll in attacks.rolls:
+        victim = roll.aim.target_id or 0
+        if roll.stunned:
+            found.add(Affliction(victim, What.STUNNED, outcomes.STUN))
         for event in (event for strike in roll.strikes for event in strike.events):
-            if event.what in (What.AFFLICTED, What.DOOMED, What.KILLED):
-                holder = roll.attacker_id if event.name == powers.GRABBED else 0
-                found.add(_Affliction(roll.aim.target_id, event.name or event.what, holder))
+            if event.what in (What.AFFLICTED, What.DOOMED, What.KILLED, What.WOKE) and not event.amount:
+                found.add(Affliction(victim, event.what, event.name, roll.attacker_id * (event.name == powers.GRABBED)))
     return found
 
 
-def _bring_back(table: Table, numbers: list[int], displaced: _Affliction) -> bool:
-    """Puts back what these actions ended or renewed. Returns whether any of it is still running."""
-    entries = (entry for number in numbers for entry in table.ledger.entries.of_action(number))
-    ended = (
-        table.get(BorneEffect, each.record_id) for each in entries if each.field == "active" and not each.follow_on
-    )
-    earlier = [each for each in ended if each and each.begun_by not in numbers and displaced.is_effect(each)]
-    for effect in earlier:
-        effect.active = True
-    return not all(effects.is_over(table, effect) for effect in earlier)
+def _entries(table: Table, action: Action, afflictions: Collection[Affliction], *, withdrawn: bool) -> list[Entry]:
+    """Returns the entries that the attack and its fixes have for these afflictions."""
+    stored, found = table.ledger.entries, []
+    for each in (action, *table.history.fixes_of(action.number)):
+        found += stored.withdrawn(each.number) if withdrawn else stored.of_action(each.number, standing=False)
+    return [entry for entry in found if not entry.follow_on and any(each.wrote(table, entry) for each in afflictions)]
 
 
-def _has_died_of(table: Table, who: Fighter, doom: BorneEffect) -> bool:
-    """Whether the action in which it ran out is the last that made them dead."""
-    since = table.ledger.entries.values_set_after(doom.begun_by, [doom.id, who.id])
-    deaths = [entry.action for entry in since if entry.field == "dead"]
-    ran_out = [entry.action for entry in since if entry.record_id == doom.id and entry.field == "active"]
-    return who.dead and max(deaths, default=0) in ran_out
+def restate(table: Table, action: Action, new: Attacks) -> list[Entry]:
+    """Withdraws the entries for what `new` does not bring, and restores those for what it brings again."""
+    before, after = _of(action.attack), _of(new)
+    going = _entries(table, action, before - after, withdrawn=False)
+    returning = _entries(table, action, after - before, withdrawn=True)
+    table.ledger.entries.mark_void(going, action.number)
+    table.ledger.entries.mark_void(returning, action.voided_by or 0)
+    return [*going, *returning]
 
 
-def _lift(table: Table, action: Action, affliction: _Affliction) -> list[str]:
-    who, name = table.fighter(affliction.bearer), affliction.name
-    if who is None:
-        return []
-    numbers = [action.number, *(earlier.number for earlier in table.history.fixes_of(action.number))]
-    begun = table.ledger.between(BorneEffect, "bearer", who.id, who.id)
-    begun = [effect for effect in begun if effect.begun_by in numbers and affliction.is_effect(effect)]
-    killed = name == What.KILLED or any(effect.fatal and _has_died_of(table, who, effect) for effect in begun)
-    if isinstance(who, Character) and killed:
-        who.dead = False
-        _bring_back(table, numbers, _Affliction(who.id, outcomes.BLEEDING))
-        return [f"{who.name} is not dead after all."]
-    lifted = [effect for effect in begun if effect.active]
-    for effect in lifted:
-        effect.active = False
-    if not lifted or name == outcomes.STUN:
-        return []
-    if _bring_back(table, numbers, affliction):
-        return [f"{who.name} is still under {name}, from before #{action.number}."]
-    return [f"{name} is lifted from {who.name}."]
+def never_had(table: Table, action: Action, new: Attacks) -> list[Affliction]:
+    """Returns what `new` brings that the attack has no entries for."""
+    return [
+        each for each in sorted(_of(new) - _of(action.attack)) if not _entries(table, action, [each], withdrawn=True)
+    ]
 
 
-def _put_on(table: Table, scene: Scene, affliction: _Affliction) -> list[str]:
-    """It keeps the end that it would have had, so one that would have run out by now is not put on."""
+def borne_by_victims(table: Table, attacks: Attacks) -> list[BorneEffect]:
+    victims = filter(None, (table.fighter(who) for who in dict.fromkeys(r.aim.target_id for r in attacks.rolls)))
+    return [effect for who in victims for effect in effects.borne_by(table, who)]
+
+
+def lifted(table: Table, borne: Iterable[BorneEffect]) -> list[str]:
+    """Says which of these effects have gone."""
+    gone = (effect for effect in borne if not effects.with_renewals(table, effect))
+    return [f"{effect.name} is lifted from {who.name}." for effect in gone if (who := table.fighter(effect.bearer))]
+
+
+def _put_on(table: Table, scene: Scene, affliction: Affliction) -> str | None:
     who, name, fight = table.fighter(affliction.bearer), affliction.name, table.fight
-    if isinstance(who, Character) and name == What.KILLED:
-        outcomes.apply(table, [outcomes.Death()], who)
-        return [f"{who.name} dies."]
     begun = [each for each in scene.happened.effects_begun if affliction.is_effect(each)]
-    if who is None or not begun:
-        return []
+    # What follows from hit points has been seen to.
+    if who is None or outcomes.WOUNDS in (name, *(each.cause for each in begun)):
+        return None
+    if affliction.what == What.KILLED:
+        outcomes.kill(table, who)
+        return f"{who.name} dies."
+    if affliction.what == What.WOKE:
+        return f"{who.name} wakes." if effects.end(table, who, [name]) else None
     effect = begun[-1].copy(begun_by=table.action_number, active=True)
-    if name == outcomes.STUN:
+    if affliction.what == What.STUNNED:
         if fight is None or scene.fight is None or (fight.id, fight.round) != (scene.fight.id, scene.fight.round):
-            return [f"That round has passed, so {who.name} loses no turn for the stun."]
+            return f"That round has passed, so {who.name} loses no turn for the stun."
         outcomes.stun(table, who, table.fighter(effect.source))
     elif effects.is_over(table, effect) and not effect.fatal:
-        return [f"{name} would be over by now, so {who.name} is spared it."]
+        return f"{name} would be over by now, so {who.name} is spared it."
     else:
         outcomes.apply(table, [outcomes.PutOn(effect)], who)
-    return [f"{who.name} is under {name}." if effect.fatal else f"{who.name} is {name}."]
+    return f"{who.name} is under {name}." if effect.fatal else f"{who.name} is {name}."
 
 
-def mend(table: Table, action: Action, fixed: Attacks, scene: Scene) -> list[str]:
-    """`scene` is the one in which the fixed card was played."""
-    before, after = _afflictions(action.attack), _afflictions(fixed)
-    notes = [note for each in sorted(before - after) for note in _lift(table, action, each)]
-    return notes + [note for each in sorted(after - before) for note in _put_on(table, scene, each)]
+def put_on(table: Table, scene: Scene, afflictions: Iterable[Affliction]) -> list[str]:
+    """Puts on what the fixed card began in `scene`. Each keeps its end, so one that is over by now is left off."""
+    return [note for each in afflictions if (note := _put_on(table, scene, each))]

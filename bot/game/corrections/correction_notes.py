@@ -61,7 +61,7 @@ def checkpoint_note(table: Table, character_id: int, since: list[Entry]) -> list
 
 def counter_note(table: Table, entry: Entry) -> list[str]:
     """Where a tally or someone's hit points now stand, if the entry changed either, or whether they live."""
-    report = {"swings": tally_note, "wounds": health_note, "dead": health_note}.get(entry.field)
+    report = {"swings": tally_note, "wounds": health_note, "dead": health_note, "killed": health_note}.get(entry.field)
     return [report(table, entry.record_id)] if report else []
 
 

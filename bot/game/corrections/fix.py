@@ -1,5 +1,6 @@
 """Judging the same d20 again."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import cast
 
@@ -10,11 +11,11 @@ from bot.combat.scene import Scene
 from bot.errors import NeedsTarget, Refusal
 from bot.game import journal, permissions, roster, weapon_names
 from bot.game.attacks import aiming, reports
-from bot.game.corrections import afflictions, past
+from bot.game.corrections import afflictions, past, replaying
 from bot.game.corrections.correction_notes import checkpoint_note, health_note, outdated_rolls, tally_note
 from bot.game.roster import by_name
 from bot.game.table import Table
-from bot.models.actions import Action, ActionKind, Done
+from bot.models.actions import Action, ActionKind, Done, Entry
 from bot.models.attacks import Aim, AttackRoll, Share, Target
 from bot.models.characters import Character
 from bot.models.corrections import FixRequest
@@ -29,20 +30,25 @@ def _swings_earned(attacks: Attacks) -> dict[int, int]:
     return {who: amount for (who, counter), amount in attacks.counters().items() if counter == "swings"}
 
 
-def restate(table: Table, action: Action, old: Attacks, new: Attacks) -> list[str]:
-    """Puts one roll in the place of another: its swings, its damage and its card."""
-    table.ledger.restate(action, old.counters(), new.counters())
-    mended = replace(action, payload=new, summary=new.headline)
+def restate(
+    table: Table, action: Action, new: Attacks, struck: Sequence[Entry] = (), restored: Sequence[Entry] = ()
+) -> list[str]:
+    """Puts another roll in an action's place: its swings, its damage, its effects and its card.
+
+    The undo or the redo of a fix also gives the entries that are `struck` or `restored` with it.
+    """
+    old, mended = action.attack, replace(action, payload=new, summary=new.headline)
+    restated = table.ledger.restate(action, old.counters(), new.counters()) + afflictions.restate(table, action, new)
     table.history.amend(mended)
     table.history.reshare(action.number, old.shares(), new.shares())
     table.news.stale_cards.append(mended)
-    notes = []
+    notes = replaying.correct(table, struck, restored, restated)
     for who in sorted({who for who, _ in _swings_earned(old).items() ^ _swings_earned(new).items()}):
         since = table.ledger.entries.values_set_after(action.number, [who])
         notes += checkpoint_note(table, who, since) or [tally_note(table, who)]
         notes += outdated_rolls(table, action.number, {who})
     wounded = {who for (who, counter), _ in old.counters().items() ^ new.counters().items() if counter == "wounds"}
-    return notes + [health_note(table, who) for who in sorted(wounded)]
+    return list(dict.fromkeys([*notes, *(health_note(table, who) for who in sorted(wounded))]))
 
 
 def _which_roll(action: Action, typed: str | None) -> int:
@@ -171,7 +177,9 @@ def fix(table: Table, request: FixRequest) -> Done:
     if replace(new, fixed=old.fixed, notes=old.notes, health=old.health) == old:
         raise Refusal(f"That would change nothing in #{action.number}.")
     mended = replace(whole, rolls=tuple(rolls)) if isinstance(whole, GroupAttack) else rolls[0]
-    notes = restate(table, action, whole, mended) + afflictions.mend(table, action, mended, scene)
+    new_afflictions, borne = afflictions.never_had(table, action, mended), afflictions.borne_by_victims(table, whole)
+    notes = restate(table, action, mended)
+    notes += afflictions.lifted(table, borne) + afflictions.put_on(table, scene, new_afflictions)
     if surplus := len(old.strikes) - len(new.strikes):
         notes.insert(0, f"{counted(surplus, 'strike')} dropped: the attack would have stopped sooner.")
     if who.last_aim == old.aim.for_next_time():

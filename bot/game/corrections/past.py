@@ -8,16 +8,17 @@ from bot.models.effects import BorneEffect
 from bot.models.fights import Fight, Fighter, TurnSlot
 from bot.models.record_set import RecordSet
 from bot.models.records import Record, tracking_of
+from bot.models.settings import Setup
+
+_STATE = ("active", "position", "dead", "killed", "died_of_wounds", "bound_at")
 
 
 def _as_it_was(now: Record, then: Record) -> Record:
-    """Fighters and settings keep their figures as since corrected, and an effect keeps its end as the clock now is."""
-    if isinstance(now, Fight | TurnSlot):
+    """Fighters keep their figures as since corrected, and an effect keeps its end as the clock now is."""
+    if isinstance(now, Fight | TurnSlot | Setup):
         return then
     counters = [field for field in vars(now) if tracking_of(type(now), field).counter and field != "ends_at"]
-    return now.copy(
-        **{field: value for field, value in vars(then).items() if field in ("active", "position", "dead", *counters)}
-    )
+    return now.copy(**{field: value for field, value in vars(then).items() if field in (*_STATE, *counters)})
 
 
 def scene_before(table: Table, number: int, fight: Fight | None, fighters: Iterable[Fighter]) -> Scene:

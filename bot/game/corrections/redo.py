@@ -80,13 +80,13 @@ def _require_no_conflict(table: Table, action: Action, undo: Action, entries: li
         raise _changed_since(table, action, again.number)
 
 
-def _fix_again(table: Table, action: Action, undo: Action) -> list[str]:
+def _attack_to_fix_again(table: Table, action: Action, undo: Action) -> Action:
     attack = table.history.numbered(action.refers_to or 0)
     if attack is None or undo.payload is None:
         raise Refusal(f"#{action.number} was undone before fixes could be redone. Make it again with /dm fix.")
     if attack.payload != action.payload:
         raise _changed_since(table, action, [attack, *table.history.fixes_of(attack.number)][-1].number)
-    return fix.restate(table, attack, attack.attack, undo.attack)
+    return attack
 
 
 def redo(table: Table, request: UndoRequest) -> Done:
@@ -95,9 +95,12 @@ def redo(table: Table, request: UndoRequest) -> Done:
     action = cast(Action, table.history.numbered(undo.refers_to or 0))
     entries, its_own = table.ledger.entries.voided_by(undo), table.ledger.entries.of_action(undo.number)
     _require_no_conflict(table, action, undo, [*entries, *its_own])
-    notes = _fix_again(table, action, undo) if action.kind == ActionKind.FIX else []
     # The ends of effects stay as the undo moved them, and move forward again with the clock.
-    replaying.replay(table, [entry for entry in its_own if entry.field != "ends_at"], entries)
+    struck = [entry for entry in its_own if entry.field != "ends_at"]
+    if action.kind == ActionKind.FIX:
+        notes = fix.restate(table, _attack_to_fix_again(table, action, undo), undo.attack, struck, entries)
+    else:
+        notes = replaying.correct(table, struck, entries)
     if request.roll is None and not permissions.is_dm(table):
         raise Refusal(
             f"Redoing #{action.number} would lock you out as DM. If you mean it, type /dm redo roll:{action.number}"
@@ -116,6 +119,6 @@ def redo(table: Table, request: UndoRequest) -> Done:
     table.history.amend(replace(undo, voided_by=logged.number))
     if action.has_card:
         table.news.stale_cards.append(restored)
-    notes += dict.fromkeys(note for entry in entries for note in correction_notes.counter_note(table, entry))
+    notes += [note for entry in entries for note in correction_notes.counter_note(table, entry)]
     what = f"{names.clip(people.with_names(table, action.summary), 300)}."
-    return Done(logged, [what, *notes], title=f"#{action.number} stands again")
+    return Done(logged, [what, *dict.fromkeys(notes)], title=f"#{action.number} stands again")

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from bot import names
-from bot.combat import effects, order, turns
+from bot.combat import effects, turns
 from bot.errors import Refusal
 from bot.game import journal, people, permissions, posted_cards
 from bot.game.corrections import correction_notes, fix, replaying
@@ -14,9 +14,11 @@ from bot.models.attacks import Share
 from bot.models.characters import Character
 from bot.models.corrections import UndoRequest
 from bot.models.effects import BorneEffect
-from bot.models.fights import Deeds, Fight, TurnSlot
+from bot.models.fights import Fight, TurnSlot
 from bot.models.foes import Foe
-from bot.models.records import Operation
+
+_UNSPOKEN = ("active", "used", "bound_at", "died_of_wounds", "harmed_in")
+"""The fields that mean nothing to a DM by name."""
 
 
 def undo(table: Table, request: UndoRequest) -> Done:
@@ -53,26 +55,10 @@ def _entries_to_void(table: Table, action: Action) -> list[Entry]:
     return [entry for entry in entries if not entry.follow_on]
 
 
-def _turns_that_it_cost(table: Table, action: Action, entries: list[Entry]) -> list[Entry]:
-    """The entries by which those whom it wounded or put an effect on, and who can now act, lost this round's turn."""
-    effects_begun = (table.get(BorneEffect, entry.record_id) for entry in entries if entry.field == "active")
-    victims = {effect.bearer for effect in effects_begun if effect and not effect.active}
-    victims |= {entry.record_id for entry in entries if entry.field == "wounds" and entry.operation == Operation.ADD}
-    lost = []
-    for fight in table.fights:
-        for who in filter(None, map(table.fighter, victims)):
-            if (slot := order.slot_of(table, fight, who)) and not turns.hindrance(table, fight, who):
-                since = table.ledger.entries.of_counter(slot.id, "deeds", action.number - 1, table.action_number)
-                lost += [entry for entry in since if entry.value.get(fight.round, Deeds()).passed_over]
-    return lost
-
-
-def _unfix(table: Table, action: Action) -> list[str]:
-    fixed = table.history.numbered(action.refers_to or 0)
+def _require_latest_fix(table: Table, action: Action) -> None:
     latest = table.history.fixes_of(action.refers_to or 0)[-1]
     if latest.number != action.number:
         raise Refusal(f"#{action.refers_to} was fixed again at #{latest.number}. Undo that first.")
-    return fix.restate(table, fixed, fixed.attack, action.attack) if fixed else []
 
 
 def _departures(table: Table, entries: list[Entry]) -> list[str]:
@@ -112,7 +98,7 @@ def _notes(table: Table, action: Action, entries: list[Entry], since: list[Entry
             notes.append(f"It is round {record.round} again.")
         elif isinstance(record, TurnSlot):
             notes += _turn_not_given_back(table, entry)
-        elif overridden and not entry.follow_on and entry.field not in ("active", "used"):
+        elif overridden and not entry.follow_on and entry.field not in _UNSPOKEN:
             owner = f"{record.name}'s " if isinstance(record, Character | Foe) else "The "
             notes.append(f"{owner}{entry.field.replace('_', ' ')} was changed again later, and stays as it is.")
     new_rules = action.kind == ActionKind.SETUP
@@ -133,11 +119,14 @@ def _void(table: Table, action: Action, reason: str | None) -> Done:
     entries = _entries_to_void(table, action)
     since = table.ledger.entries.values_set_after(action.number, {entry.record_id for entry in entries})
     as_fixed = table.history.numbered(action.refers_to or 0) if action.kind == ActionKind.FIX else None
-    notes = _unfix(table, action) if action.kind == ActionKind.FIX else []
-    effects_before = {effect.id for effect in effects.running(table)}
-    replaying.replay(table, entries)
-    replaying.replay(table, _turns_that_it_cost(table, action, entries))
-    notes += [f"{e.title} is running again." for e in listing.running(table) if e.effect.id not in effects_before]
+    effects_before = {effect.likeness for effect in effects.running(table)}
+    if as_fixed:
+        _require_latest_fix(table, action)
+        notes = fix.restate(table, as_fixed, action.attack, struck=entries)
+    else:
+        notes = replaying.correct(table, entries)
+    again = (each for each in listing.running(table) if each.effect.likeness not in effects_before)
+    notes += [f"{each.title} is running again." for each in again if each.effect.begun_by != table.action_number]
     notes += _run_out_since(table, entries)
     logged = journal.log(
         table,
@@ -155,7 +144,6 @@ def _void(table: Table, action: Action, reason: str | None) -> Done:
         table.news.stale_cards.append(voided)
     notes = [
         f"It was: {names.clip(people.with_names(table, action.summary), 300)}.",
-        *notes,
-        *_notes(table, action, entries, since),
+        *dict.fromkeys([*notes, *_notes(table, action, entries, since)]),
     ]
     return Done(logged, notes, title=f"#{action.number} is void")

@@ -81,8 +81,6 @@ def _bearers(table: Table, request: EffectRequest, name: str) -> list[Fighter]:
     for who in bearers:
         if who.dead:
             raise Refusal(roster.out_of_play(who))
-        if name == outcomes.BLEEDING and not permissions.controls(table, who):
-            raise Refusal(f"Only the DM, or their own player, can make {who.name} bleed.")
     return bearers
 
 
@@ -107,6 +105,7 @@ def add(table: Table, request: EffectRequest) -> Done:
     if rule.name == death.DEAD:
         return death.kill(table, request)
     bearers = _bearers(table, request, rule.name)
+    rights.require_may_hinder(table, rule, bearers)
     immune = [who for who in bearers if figures.is_immune(table, who, None, rule.name)]
     # An immunity that is overridden has not acted, so a hidden foe's is still a secret.
     secret = [who for who in immune if who.hidden and permissions.is_dm(table)]
@@ -117,7 +116,9 @@ def add(table: Table, request: EffectRequest) -> Done:
     giver = None if permissions.is_dm(table) and request.on else roster.default_character(table)
     effect = effects.begin(table, rule.name, rule, seconds or None, giver)
     effect.each_round = request.each_round or effect.each_round
-    put_on = outcomes.PutOn(effect, rights.spared(table, effect.seconds))
+    if giver is None and not permissions.is_dm(table):
+        effect.caster = rights.A_PLAYER
+    put_on = outcomes.PutOn(effect)
     results = [(who, event.what) for who in bearers for event in outcomes.apply(table, [put_on], who, giver)]
     renewed, kept = ([who for who, what in results if what == wanted] for wanted in (What.RENEWED, What.OUTLASTED))
     outlasted = f"{rule.name} is already on {name_lists.named_briefly(kept)} and stays as it is."

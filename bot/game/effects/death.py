@@ -1,5 +1,7 @@
 """Dead, which is added and removed like an effect but kept on the sheet."""
 
+from collections.abc import Collection
+
 from bot import names
 from bot.combat import effects, order, outcomes
 from bot.errors import Refusal
@@ -9,6 +11,8 @@ from bot.models.actions import ActionKind, Done
 from bot.models.characters import Character
 from bot.models.effects import EffectRequest, RemovalRequest
 from bot.models.fights import Fighter
+from bot.models.foes import Foe
+from bot.models.resolutions import TargetResult
 
 DEAD = "Dead"
 
@@ -46,7 +50,7 @@ def kill(table: Table, request: EffectRequest) -> Done:
     return Done(journal.log(table, ActionKind.EFFECT, summary, victims), notes if has_a_sheet else [])
 
 
-def _to_raise(table: Table, request: RemovalRequest) -> list[Character]:
+def _to_raise(table: Table, request: RemovalRequest) -> list[Fighter]:
     dead = by_label(table)
     if request.on is None:
         if not dead:
@@ -61,7 +65,7 @@ def _to_raise(table: Table, request: RemovalRequest) -> list[Character]:
     for who in name_lists.find(table, request.on):
         if not who.dead:
             raise Refusal(f"{who.name} is not dead.")
-        if not isinstance(who, Character):
+        if isinstance(who, Foe) and who.wounds >= who.hp:
             raise Refusal(f"{who.name} is dead for want of hit points. /heal brings it back.")
         raised.append(who)
     return raised
@@ -72,14 +76,36 @@ def raise_up(table: Table, request: RemovalRequest) -> Done:
     permissions.require_dm(table, "raise the dead")
     raised, notes = _to_raise(table, request), []
     for who in raised:
-        who.dead = False
+        who.update({"killed": False} if isinstance(who, Foe) else {"dead": False, "died_of_wounds": False})
+        outcomes.bind_wounds(table, who)
         effects.end_grabs(table, who)
+        for effect in effects.layers(table, who):
+            effect.active = not effect.fatal
         # One who died in a fight has kept their place in it. Any other is announced as a latecomer.
         if who.in_play and any(order.slot_of(table, fight, who) for fight in table.fights):
             notes.append(f"{who.name} rejoins the fight.")
-        else:
+        elif isinstance(who, Character):
             notes += joining.join_nearby(table, who)
         if who.down:
             notes.append(f"{who.name} is still down, at {(who.hp or 0) - who.wounds}/{who.hp} hp, until healed.")
     summary = f"{name_lists.is_or_are(raised)} raised from the dead"
     return Done(journal.log(table, ActionKind.EFFECT, summary, raised), notes)
+
+
+Vitals = dict[int, tuple[int | None, int, bool]]
+"""By character: their hit points, their wounds, and whether they are down."""
+
+
+def vitals(table: Table) -> Vitals:
+    return {who.id: (who.hp, who.wounds, who.down) for who in table.characters}
+
+
+def follow_hit_points(table: Table, before: Vitals, also: Collection[int] = ()) -> list[TargetResult]:
+    """Brings Bleeding and death up to date for those whose hit points have changed, and `also` for these."""
+    results = []
+    for who in table.characters:
+        hp, wounds, was_down = before.get(who.id, (None, 0, False))
+        changed = (hp, wounds) != (who.hp, who.wounds) or who.id in also
+        if changed and (events := outcomes.follow_hit_points(table, who, was_down=was_down)):
+            results.append(outcomes.result_for(who, events))
+    return results

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 
 from bot import names
-from bot.combat import effects
+from bot.combat import effects, outcomes
 from bot.errors import Refusal
 from bot.game import journal, name_lists, permissions
 from bot.game.effects import death, listing, rights
@@ -68,7 +68,10 @@ def remove(table: Table, request: RemovalRequest) -> Done:
         raise Refusal(f"Only the DM, or whoever began it, can end {chosen[0].name}.")
     titles = [timed.title for timed in listing.as_shown(table, chosen)] or [chosen[0].name]
     for effect in chosen:
-        effect.active = False
+        if outcomes.BLEEDING in effect.names and (bearer := table.fighter(effect.bearer)):
+            outcomes.bind_wounds(table, bearer)
+        for layer in effects.with_renewals(table, effect):
+            layer.active = False
     bearers = filter(None, (table.fighter(effect.bearer) for effect in chosen))
     ended = "is removed" if chosen[0].seconds is None else "is ended early"
     action = journal.log(table, ActionKind.EFFECT, f"{titles[0]} {ended}", bearers)

@@ -8,17 +8,13 @@ from bot.game import journal, name_lists, permissions, roster
 from bot.game.table import Table
 from bot.models.actions import Action, ActionKind, Visibility
 from bot.models.fights import Fighter
-from bot.models.foes import Foe
 from bot.models.resolutions import Resolution, SaveRequest
 from bot.names import listed
 from rules import Cause, Modifier, SaveKind, wisdom_adjustment
 
 
 def why_no_save(who: Fighter) -> str:
-    if isinstance(who, Foe):
-        return f"{who.name} has no saving throws yet. The DM can give its THAC0 or hit dice with /fight edit."
-    how = f"/character edit character:{who.name} saves:14/16/15/17/17"
-    return f"{who.name} has no saving throws yet. Give a class and a level, or the five figures, as in {how}"
+    return f"{who.name} has no saving throws yet. The DM can give its THAC0 or hit dice with /fight edit."
 
 
 def require_figures(table: Table, savers: Sequence[Fighter]) -> None:

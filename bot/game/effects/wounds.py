@@ -12,7 +12,7 @@ from bot.models.resolutions import Amount, DamageRequest, HealRequest, Resolutio
 
 def needs_healing(table: Table, who: Fighter) -> bool:
     """Healing also stops Bleeding, which need not have cost a hit point yet."""
-    return bool(who.wounds or outcomes.bleeding_of(table, who))
+    return bool(who.wounds or who.dead or outcomes.bleeding_of(table, who))
 
 
 def require_may_heal(table: Table, patients: list[Fighter]) -> None:

@@ -32,7 +32,7 @@ def _foes(foes: list[Foe]) -> list[str]:
         "Slain": [foe.name for foe in foes if foe.dead],
         "Fled": [foe.name for foe in foes if foe.fled and not foe.active],
         "Left the fight": [foe.name for foe in foes if not (foe.active or foe.dead or foe.fled)],
-        "Unhurt": [foe.name for foe in foes if foe.active and not foe.wounds],
+        "Unhurt": [foe.name for foe in foes if foe.in_play and not foe.wounds],
     }
     lines = [f"{heading}: {names.listed(group, limits.FOES_IN_A_FIGHT)}." for heading, group in groups.items() if group]
     return lines + [f"{foe.name}: {foe.health}" for foe in foes if foe.in_play and foe.wounds]

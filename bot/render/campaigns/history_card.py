@@ -10,7 +10,7 @@ from bot.render.text import escape
 _SUMMARY_LENGTH = 300
 
 
-def _entry(action: Action) -> str:
+def _entry(action: Action, consequences: list[str]) -> str:
     summary = escape(clip(action.summary, _SUMMARY_LENGTH))
     details = [escape(action.user_name), f"<t:{action.at}:R>"]
     if rolls := action.attacks:
@@ -26,7 +26,9 @@ def _entry(action: Action) -> str:
         details.append("private")
     if action.reason:
         details.append(f"reason: {escape(action.reason)}")
-    return f"`#{action.number}` {f'~~{summary}~~ void' if action.void else summary}\n↳ {' · '.join(details)}"
+    summary = f"~~{summary}~~ void" if action.void else summary
+    then = f"\n↳ {escape(clip('. '.join(consequences), _SUMMARY_LENGTH))}" if consequences else ""
+    return f"`#{action.number}` {summary}{then}\n↳ {' · '.join(details)}"
 
 
 def history(page: HistoryPage) -> Reply:
@@ -37,4 +39,4 @@ def history(page: HistoryPage) -> Reply:
     newer = Button("Newer", custom_id(Route.NEWER, whose, page.actions[0].number))
     older = Button("Older", custom_id(Route.OLDER, whose, page.actions[-1].number))
     buttons = [button for button, needed in ((newer, page.has_newer), (older, page.has_older)) if needed]
-    return Reply(title, [_entry(action) for action in page.actions], buttons=buttons)
+    return Reply(title, [_entry(action, page.consequences[action.number]) for action in page.actions], buttons=buttons)

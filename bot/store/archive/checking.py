@@ -18,7 +18,7 @@ from bot.models.actions import ActionKind, Entry
 from bot.models.attacks import AttackRoll
 from bot.models.bounds import AN_ACTION, FIGHTERS, References, within
 from bot.models.characters import Character
-from bot.models.effects import BorneEffect
+from bot.models.effects import BorneEffect, Consequence
 from bot.models.encounters import PreparedGroup
 from bot.models.fights import Fight, TurnSlot
 from bot.models.foes import Foe
@@ -33,7 +33,7 @@ T = TypeVar("T")
 
 _TEXT = re.compile(rb'"[^"\\]*(?:\\.[^"\\]*)*"')
 _HUGE_NUMBER = re.compile(rb"[0-9]{17}")
-_FIXED = ("id", "fight_id", "who", "bearer", *layout.LOCAL_TO_A_FIGHT)
+_FIXED = ("id", "fight_id", "who", "bearer", "action", *layout.LOCAL_TO_A_FIGHT)
 _DIFFERENCE: TypeAdapter[int] = TypeAdapter(Annotated[int, within(-limits.LARGEST, limits.LARGEST)])
 
 
@@ -246,7 +246,8 @@ class Checker:
                 value = self._checked(adapter.validate_json, to_json(plain))
             except ValidationError as invalid:
                 raise ValueError(_fault(invalid, name)) from None
-            entry = Entry(number, row.record, kind, name, operation, value, row.follow_on, step)
+            entry = Entry(number, row.record, kind, name, operation, value, row.follow_on, step, row.cause)
+            self._names(row.cause, (Consequence.KIND,))
             changed = entry.applied_to(replay.state)
             if row.voided_by is None:
                 replay.state[name] = changed

@@ -56,6 +56,7 @@ class EntryRow(Row):
     value: Any
     voided_by: Number | None
     follow_on: bool = False
+    cause: RecordId | None = None
 
 
 class ShareRow(Row):

@@ -48,7 +48,7 @@ def _entry_rows(stored: list[tuple[Any, ...]]) -> list[dict[str, Any]]:
         entry = codec.decode_entry(*columns)
         if entry.kind is not Fight or entry.field not in layout.LOCAL_TO_A_FIGHT:
             values = (entry.record_id, entry.field, entry.operation, entry.value, voided_by or None, entry.follow_on)
-            rows.append(dict(zip(layout.EntryRow.model_fields, values, strict=True)))
+            rows.append(dict(zip(layout.EntryRow.model_fields, (*values, entry.cause), strict=True)))
     return rows
 
 

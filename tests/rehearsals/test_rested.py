@@ -21,7 +21,7 @@ def wins(card):
 async def test_two_wounded_fighters_are_told_to_rest_first(dm):
     for name in ("Ada", "Bran"):
         await dm(f"/character add name:{name} class:fighter level:5 ac:4 hp:35 weapon:trident swings:28")
-    asked = {"name": "Eel: AC 9; hp 20; THAC0 1; D 1d2+6", "warm_up": SPRAT}
+    asked = {"name": "Eel: AC 9; hp 11; THAC0 1; D 1d2+6", "warm_up": SPRAT}
     assert "Rested" not in await dm("/fight rehearse", **asked)
     await dm("/damage amount:28 on:party")
     card = await dm("/fight rehearse", **asked)

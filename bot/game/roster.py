@@ -72,7 +72,7 @@ def find_among(table: Table, typed: str, present: Mapping[str, F], fight: Fight 
     others += table.ledger.held(Foe, fight.id) if fight else []
     if other := names.find_whole_name(names.without_label(typed, Label.RETIRED), by_name(others), Label.FIGHTER):
         raise Refusal(f"{other.name} is not in this fight." if other.in_play else out_of_play(other))
-    if len(several := spelled_out(typed)) > 1 and names.find_whole_name(several[0], present):
+    if len(several := spelled_out(typed)) > 1 and names.find_whole_name(several[0], present) is not None:
         raise Refusal(f"{names.quoted(typed)} is more than one. Name one of them, such as {several[0]}.")
     return names.find_by_fragment(typed, present)
 

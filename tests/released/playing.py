@@ -126,7 +126,9 @@ def lines_lost(then, now, names):
     """The old card's lines whose names, numbers, marks and verdicts no line of the new card has, in the same order.
 
     So a card may be reworded, rearranged and added to. The time of day is left out, since it follows the time zone.
+    So is experience, which now waits for the running fight to end: test_experience.py checks it then.
     """
+    then = re.sub(r"[\d,]+ XP(?: earned in all)?$", "", then, flags=re.MULTILINE)
     pattern = "|".join([*map(re.escape, names), _NUMBERS_MARKS_AND_VERDICTS])
 
     def facts(line):

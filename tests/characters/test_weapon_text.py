@@ -130,8 +130,18 @@ async def test_one_damage_takes_the_place_of_two(ann):
     assert "1d4 (1d4 against large)" in await ann("/character weapon weapon:trident damage:1d4")
 
 
-async def test_dice_that_may_hold_the_bonus_are_pointed_out(ann):
-    assert "If the dice include it, give 1d8" in await ann("/character weapon weapon:long sword +1 (1d8+1/1d12+1)")
+@pytest.mark.parametrize("command", ["/character weapon", "/character edit character:Garth"])
+@pytest.mark.parametrize(("answer", "dealt"), [("It is included", 5), ("Add it on top", 6)])
+async def test_dice_that_may_hold_the_bonus_are_asked_about(ann, command, answer, dealt):
+    await ann("/character position place:dry")
+    question = await ann.refused(f"{command} weapon:long sword +1 (1d8+1/1d12+1)", "include its +1 already?")
+    await ann.press(question, answer)
+    for large in (False, True):
+        assert f"for {dealt}" in await ann(f"/attack ac:9 weapon:long sword large:{large}", 20, 4)
+
+
+async def test_a_sheets_preview_points_out_such_dice(dm):
+    assert "If the dice include it, give 1d8" in await dm.upload("name,thac0,weapons\nPip,20,long sword +1 (1d8+1)")
 
 
 @pytest.mark.parametrize(

@@ -15,10 +15,11 @@ from bot.models.catalogue_names import ALL_NAMES
 from bot.models.characters import Character
 from bot.models.fighters import CATALOGUE
 from bot.models.fights import Fighter
+from bot.models.questions import TwoReadings
 from bot.models.weapon_request import WeaponRequest
 from bot.models.weapon_text import Figures, Written, describe, is_gear
 from bot.models.weapons import Carried
-from rules import Use, Weapon
+from rules import Dice, Use, Weapon
 
 _DEFINING = {"speed", "kind", "damage"}
 _NO_COUNT = "How many of a weapon someone carries is not kept, so each is listed once."
@@ -57,14 +58,28 @@ def _name_to_carry(character: Character, written: Written) -> str:
     return name
 
 
-def _notes_on_dice(weapon: Carried, written: Written) -> list[str]:
+def _may_hold_its_bonus(weapon: Carried, written: Written) -> bool:
     """Many sheets write a weapon's dice with its bonus in them, which would then count twice."""
     listed, dice = CATALOGUE.get(weapon.name), written.figures.get("damage")
     if not (listed and dice and weapon.magic):
-        return []
-    if not dice.lowest - listed.damage.lowest == dice.highest - listed.damage.highest != 0:
-        return []
-    return [f"The bonus of the {weapon.weapon} is added to its {dice}. If the dice include it, give {listed.damage}."]
+        return False
+    return bool(dice.lowest - listed.damage.lowest == dice.highest - listed.damage.highest != 0)
+
+
+def _with_dice_settled(table: Table, weapon: Carried, written: Written) -> Carried:
+    if not _may_hold_its_bonus(weapon, written):
+        return weapon
+    key = f"bonus in the dice of {weapon.name}"
+    if key not in table.caller.answers:
+        raise TwoReadings(
+            f"Does the {weapon.damage} of the {weapon.weapon} include its {weapon.magic:+d} already?",
+            {"It is included": {key: True}, "Add it on top": {key: False}},
+            holds_for="campaign",
+        )
+    if not table.caller.answers[key]:
+        return weapon
+    damage, large = (dice and Dice(f"{dice}{-weapon.magic:+d}") for dice in (weapon.damage, weapon.damage_large))
+    return _without_listed_dice(replace(weapon, damage=damage, damage_large=large))
 
 
 def _without_listed_dice(weapon: Carried) -> Carried:
@@ -88,7 +103,6 @@ def _as_written(character: Character, written: Written, kinds: FoeKinds, notes: 
         weapon = replace(weapon, against=kinds.checked(weapon.against, notes))
     if written.number and name != written.name_with_count:
         notes.append(_NO_COUNT)
-    notes += _notes_on_dice(weapon, written)
     return _without_listed_dice(weapon)
 
 
@@ -138,7 +152,8 @@ def equip(table: Table, character: Character, typed: str) -> list[str]:
     weapons: dict[str, Carried] = {}
     for text in weapon_names.split(typed) or [typed]:
         if not _passes_over(character, written := weapon_names.read(character, text), notes):
-            _add(weapons, _as_written(character, written, kinds, notes, fresh=False), notes)
+            weapon = _as_written(character, written, kinds, notes, fresh=False)
+            _add(weapons, _with_dice_settled(table, weapon, written), notes)
     for weapon in weapons.values():
         _put_on_the_sheet(character, weapon)
     return list(dict.fromkeys(notes))
@@ -153,8 +168,14 @@ class Rearming:
 
     def add(self, text: str) -> None:
         written = weapon_names.read(self._stand_in, text)
-        if not _passes_over(self._stand_in, written, self._notes):
-            _add(self._weapons, _as_written(self._stand_in, written, self._kinds, self._notes, fresh=True), self._notes)
+        if _passes_over(self._stand_in, written, self._notes):
+            return
+        weapon = _as_written(self._stand_in, written, self._kinds, self._notes, fresh=True)
+        # An export writes such dice too, and means them as they stand. The preview comes before any change.
+        if _may_hold_its_bonus(weapon, written):
+            added = f"The bonus of the {weapon.weapon} is added to its {weapon.damage}."
+            self._notes.append(f"{added} If the dice include it, give {CATALOGUE[weapon.name].damage}.")
+        _add(self._weapons, weapon, self._notes)
 
     def apply(self, character: Character) -> None:
         if self._weapons:
@@ -208,7 +229,7 @@ def carry(table: Table, request: WeaponRequest) -> Done:
     if request.drop:
         return _drop(table, character, request)
     written, notes = _with_options(weapon_names.read(character, request.weapon), request.figures()), list[str]()
-    carried = _as_written(character, written, FoeKinds(table), notes, fresh=False)
+    carried = _with_dice_settled(table, _as_written(character, written, FoeKinds(table), notes, fresh=False), written)
     old = next((weapon for weapon in character.weapons if weapon.name == carried.name), None)
     habits = (character.wielded, character.last_aim)
     _put_on_the_sheet(character, carried)

@@ -5,6 +5,7 @@ from bot.game import joining, journal, name_lists, permissions, roster
 from bot.game.table import Table
 from bot.models.actions import ActionKind, Done
 from bot.models.characters import Character, PositionRequest
+from bot.models.fights import Fighter
 
 _WORDS = {
     "water": "in the water",
@@ -15,20 +16,22 @@ _WORDS = {
 }
 
 
-def _characters(table: Table, typed: str | None) -> tuple[list[Character], list[str]]:
-    """With a note for any allies that `party` brought along."""
+def _named(table: Table, request: PositionRequest) -> tuple[list[Fighter], list[str]]:
+    """The DM's `party` takes in allies. Where they cannot be moved, there is a note."""
+    typed = request.character
     if typed is None or not name_lists.is_list_or_group(table, typed):
         return [roster.find_character(table, typed)], []
     named = name_lists.find(table, typed)
-    characters = [who for who in named if isinstance(who, Character)]
     creatures = [who for who in named if not isinstance(who, Character)]
+    moves_allies = permissions.is_dm(table) and request.place != "away"
+    moving = [who for who in named if moves_allies or isinstance(who, Character)]
     note = f"This moves only characters. The DM moves {name_lists.named_briefly(creatures)} with /fight edit."
-    if not characters or any(who.hostile for who in creatures):
+    if not moving or any(who.hostile for who in creatures):
         raise Refusal(note)
-    return characters, [note] if creatures else []
+    return moving, [note] if moving != named else []
 
 
-def _stand(characters: list[Character], request: PositionRequest, *, already: bool = False) -> str:
+def _stand(characters: list[Fighter], request: PositionRequest, *, already: bool = False) -> str:
     where = " and ".join(_WORDS[word] for word in (request.place, request.rank) if word)
     verb = "is" if len(characters) == 1 else "are"
     return f"{name_lists.named_briefly(characters)} {verb} {'already ' if already else ''}{where}"
@@ -37,7 +40,7 @@ def _stand(characters: list[Character], request: PositionRequest, *, already: bo
 def position(table: Table, request: PositionRequest) -> Done:
     if request.place is None and request.rank is None:
         raise Refusal("Give a place or a rank, as in /character position rank:rear")
-    characters, notes = _characters(table, request.character)
+    characters, notes = _named(table, request)
     moved = False
     for who in characters:
         permissions.require_control(table, who)
@@ -45,13 +48,11 @@ def position(table: Table, request: PositionRequest) -> Done:
         moved |= (place, rank) != (who.position, who.rank)
         if place != who.position:
             who.last_aim = who.last_aim and who.last_aim.at_close_quarters()
-        who.position, who.rank = place, rank
-        if request.place:
+        who.update({"position": place, "rank": rank})
+        if request.place and isinstance(who, Character):
             notes += joining.join_nearby(table, who)
     if not moved and not table.happened.joined:
         raise Refusal("\n".join([f"{_stand(characters, request, already=True)}.", *notes]))
-    if request.place == "dry":
-        notes.append("To shoot into the water, give /attack its depth in feet.")
     if request.rank == "rear":
         notes.append("While the front stands, foes leave the rear alone, except for anyone who attacks in melee.")
     return Done(journal.log(table, ActionKind.CHARACTER, _stand(characters, request), characters), notes)

@@ -77,7 +77,7 @@ def _rested(records: Sequence[Record]) -> tuple[Record, ...]:
     party = {each.id: each for each in records if isinstance(each, Character)}
     worn = {who.id for who in party.values() if who.wounds or any(who.used.values())}
     kept = (each for each in records if not (isinstance(each, BorneEffect) and each.bearer in party and hinders(each)))
-    return tuple(each.copy(wounds=0, used={}) if each.id in worn else each for each in kept)
+    return tuple(each.copy(wounds=0, used={}, bound_at=None) if each.id in worn else each for each in kept)
 
 
 def _count(score: Score, played: Played) -> None:

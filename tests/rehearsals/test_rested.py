@@ -74,3 +74,12 @@ async def test_a_rest_is_advised_only_where_it_helps(ann, dm, understudy):
         (findings(1, 30, 40, rested=25), "too much, even when adapted"),
     ):
         assert (await dm("/fight rehearse name:shark")).headline == f"Shark: {verdict}"
+
+
+async def test_a_grab_counts_only_in_the_fight_of_its_holder(table, ann, dm, understudy):
+    await dm("/fight start")
+    await dm("/fight add creature:Giant octopus")
+    table.dice.script.extend([19])
+    await dm("/attack character:Giant octopus target:Garth")
+    assert "Starting under: Grabbed" in await dm("/fight rehearse")
+    assert "Starting under" not in await dm("/fight rehearse name:shark")

@@ -96,8 +96,6 @@ def _behind_the_front(side: Sequence[Fighter]) -> list[Fighter]:
 def _assumed(table: Table, party: Sequence[Character], foes: Sequence[Foe], records: Sequence[Record]) -> Iterator[str]:
     playing, held = {who.id for who in party}, [who.held_weapon for who in party]
     changed = [who for who in party if who not in table.characters]
-    without_saves = [who.name for who in party if who.saving_throws(table.setup.tables) is None]
-    may_force_saves = any(foe.spells or foe.classes or any(power.save for power in foe.powers) for foe in foes)
     ours: list[Fighter] = [*party, *(foe for foe in foes if foe.ally)]
     held_back = [*_behind_the_front(ours), *_behind_the_front([foe for foe in foes if foe.hostile])]
     lists = {
@@ -105,7 +103,6 @@ def _assumed(table: Table, party: Sequence[Character], foes: Sequence[Foe], reco
         "Starting under": [record.name for record in records if isinstance(record, BorneEffect)],
         "Out of the water, but within everyone's reach": [who.name for who in party if who.position == "dry"],
         "In the rear, and making no attacks while the front stands": [who.kind for who in held_back],
-        "Untouched by whatever needs a save, for want of saving throws": without_saves if may_force_saves else [],
         "Changing to a weapon that works": [f"{who.name} ({who.held_weapon.name.lower()})" for who in changed],
         "Harmed by nobody's weapon in hand": [foe.true_kind for foe in foes if _is_proof_against(foe, held)],
         "Not taking part": [who.name for who in table.characters if who.id not in playing],

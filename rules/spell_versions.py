@@ -49,6 +49,10 @@ class SpellVersion:
     most_hit_dice: HitDice | None = None
     """It does nothing to a target with more levels or hit dice."""
     only_humanoids: bool = False
+    reach: int | Literal["caster", "one a level", "one a missile"] | None = None
+    """How many it can be cast on. None is for an area, which reaches whoever is named."""
+    bands: tuple[tuple[HitDice, Dice], ...] = ()
+    """The most hit dice of each band, the weakest first, with the dice for how many of that band it takes hold on."""
 
     @property
     def heals(self) -> bool:
@@ -86,6 +90,14 @@ class SpellVersion:
         if not self.levels_a_missile:
             return 0
         return 1 + (level - 1) // self.levels_a_missile if level else None
+
+    def most_targets(self, level: int | None) -> int | None:
+        """Returns how many it can be cast on, or None if there is no limit or that needs the unknown level."""
+        if self.reach == "one a level":
+            return level or None
+        if self.reach == "one a missile":
+            return self.missiles(level)
+        return 1 if self.reach == "caster" else self.reach
 
     def save_adjustment(self, targets: int) -> int:
         """Returns what each target adds to their save, when the spell is cast at this many `targets`."""

@@ -1,26 +1,44 @@
 """The spells that the rules know. The figures are OSRIC 3.0's; a kind is our ruling unless Drag names the spell."""
 
+from rules.dice import Dice
 from rules.hit_dice import HitDice
 from rules.powers import Nature
 from rules.spell_versions import SpellVersion
 from rules.spells import Spell, SpellKind
 
+_SLEEP = {"1": "4d4", "2": "2d4", "3": "1d4", "4": "1d2", "4+4": "1d2-1"}
+
 SPELL_VERSIONS: tuple[SpellVersion, ...] = (
     SpellVersion("Bless", "priest", 10, rounds=6, effect="Bless", usual_target="allies"),
     SpellVersion("Curse", "priest", 10, rounds=6, effect="Curse", save="negates", usual_target="enemies"),
     SpellVersion(
-        "Command", "priest", 1, nature=Nature.CHARM, rounds=1, effect="Commanded", save="negates", save_from_level=6
+        "Command",
+        "priest",
+        1,
+        reach=1,
+        nature=Nature.CHARM,
+        rounds=1,
+        effect="Commanded",
+        save="negates",
+        save_from_level=6,
     ),
-    SpellVersion("Cure light wounds", "priest", 5, healing="1d8", usual_target="caster"),
-    SpellVersion("Cure serious wounds", "priest", 7, healing="2d8+1", usual_target="caster"),
-    SpellVersion("Cure critical wounds", "priest", 8, healing="3d8+3", usual_target="caster"),
+    SpellVersion("Cure light wounds", "priest", 5, reach=1, healing="1d8", usual_target="caster"),
+    SpellVersion("Cure serious wounds", "priest", 7, reach=1, healing="2d8+1", usual_target="caster"),
+    SpellVersion("Cure critical wounds", "priest", 8, reach=1, healing="3d8+3", usual_target="caster"),
     SpellVersion(
-        "Protection from evil", "priest", 4, rounds_a_level=3, effect="Protection from evil", usual_target="caster"
+        "Protection from evil",
+        "priest",
+        4,
+        reach=1,
+        rounds_a_level=3,
+        effect="Protection from evil",
+        usual_target="caster",
     ),
     SpellVersion(
         "Hold person",
         "priest",
         5,
+        reach=3,
         nature=Nature.HOLD,
         rounds=4,
         rounds_a_level=1,
@@ -38,14 +56,25 @@ SPELL_VERSIONS: tuple[SpellVersion, ...] = (
         opposing_effect="Enemy's prayer",
         usual_target="allies",
     ),
-    SpellVersion("Faerie fire", "priest", 3, rounds_a_level=4, effect="Faerie fire", hinders=True),
-    SpellVersion("Water breathing", "priest", 5, turns_a_level=6, effect="Water breathing", usual_target="caster"),
-    SpellVersion("Magic missile", "wizard", 1, nature=Nature.MAGIC_MISSILE, damage="1d4+1", levels_a_missile=2),
+    SpellVersion("Faerie fire", "priest", 3, reach="one a level", rounds_a_level=4, effect="Faerie fire", hinders=True),
+    SpellVersion(
+        "Water breathing", "priest", 5, reach=1, turns_a_level=6, effect="Water breathing", usual_target="caster"
+    ),
+    SpellVersion(
+        "Magic missile",
+        "wizard",
+        1,
+        reach="one a missile",
+        nature=Nature.MAGIC_MISSILE,
+        damage="1d4+1",
+        levels_a_missile=2,
+    ),
     SpellVersion("Burning hands", "wizard", 1, nature=Nature.FIRE, damage="L", fire=True),
     SpellVersion(
         "Charm person",
         "wizard",
         1,
+        reach=1,
         nature=Nature.CHARM,
         until_removed=True,
         effect="Charmed",
@@ -54,9 +83,15 @@ SPELL_VERSIONS: tuple[SpellVersion, ...] = (
     ),
     SpellVersion("Feather fall", "wizard", 1),
     SpellVersion(
-        "Protection from evil", "wizard", 1, rounds_a_level=2, effect="Protection from evil", usual_target="caster"
+        "Protection from evil",
+        "wizard",
+        1,
+        reach=1,
+        rounds_a_level=2,
+        effect="Protection from evil",
+        usual_target="caster",
     ),
-    SpellVersion("Shield", "wizard", 1, rounds_a_level=5, effect="Shield", usual_target="caster"),
+    SpellVersion("Shield", "wizard", 1, reach="caster", rounds_a_level=5, effect="Shield", usual_target="caster"),
     SpellVersion(
         "Sleep",
         "wizard",
@@ -65,11 +100,18 @@ SPELL_VERSIONS: tuple[SpellVersion, ...] = (
         rounds_a_level=5,
         effect="Asleep",
         hinders=True,
-        note="The DM decides how many it reaches.",
+        bands=tuple((HitDice(most), Dice(dice)) for most, dice in _SLEEP.items()),
         most_hit_dice=HitDice("4+4"),
     ),
     SpellVersion(
-        "Invisibility", "wizard", 2, until_removed=True, until_attack=True, effect="Invisible", usual_target="caster"
+        "Invisibility",
+        "wizard",
+        2,
+        reach=1,
+        until_removed=True,
+        until_attack=True,
+        effect="Invisible",
+        usual_target="caster",
     ),
     SpellVersion("Fireball", "wizard", 3, nature=Nature.FIRE, damage="Ld6", fire=True, save="halves"),
     SpellVersion(
@@ -81,12 +123,15 @@ SPELL_VERSIONS: tuple[SpellVersion, ...] = (
         save="halves",
         note="Underwater it bursts as a fireball does on land, and the DM decides who is caught.",
     ),
-    SpellVersion("Haste", "wizard", 3, rounds=3, rounds_a_level=1, effect="Haste", usual_target="caster"),
-    SpellVersion("Slow", "wizard", 3, rounds=3, rounds_a_level=1, effect="Slow", hinders=True),
+    SpellVersion(
+        "Haste", "wizard", 3, reach="one a level", rounds=3, rounds_a_level=1, effect="Haste", usual_target="caster"
+    ),
+    SpellVersion("Slow", "wizard", 3, reach="one a level", rounds=3, rounds_a_level=1, effect="Slow", hinders=True),
     SpellVersion(
         "Hold person",
         "wizard",
         3,
+        reach=4,
         nature=Nature.HOLD,
         rounds_a_level=2,
         effect="Held",
@@ -95,13 +140,16 @@ SPELL_VERSIONS: tuple[SpellVersion, ...] = (
         only_humanoids=True,
     ),
     SpellVersion("Monster summoning", "wizard", 3, rounds=2, rounds_a_level=1),
-    SpellVersion("Water breathing", "wizard", 3, turns_a_level=3, effect="Water breathing", usual_target="caster"),
+    SpellVersion(
+        "Water breathing", "wizard", 3, reach=1, turns_a_level=3, effect="Water breathing", usual_target="caster"
+    ),
     SpellVersion("Airy water", "wizard", 5, turns_a_level=1, effect="Water breathing", usual_target="caster"),
     SpellVersion("Cone of cold", "wizard", 5, nature=Nature.COLD, damage="Ld4+L", save="halves"),
     SpellVersion(
         "Hold monster",
         "wizard",
         5,
+        reach=4,
         nature=Nature.HOLD,
         rounds_a_level=1,
         effect="Held",

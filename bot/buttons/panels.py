@@ -1,18 +1,28 @@
-"""What the panel's ids mean. Each holds the panel's whole state, and then the value chosen or the token."""
+"""What the panel's ids mean. Each holds the panel's state, and then the values chosen or the token."""
 
-from collections.abc import Callable
-from typing import TypeVar
+from collections.abc import Sequence
+
+import discord
 
 from bot.game.fights import panel
 from bot.game.table import Table
 from bot.models.actions import Action
 from bot.models.panels import Panel, PanelState
+from bot.render.controls import Route, custom_id
+from bot.respond import Interaction
 
-T = TypeVar("T")
 
-
-def with_state(function: Callable[[Table, PanelState, int], T]) -> Callable[..., T]:
-    return lambda table, *numbers: function(table, PanelState.from_numbers(*numbers[:-1]), numbers[-1])
+def state_of(press: Interaction, numbers: Sequence[int]) -> PanelState:
+    """Several targets are those that the panel's menu shows as picked, if it is the menu that goes with this id."""
+    state = PanelState.from_numbers(*numbers)
+    if state.target_picked < 2 or press.message is None:
+        return state
+    rows = (row for row in press.message.components if isinstance(row, discord.ActionRow))
+    menus = (each for row in rows for each in row.children if isinstance(each, discord.SelectMenu))
+    menu_id = custom_id(Route.PICK_TARGET, *numbers)
+    options = (option for menu in menus if menu.custom_id.partition("@")[0] == menu_id for option in menu.options)
+    picked = (int(option.value) for option in options if option.default)
+    return state._replace(others=tuple(each for each in picked if each != state.target))
 
 
 def as_it_stands(table: Table, *numbers: int) -> Panel:

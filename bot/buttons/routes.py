@@ -3,7 +3,7 @@
 import re
 from collections.abc import Awaitable, Callable
 from functools import partial
-from typing import Any, Self, TypeVar
+from typing import Any, Self, TypeVar, cast
 
 import discord
 
@@ -17,7 +17,7 @@ from bot.game.corrections import undo
 from bot.game.fights import morale_checks, panel, running, staging, turn_buttons, views, wandering
 from bot.game.table import Table
 from bot.models.actions import Done
-from bot.models.panels import PanelState
+from bot.models.panels import Panel, PanelState
 from bot.models.rehearsals import Programme
 from bot.render import cards, notices
 from bot.render.campaigns import history_card
@@ -45,10 +45,24 @@ def _rehearsing(function: Callable[[Table, int], Programme]) -> Handler:
     return lambda press, record_id: rehearsing.rehearse(press, lambda table: function(table, record_id))
 
 
+def _on_panel(handler: Handler) -> Handler:
+    """The handler is given the panel's state, and then the id's last number: a token, or the value chosen."""
+    return lambda press, *numbers: handler(press, panels.state_of(press, numbers[:-1]), numbers[-1])
+
+
+def _redrawing(function: Callable[..., Panel]) -> Handler:
+    return _showing(function, panel_card.panel, Audience.IN_PLACE)
+
+
 def _picking(pick: Callable[[PanelState, int], PanelState]) -> Handler:
     """Redraws the panel in the state that a choice from one of its menus leads to."""
-    reopen = panels.with_state(lambda table, state, chosen: panel.open_panel(table, pick(state, chosen)))
-    return _showing(reopen, panel_card.panel, Audience.IN_PLACE)
+    return _on_panel(_redrawing(lambda table, state, chosen: panel.open_panel(table, pick(state, chosen))))
+
+
+async def _pick_targets(press: Interaction, *numbers: int) -> None:
+    """The one menu that can give several values."""
+    in_id = cast("dict[str, str]", press.data)["custom_id"].count(":") - 1
+    await _redrawing(panel.pick_targets)(press, panels.state_of(press, numbers[:in_id]), numbers[in_id:])
 
 
 async def _turn_party_page(press: Interaction, page: int) -> None:
@@ -85,19 +99,19 @@ HANDLERS: dict[Route, Handler] = {
     Route.ANSWER: _answer,
     Route.SPELL_KIND: _answer,
     Route.PANEL: _showing(panels.afresh, panel_card.panel),
-    Route.ACTOR: _showing(panels.afresh, panel_card.panel, Audience.IN_PLACE),
-    Route.TARGET: _showing(panels.afresh, panel_card.panel, Audience.IN_PLACE),
+    Route.ACTOR: _redrawing(panels.afresh),
+    Route.TARGET: _redrawing(panels.afresh),
     Route.STRIKE: _changing(panels.strike_once, cards.card_of),
     Route.TURN_ATTACK: _changing(turn_buttons.press_attack, cards.card_of),
     Route.PICK_ACTOR: _picking(lambda state, actor: PanelState(state.fight_id, actor)),
-    Route.PICK_TARGET: _picking(lambda state, target: state._replace(target=target, target_picked=1)),
+    Route.PICK_TARGET: _pick_targets,
     Route.PICK_WEAPON: _picking(lambda state, weapon: state._replace(means=weapon)),
-    Route.PICK_SPELL: _showing(panels.with_state(panel.pick_spell), panel_card.panel, Audience.IN_PLACE),
+    Route.PICK_SPELL: _on_panel(_redrawing(panel.pick_spell)),
     Route.PICK_DEPTH: _picking(lambda state, depth: state._replace(depth=depth)),
-    Route.BONUS_UP: _showing(panels.as_it_stands, panel_card.panel, Audience.IN_PLACE),
-    Route.BONUS_DOWN: _showing(panels.as_it_stands, panel_card.panel, Audience.IN_PLACE),
-    Route.PANEL_ATTACK: _changing(panels.with_state(panel.attack), cards.card_of),
-    Route.PANEL_CAST: _changing(panels.with_state(panel.cast), notices.cast),
+    Route.BONUS_UP: _redrawing(panels.as_it_stands),
+    Route.BONUS_DOWN: _redrawing(panels.as_it_stands),
+    Route.PANEL_ATTACK: _on_panel(_changing(panel.attack, cards.card_of)),
+    Route.PANEL_CAST: _on_panel(_changing(panel.cast, notices.cast)),
     Route.PASTE: transfers.open_paste_box,
     Route.FORGET: erasing.forget,
     Route.APPLY: transfers.apply_import,

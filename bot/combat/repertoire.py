@@ -6,7 +6,9 @@ from bot.combat.spells import Casting
 from bot.models.effects import KnownSpell
 from bot.models.fights import Fighter
 from bot.models.foes import Foe
-from rules import Does, Power, Spell, SpellVersion, Trait, When
+from bot.models.spell_lists import named_in
+from rules import ClassLevel, Does, Power, Spell, SpellVersion, Trait, When
+from rules.spell_index import INDEX, indexed_as, list_of
 
 Means = SpellVersion | Power | None
 """None for a spell whose working the bot does not know."""
@@ -37,10 +39,28 @@ def _remembered(scene: Scene, name: str) -> Spell | None:
     return next((kept.spell for kept in scene.records.all(KnownSpell) if kept.spell.name == name), None)
 
 
-def casting_time(scene: Scene, who: Fighter, name: str) -> int | None:
+def _listed_time(who: Fighter | None, name: str) -> int | None:
+    """That of their highest class that has the spell, or else of its group, or else the mage's or the only one."""
+    listings = INDEX.get(indexed_as(name) or "", {})
+    classes = sorted(who.classes if who else (), key=lambda each: -each.level)
+    groups = (list_of(ClassLevel(each.group, each.level)) for each in classes)
+    for each in (*map(list_of, classes), *groups, "mage", *listings):
+        if each in listings:
+            return listings[each].segments
+    return next((spell.segments for spell in rules.SPELLS if spell.name == name), None)
+
+
+def casting_time(scene: Scene, who: Fighter | None, name: str) -> int | None:
     """In segments. The campaign's own figure wins over the book's."""
-    spell, version = _remembered(scene, name), version_of(who, name)[0]
-    return (spell and spell.segments) or (version and version.segments) or None
+    spell = _remembered(scene, name)
+    return (spell and spell.segments) or _listed_time(who, name)
+
+
+def reach(who: Fighter, means: Means) -> int | None:
+    """How many they can use it on, or None if there is no limit."""
+    if isinstance(means, Power):
+        return 1 if means.when == When.AIMED else None
+    return means.most_targets(version_of(who, means.name)[1]) if means else None
 
 
 def listed_seconds(spell: Spell, version: SpellVersion, level: int | None, *, class_known: bool) -> int | None:
@@ -64,7 +84,7 @@ def as_listed(scene: Scene, who: Fighter, name: str) -> Casting:
 def of(who: Fighter) -> dict[str, Means]:
     """By name. A foe's powers come first, and then their own list of spells or else all that they could have."""
     actions = who.actions if isinstance(who, Foe) else {}
-    names = who.spells or sorted({name for each in who.classes for name in rules.spells_of(each)})
+    names = named_in(who.spells) or sorted({name for each in who.classes for name in rules.spells_of(each)})
     return {**actions, **{name: version_of(who, name)[0] for name in names if name not in actions}}
 
 

@@ -13,7 +13,7 @@ from bot.models.foes import Foe
 from bot.models.records import Operation
 from bot.models.resolutions import Amount, TargetResult
 from bot.models.spell_lists import castings_left
-from rules import Cause, Modifier, Power, SaveKind, SpellVersion
+from rules import Cause, HitDice, Modifier, Power, SaveKind, SpellVersion
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,8 @@ class Cast:
     amounts: tuple[Amount, ...] = ()
     """One for all of its targets, or one for each missile."""
     results: list[TargetResult] = field(default_factory=list)
+    band_rolls: list[tuple[HitDice, Amount]] = field(default_factory=list)
+    """How many it could take hold on, for each band of hit dice that had a target in it."""
     opposed: list[Fighter] = field(default_factory=list)
     """Those of the other side who gained its opposing effect."""
     broken: list[BorneEffect] = field(default_factory=list)
@@ -84,6 +86,23 @@ def _allows_a_save(scene: Scene, version: SpellVersion, who: Fighter) -> bool:
     return version.save == "negates" and (stature is None or stature[0] >= version.save_from_level)
 
 
+def _caught(scene: Scene, version: SpellVersion, targets: Sequence[Fighter], cast: Cast) -> set[int]:
+    """Those whom the dice of its bands pick, the weakest first. Whoever is under its effect already comes last."""
+    left = {
+        who.id: figures.stature(scene, who) or (0, 0)
+        for who in targets
+        if not who.dead and not figures.is_beyond(scene, who, version)
+    }
+    under = {who.id for who in targets if any(version.effect in each.names for each in effects.borne_by(scene, who))}
+    caught: set[int] = set()
+    for most, dice in version.bands:
+        if band := [each for each in left if left[each] <= (most.count, most.plus)]:
+            cast.band_rolls.append((most, rolled := Amount.rolled(dice, scene.dice)))
+            caught.update(sorted(band, key=lambda each: (each in under, left[each]))[: rolled.total])
+            left = {each: stature for each, stature in left.items() if each not in band}
+    return caught
+
+
 def _lasting(scene: Scene, caster: Fighter | None, casting: Casting, targets: Sequence[Fighter], cast: Cast) -> None:
     version, known = casting.version, effects.known(scene)
     rule = known[version.effect] if version and version.effect else None
@@ -93,7 +112,12 @@ def _lasting(scene: Scene, caster: Fighter | None, casting: Casting, targets: Se
             effects.add(scene, effect, label=casting.label, rule=None)
         return
     results = []
+    caught = _caught(scene, version, targets, cast) if version and version.bands else {who.id for who in targets}
     for who in targets:
+        if who.id not in caught and not who.dead:
+            # This reads the same as an immunity, so that it tells nobody a foe's hit dice.
+            results.append(outcomes.result_for(who, [Event(What.IMMUNE)]))
+            continue
         outcome: Outcome = PutOn(effect)
         if version and _allows_a_save(scene, version, who):
             modifiers = _save_modifiers(casting, len(targets))

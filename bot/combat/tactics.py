@@ -1,6 +1,6 @@
 """When a rehearsed fighter casts a spell or uses a power, and on whom."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from bot.combat import effects, figures, order, repertoire, targeting
@@ -8,11 +8,11 @@ from bot.combat.scene import Scene
 from bot.models.fights import Fight, Fighter
 from bot.models.foes import Foe
 from bot.models.rehearsals import NoteOn, NotKnown, Omission
-from bot.models.spell_lists import castings_left
+from bot.models.spell_lists import castings_left, named_in
 from rules import Does, Power, SpellVersion, When
 
 BURST = 3
-"""How many a burst catches. The bot has no map, so this is our ruling."""
+"""How many an area or a burst catches. The bot has no map, so this is our ruling."""
 
 
 class Use(NamedTuple):
@@ -28,12 +28,11 @@ def is_played(means: repertoire.Means) -> bool:
     return means is not None and bool(means.effect or means.harms or means.heals)
 
 
-def _reach(means: SpellVersion | Power, level: int | None) -> int:
+def _reach(who: Fighter, means: SpellVersion | Power) -> int | None:
+    """None for a spell whose own dice say how many it takes hold on."""
     if isinstance(means, Power):
         return BURST if means.save and means.on_save == "halves" else 1
-    if means.save == "halves" or means.hinders:
-        return BURST
-    return means.missiles(level) or len(means.save_adjustments)
+    return None if means.bands else repertoire.reach(who, means) or BURST
 
 
 def _would_change(scene: Scene, means: SpellVersion | Power, who: Fighter) -> bool:
@@ -46,17 +45,21 @@ def _would_change(scene: Scene, means: SpellVersion | Power, who: Fighter) -> bo
 
 
 def _targets(scene: Scene, fight: Fight, who: Fighter, means: SpellVersion | Power) -> list[Fighter]:
-    level, usual = None, None
+    usual = None
     if isinstance(means, SpellVersion):
-        level, usual = repertoire.version_of(who, means.name)[1], means.usual_target
+        usual = means.usual_target
         if means.heals:
             hurt = (each for each in order.side(scene, hostile=who.hostile) if each.hp and 2 * each.wounds > each.hp)
             return sorted(hurt, key=lambda each: -each.wounds / (each.hp or 1))[:1]
     if usual in ("allies", "enemies"):
         side = order.side(scene, hostile=who.hostile == (usual == "allies"))
         return side if any(_would_change(scene, means, each) for each in side) else []
-    others = targeting.standing_opponents(scene, fight, who) if repertoire.is_harmful(means) else [who]
-    return [each for each in others if _would_change(scene, means, each)][: _reach(means, level)]
+    if repertoire.is_harmful(means):
+        others: Sequence[Fighter] = targeting.standing_opponents(scene, fight, who)
+    else:
+        friends = order.side(scene, hostile=who.hostile) if (repertoire.reach(who, means) or 1) > 1 else []
+        others = [who, *(each for each in friends if each is not who and each.standing)]
+    return [each for each in others if _would_change(scene, means, each)][: _reach(who, means)]
 
 
 def _as_played(who: Fighter, name: str) -> SpellVersion | None:
@@ -73,7 +76,7 @@ def _at_hand(scene: Scene, who: Fighter) -> Iterator[tuple[str, repertoire.Means
     if isinstance(who, Foe):
         yield from ((name, each) for name, each in who.actions.items() if who.used.get(name, 0) < (each.uses or 1))
     for name, left in castings_left(who).items():
-        if left and (repertoire.casting_time(scene, who, name) == 1 or not order.in_melee(scene, who)):
+        if left != 0 and (not order.in_melee(scene, who) or repertoire.casting_time(scene, who, name) == 1):
             yield name, _as_played(who, name)
 
 
@@ -88,6 +91,6 @@ def choose(scene: Scene, fight: Fight, who: Fighter) -> Use | None:
 def omissions(who: Fighter) -> list[Omission]:
     """Their powers, spells and reminders that a rehearsal does not play."""
     powers = [NoteOn(each) if is_played(each) else each for each in who.powers if each.reminder or not is_played(each)]
-    spells = [name for name in who.spells if not _as_played(who, name)]
+    spells = [name for name in named_in(who.spells) if not _as_played(who, name)]
     unlisted = not who.spells and (who.classes if isinstance(who, Foe) else repertoire.of(who))
     return [*powers, *spells, *([NotKnown.SPELLS] if unlisted else [])]

@@ -1,6 +1,7 @@
 """The private panel behind My turn."""
 
 import zlib
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -11,6 +12,8 @@ _BONUS_OFFSET = 50
 # These stand in a menu for a whole side. No record has such an id.
 PARTY = 2**50
 FOES = PARTY + 1
+MORE = FOES + 1
+"""With a place in the list added, this stands for the page of targets that begins there."""
 
 
 class PanelState(NamedTuple):
@@ -26,15 +29,24 @@ class PanelState(NamedTuple):
     round: int = 0
     """The round whose turn the panel was drawn to spend, or 0 if the actor had already had theirs."""
     target_picked: int = 0
-    """1 if the target was picked from its menu, and is not only the usual one."""
+    """How many targets were picked from their menu, or 0 if `target` is only the usual one."""
+    others: tuple[int, ...] = ()
+    """The targets after the first. An id has no room for them, so they are read from the menu that shows them."""
+
+    @property
+    def targets(self) -> tuple[int, ...]:
+        return (self.target, *self.others) if self.target else ()
+
+    def aimed_at(self, targets: Sequence[int]) -> "PanelState":
+        return self._replace(target=targets[0] if targets else 0, others=tuple(targets[1:]), target_picked=len(targets))
 
     def numbers(self) -> list[int]:
         """An id has no room for a minus sign."""
-        return list(self._replace(bonus=self.bonus + _BONUS_OFFSET))
+        return list(self._replace(bonus=self.bonus + _BONUS_OFFSET)[:-1])
 
     @classmethod
     def from_numbers(cls, *numbers: int) -> "PanelState":
-        state = cls(*numbers)
+        state = cls._make((*numbers, *cls(0)[len(numbers) :]))
         return state._replace(bonus=state.bonus - _BONUS_OFFSET)
 
 
@@ -52,7 +64,10 @@ class Panel:
     actors: list[Fighter]
     actor: Fighter
     targets: list[Fighter]
-    """For a spell, the menu also offers each whole side."""
+    sides: list[int]
+    """Those of `PARTY` and `FOES` that the spell can reach whole."""
+    reach: int | None
+    """How many targets can be picked, or None for any number."""
     weapons: dict[int, str]
     spells: dict[int, str]
     needs_no_target: bool
@@ -62,6 +77,8 @@ class Panel:
     ends_turn: Fight | None
     notes: list[str]
     """Plain sentences about a foe's powers."""
+    page: int | None = None
+    """The place in a long list of targets from which they are shown, if the page was turned."""
 
     @property
     def spell(self) -> str | None:

@@ -3,25 +3,38 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
+from difflib import get_close_matches
 from itertools import groupby
 
 import rules
 from bot import names
 from bot.errors import Refusal
 from bot.models.fights import Fighter
+from rules.spell_index import INDEX, indexed_as, spelling
 
 BOOK = tuple(spell.name for spell in rules.SPELLS)
-_ALIKE, _SLIP = 0.7, 0.8
+AT_WILL = " (at will)"
+"""On a list, this follows the name of a spell that is never used up."""
+_ALIKE, _SLIP, _SLIP_IN_THE_INDEX = 0.65, 0.8, 0.85
+"""Among hundreds of names, a new one is often rather like one of them."""
+_NEAREST = 4
+_FOLDED_INDEX = {names.fold(name): name for name in INDEX}
 _SURE_INITIALS = 3
 """Two could stand for many spells that the bot does not know, so it asks."""
-_NO_SLIPS = {
-    *("cause light wounds", "cause serious wounds", "cause critical wounds", "harm", "commune", "part water"),
-    *("protection from good", "protection from fire", "protection from lightning", "protection from normal missiles"),
-    *("purify water", "charm person or mammal", "charm monster", "call lightning", "chain lightning", "magic jar"),
-    *("detect invisibility", "improved invisibility", "mass invisibility", "animal summoning", "shadow monsters"),
-    *("blindness", "blink", "fear", "fire shield"),
-}
-"""Real spells that the bot does not know, and would otherwise take for slips in the names of those that it does."""
+
+
+class UnsureSpell(Refusal):
+    """A name that is no spell's for certain. It may be one of the `nearest`, or a new spell."""
+
+    def __init__(self, typed: str, nearest: Sequence[str], *, is_part: bool = False) -> None:
+        self.nearest = nearest[:_NEAREST]
+        self.problem = f"There is no spell called {names.quoted(typed)}."
+        if is_part:
+            self.problem = f"{names.quoted(typed)} could be {names.listed(nearest)}."
+        elif nearest:
+            self.problem += f" Did you mean {' or '.join(self.nearest)}?"
+        advice = " Type more of the name." if is_part else ""
+        super().__init__(f"{self.problem}{advice} For a new spell of that name, put the name in quotation marks.")
 
 
 def _is_short_for(typed: str, name: str) -> bool:
@@ -37,54 +50,95 @@ def _is_short_for(typed: str, name: str) -> bool:
     return len(short) == len(words) > 1 and all(map(stands_for, short, words))
 
 
-def meant_by(typed: str, known: Collection[str], *, may_well_be_new: bool) -> str | None:
-    """The known spell that is meant, or None for a new one. A name in quotation marks is taken just as it is.
-
-    Where it `may_well_be_new`, only a name that is very like a known one is doubted.
-    """
-    whole_names = {name: name for name in known}
-    if exact := names.in_quotation_marks(typed):
-        return names.find_whole_name(exact, whole_names)
-    if whole := names.find_whole_name(typed, whole_names, names.Label.SPELL):
+def whole_name(typed: str, known: Collection[str]) -> str | None:
+    """The spell of which this is the whole name in any spelling, among those `known` or else in the index."""
+    if whole := names.find_whole_name(typed, {name: name for name in known}, names.Label.SPELL):
         return whole
-    if names.fold(typed) in _NO_SLIPS:
-        return None
-    in_full = [name for name in whole_names if _is_short_for(typed, name)]
-    if len(in_full) == 1 and sum(map(str.isalpha, typed)) >= _SURE_INITIALS:
+    if (listed := indexed_as(names.fold(typed))) is None or listed in known:
+        return listed
+    return next((name for name in known if spelling(name) == spelling(listed)), listed)
+
+
+def beginning_with(typed: str, known: Collection[str]) -> list[str]:
+    """The spells whose first words these are."""
+    return [name for name in known if names.fold(name).startswith(f"{names.fold(typed)} ")]
+
+
+def _shortened(typed: str, known: Collection[str]) -> list[str]:
+    """The spells that it is short for. Those `known` come before the index, so CLW is the cure."""
+    in_full = [name for name in known if _is_short_for(typed, name)]
+    return in_full or [name for name in INDEX if "." in typed and _is_short_for(typed, name)]
+
+
+def _like(typed: str, known: Collection[str], *, may_well_be_new: bool) -> list[str]:
+    if may_well_be_new:
+        slips = get_close_matches(names.fold(typed), _FOLDED_INDEX, cutoff=_SLIP_IN_THE_INDEX)
+        close = [*(_FOLDED_INDEX[slip] for slip in slips), *names.near_misses(typed, known, _SLIP)]
+    else:
+        close = [*names.containing(typed, INDEX), *names.near_misses(typed, dict.fromkeys((*known, *INDEX)), _ALIKE)]
+    return list(dict.fromkeys(close))
+
+
+def meant_by(typed: str, known: Collection[str], *, may_well_be_new: bool) -> str | None:
+    """The spell that is meant, among those `known` or else in the index, or None for a new one.
+
+    A name in quotation marks is taken just as it is. Any other that is not recognised raises `UnsureSpell`, but where
+    it `may_well_be_new`, only if it is very like a spell's.
+    """
+    exact = names.in_quotation_marks(typed)
+    if (whole := whole_name(exact or typed, known)) or exact:
+        return whole
+    if in_full := _shortened(typed, known):
+        if len(in_full) > 1 or sum(map(str.isalpha, typed)) < _SURE_INITIALS:
+            raise UnsureSpell(typed, in_full)
         return in_full[0]
-    close = in_full or names.near_misses(typed, known, _SLIP if may_well_be_new else _ALIKE)
-    begun = [] if in_full else names.matching(typed, known)
-    # "Light" is in several names, but it is not the first word of any, as "Cure" is.
-    is_common_word = len(begun) > 1 and not any(names.fold(name).startswith(f"{names.fold(typed)} ") for name in begun)
-    if (may_well_be_new and (is_common_word or not close)) or not (begun or close):
-        return None
-    if len(begun) == 1:
+    begun = names.matching(typed, known) or beginning_with(typed, INDEX)
+    if len(begun) == 1 and (not may_well_be_new or names.near_misses(typed, begun, _SLIP)):
         return begun[0]
-    problem = (
-        f"{names.quoted(typed)} could be {names.listed(begun)}. Type more of the name."
-        if begun
-        else f"There is no spell called {names.quoted(typed)}. Did you mean {' or '.join(close[:3])}?"
-    )
-    raise Refusal(f"{problem} For a new spell of that name, put the name in quotation marks.")
+    # "Wounds" is in several names, but it is not the first word of any, as "Cure" is.
+    if len(begun) > 1 and (not may_well_be_new or beginning_with(typed, begun)):
+        raise UnsureSpell(typed, begun, is_part=True)
+    close = [] if begun else _like(typed, known, may_well_be_new=may_well_be_new)
+    if close or not may_well_be_new:
+        raise UnsureSpell(typed, close)
+    return None
 
 
 def _reads_back(name: str) -> bool:
-    if name in BOOK:
+    if name in INDEX:
         return "," not in name
-    try:
-        return bool(re.fullmatch(r"[^\W\d_]+( [^\W\d_]+)*", name)) and not meant_by(name, BOOK, may_well_be_new=True)
-    except Refusal:
+    if not re.fullmatch(r"[^\W\d_]+( [^\W\d_]+)*", name) or {"and", "will", "day"} & {*names.fold(name).split()}:
         return False
+    try:
+        return not meant_by(name, BOOK, may_well_be_new=True)
+    except UnsureSpell:
+        return False
+
+
+def name_and_mark(entry: str) -> tuple[str, str]:
+    """An entry of a list as its spell's name, and `AT_WILL` or nothing."""
+    name = entry.removesuffix(AT_WILL)
+    return name, entry[len(name) :]
+
+
+def named_in(spells: Sequence[str]) -> list[str]:
+    """Each spell of a list once."""
+    return list(dict.fromkeys(entry.removesuffix(AT_WILL) for entry in spells))
 
 
 def in_words(spells: Sequence[str]) -> str:
     """As it would be typed. A name that could be read in another way is put in quotation marks."""
-    runs = ((name, len(list(castings))) for name, castings in groupby(spells))
+    runs = ((*name_and_mark(entry), len(list(castings))) for entry, castings in groupby(spells))
     return ", ".join(
-        (name if _reads_back(name) else f'"{name}"') + (f" x{times}" if times > 1 else "") for name, times in runs
+        (name if _reads_back(name) else f'"{name}"') + (mark or (f" x{times}" if times > 1 else ""))
+        for name, mark, times in runs
     )
 
 
-def castings_left(who: Fighter) -> dict[str, int]:
-    """For each spell of their list, in its order."""
-    return {name: max(0, times - who.used.get(name, 0)) for name, times in Counter(who.spells).items()}
+def castings_left(who: Fighter) -> dict[str, int | None]:
+    """For each spell of their list, in its order. It is None for one that they cast at will."""
+    listed = Counter(who.spells)
+    return {
+        name: None if name + AT_WILL in listed else max(0, listed[name] - who.used.get(name, 0))
+        for name in named_in(who.spells)
+    }

@@ -48,9 +48,11 @@ class Button:
 class Menu:
     custom_id: str
     options: dict[int, str]
-    chosen: int
+    chosen: Sequence[int]
     prompt: str = ""
-    """Shown while none of its options is the chosen one."""
+    """Shown while none of its options is chosen."""
+    most: int = 1
+    """How many can be chosen at once."""
 
 
 @dataclass(frozen=True, slots=True)

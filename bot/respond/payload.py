@@ -46,11 +46,13 @@ def _embed(reply: Reply, title: str) -> discord.Embed:
 
 def _menu(menu: Menu, campaign_id: int) -> discord.ui.Select[Any]:
     options = [
-        discord.SelectOption(label=clip(label, _OPTION_LENGTH), value=str(value), default=value == menu.chosen)
+        discord.SelectOption(label=clip(label, _OPTION_LENGTH), value=str(value), default=value in menu.chosen)
         for value, label in menu.options.items()
     ]
     custom_id = in_campaign(menu.custom_id, campaign_id)
-    return discord.ui.Select(custom_id=custom_id, placeholder=menu.prompt or None, options=options)
+    return discord.ui.Select(
+        custom_id=custom_id, placeholder=menu.prompt or None, options=options, max_values=menu.most
+    )
 
 
 def _view(reply: Reply) -> discord.ui.View:

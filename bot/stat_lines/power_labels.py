@@ -18,6 +18,13 @@ _ACTION = re.compile(r"(?P<name>[^()]+?) ?\((?P<marks>[^()]+)\)")
 _NAME = re.compile(r"[^\W\d_][\w' ’-]*")
 _CONDITION = re.compile(r"(?:on|if|when|while|after|before|once|in|at|vs|against|each|every|only|no|always|sd|sq)\b")
 _USES = re.compile(r"([0-9]{1,4})(?: uses?|(?:x| times)?(?:/| a | per )day)")
+TIMING = (
+    r"recharges?\b[^,;()]*"
+    r"|(?:usable )?(?:(?:once )?every|once (?:in|per|an?)) "
+    r"(?:(?:other|[0-9][0-9d+-]*|two|three|four|five|ten) )?(?:round|turn|minute|hour)s?"
+    r"|[0-9]{1,2} ?/ ?(?:turn|hour)"
+)
+"""How often an action can be used again, which the DM is reminded of."""
 _BETWEEN_STRIKES = re.compile(r" ?/ ?|,? (?:and|or|&) |, ?", re.IGNORECASE)
 _CAUSES = re.compile(
     r"(?:its )?(?P<source>[a-z -]+?) (?:(?:causes?|inflicts?|injects?) |(?=paraly[sz]es?\b))(?P<what>.+)"
@@ -33,6 +40,7 @@ class Label(NamedTuple):
     uses: int | None = None
     certain: bool = True
     """False for a name alone, which may be an action's or only a heading."""
+    timing: str = ""
 
 
 class NoSuchStrike(Exception):
@@ -64,13 +72,15 @@ def _as_a_name(text: str) -> str | None:
 
 
 def _marked_action(label: str, routine: Sequence[Weapon]) -> Label | None:
-    """Reads `Net (aimed)`, `Ink (action)`, `Breath (3 uses)` or `Spit (aimed, 3 uses)`."""
+    """Reads `Net (aimed)`, `Ink (action)`, `Breath (3 uses)`, `Spit (aimed, 3 uses)` or `Gaze (recharge 5-6)`."""
     written = _ACTION.fullmatch(label)
     if written is None:
         return None
     marks = [mark.strip() for mark in fold(written["marks"]).split(",")]
     counts = [int(uses[1]) for mark in marks if (uses := _USES.fullmatch(mark))]
-    if len(counts) > 1 or len(counts) + sum(mark in ("aimed", "action") for mark in marks) != len(marks):
+    timings = [mark for mark in marks if re.fullmatch(TIMING, mark) and mark != "every round"]
+    plain = [mark for mark in marks if mark in ("aimed", "action", "at will")]
+    if len(counts) > 1 or len(counts) + len(timings) + len(plain) != len(marks):
         return None
     if (name := _as_a_name(written["name"])) is None:
         raise ValueError(f"an action's name is plain words, of at most {limits.NAME_LENGTH} characters")
@@ -78,7 +88,8 @@ def _marked_action(label: str, routine: Sequence[Weapon]) -> Label | None:
         raise ValueError(f"a power has from 1 to {limits.USES} uses")
     if _strike_named(name, routine) or fold(name) in _ANY_HIT:
         raise ValueError(f"{quoted(name)} is one of its attacks, so give the action another name")
-    return Label(When.AIMED if "aimed" in marks else When.ACTION, name=name, uses=min(counts, default=None))
+    when = When.AIMED if "aimed" in marks else When.ACTION
+    return Label(when, name=name, uses=min(counts, default=None), timing=", ".join(timings))
 
 
 def _refuse_a_near_miss(label: str, routine: Sequence[Weapon]) -> None:

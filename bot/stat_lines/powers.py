@@ -8,7 +8,7 @@ from dataclasses import replace
 from bot.models import limits
 from bot.names import clip, fold, quoted, tidy
 from bot.stat_lines.fields import split_outside_brackets
-from bot.stat_lines.power_labels import Label, NoSuchStrike, as_labelled, read_labels
+from bot.stat_lines.power_labels import TIMING, Label, NoSuchStrike, as_labelled, read_labels
 from bot.stat_lines.power_results import NO_FIGURES, is_named, read_named, read_result
 from bot.stat_lines.power_slips import mended
 from bot.stat_lines.power_words import in_words
@@ -17,6 +17,7 @@ from rules import Does, Nature, Power, Weapon, When
 
 _LONGEST_READ = 200
 _NOTE = re.compile(r"(?:^|[,.]? |(?<=:))note: ?(?=\S)", re.IGNORECASE)
+_TIMED = re.compile(rf"(?:, ?| \(| (?=recharge))(?!every round)({TIMING})\)?$", re.IGNORECASE)
 _FIELD = re.compile(r"^sa:? ")
 _PLAINLY_AN_ACTION = re.compile(r"\b(?:breath(?: weapon)?|gaze|shock|spit|spray|ink|song|ray|bolt|blast)$")
 _ONE_OF_A_KIND = {
@@ -64,10 +65,15 @@ def _unlabelled(text: str, routine: Sequence[Weapon], earlier: Sequence[Power]) 
 def _labelled(label: Label, body: str, note: str, as_written: str) -> Power:
     """`as_written` is all that follows the label, with its note."""
     power = Power(label.when, Does.REMINDER, reminder=as_written if body else note)
+    timing = label.timing
+    if label.name and (timed := _TIMED.search(body)):
+        body, timing = body[: timed.start()], ", ".join(filter(None, (timing, timed[1])))
+    if label.timing:
+        power = replace(power, reminder=f"{power.reminder} ({label.timing})")
     if label.when != When.ROUND:
         implied = "breath" if re.search(r"\bbreath(?: weapon)?$", fold(label.name or "")) else None
         with suppress(ValueError):
-            power = _noted([read_result(_folded(body), implied)], note)[0]
+            power = _noted([read_result(_folded(body), implied)], ", ".join(filter(None, (timing, note))))[0]
     return replace(power, when=label.when, strike=label.strike, name=label.name, uses=label.uses)
 
 

@@ -68,9 +68,11 @@ async def test_a_foe_s_spells_are_crossed_off_in_secret(table, fight, dm):
     assert "hp · Blur: 0 left" in await dm.press(table.tracker, "DM")
 
 
-async def test_a_spell_that_the_dm_casts_says_who_is_up_and_has_it(table, ilse, dm):
+async def test_a_spell_that_the_dm_casts_may_be_that_of_whoever_is_up(table, ilse, dm):
     await dm("/fight start", 5)
-    assert "Ilse is up. If the spell was theirs, undo this and add character:Ilse" in await dm("/cast spell:web")
+    asked = await dm.refused("/cast spell:web", "Ilse is up, and has Web")
+    assert (await dm.press(asked, "Nobody casts it")).headline == "The DM casts Web"
+    assert (await dm.press(await dm("/cast spell:web"), "Ilse casts it")).headline == "Ilse casts Web"
     assert "is up" not in await dm("/cast spell:darkness")
 
 

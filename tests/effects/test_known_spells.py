@@ -76,36 +76,36 @@ async def test_invisibility_lasts_until_its_bearer_attacks(table, bob, dm):
     assert "Invisibility on Vladimir" in table.board
 
 
-async def test_what_cannot_be_worked_out_is_left_to_the_table(table, ann, bob, dm):
-    assert "could not work out its damage" in await ann("/cast spell:lightning bolt on:Shark")
-    assert "could not work out how long" in await ann("/cast spell:haste")
-    label = await bob("/cast spell:hold person on:the guard")
+async def test_what_cannot_be_worked_out_is_refused_before_the_spell_is_spent(table, ann, bob, dm):
+    await ann.refused("/cast spell:lightning bolt on:Shark", "needs a level for its damage")
+    await ann.refused("/cast spell:haste", "needs a level for how long it lasts")
+    await ann.refused("/cast spell:haste rounds:3 on:party", "needs a level for how many it reaches")
+    label = await bob("/cast spell:hold person", on='"the guard"')
     assert "no roll is changed" in label and "Hold person on the guard: " in table.board
     await dm("/fight add creature:Door ac:9 hp:30", 1)
-    assert "left to the table" in await bob("/cast spell:lightning bolt on:Door")
+    await bob.refused("/cast spell:lightning bolt on:Shark, Door", "Door has no saving throws yet")
     assert await table.stored("Shark", "wounds") == await table.stored("Door", "wounds") == 0
     await bob.refused("/cast spell:slow on:Shark, Dorr", "Did you mean Door")
 
 
-async def test_every_spell_can_be_cast_by_anyone_at_anything(table, ann, bob, dm, priest):
+async def test_every_spell_can_be_cast_at_a_foe_a_friend_or_a_label(table, ann, bob, dm, priest):
     await dm("/fight edit creature:Shark hp:9999")
+    await dm("/damage amount:1 on:Shark, Ysolde")
     for spell in rules.SPELLS:
-        for caster, on in (
-            ("Garth", "Shark"),
-            ("Vladimir", "foes"),
-            ("Ysolde", "me"),
-            ("Shark", None),
-            (None, "the door"),
-        ):
-            options = {name: value for name, value in (("character", caster), ("on", on)) if value}
-            answer = await dm("/cast", spell=spell.name, **options)
+        for caster, on in (("Garth", "Shark"), ("Vladimir", "foes"), ("Ysolde", "me"), (None, '"the door"')):
+            options = {"character": caster} if caster else {}
+            answer = await dm(
+                "/cast", spell=spell.name, level=5, on="me" if caster and spell.name == "Shield" else on, **options
+            )
+            answer = await dm.press(answer, "A wizard's") if "Whose is this?" in answer else answer
             assert f"casts {spell.name}" in answer.headline and not answer.private, answer
             await dm("/dm undo")
 
 
-async def test_a_level_without_a_class_says_which_version_it_took(ann):
-    scroll = await ann("/cast spell:water breathing level:1")
-    assert "It lasts 1 hour" in scroll and "priest's version" in scroll
+@pytest.mark.parametrize(("whose", "lasts"), [("A priest's", "1 hour"), ("A wizard's", "30 minutes")])
+async def test_a_level_without_a_class_asks_which_version_it_is(ann, whose, lasts):
+    asked = await ann.refused("/cast spell:water breathing level:1", "Whose is this?")
+    assert f"It lasts {lasts}" in await ann.press(asked, whose)
 
 
 async def test_a_spell_that_everyone_saves_against_says_so_and_a_slip_is_pointed_out(bob, dm):

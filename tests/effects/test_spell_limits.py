@@ -39,7 +39,7 @@ async def test_shield_adds_to_saves_and_stops_magic_missiles(table, bob, dm):
 async def test_command_costs_exactly_one_turn_whenever_it_is_cast(table, dm, priest, turns_ended_first):
     for _ in range(turns_ended_first):
         await dm("/fight next")
-    assert "Commanded: cannot act" in await priest("/cast spell:command on:Vladimir")
+    assert "Commanded: cannot act" in await dm("/cast spell:command on:Vladimir character:Ysolde")
     calls = [(await dm("/fight next")).text for _ in range(7)]
     turns = re.findall("Vladimir is (passed over|up)", "".join(calls))
     assert turns == ["passed over", "up", "up"]
@@ -55,16 +55,16 @@ async def test_command_allows_a_save_from_6_hit_dice(dm, priest, dice, saves):
 @pytest.mark.parametrize(("dice", "sleeps"), [("4+4", True), ("4+5", False), ("5", False)])
 async def test_sleep_does_nothing_above_4_plus_4_hit_dice(table, bob, dm, dice, sleeps):
     await dm(f"/fight edit creature:Shark hd:{dice}")
-    card = await bob("/cast spell:sleep on:Shark, Garth")
-    assert "Garth is not affected" in card
-    assert ("Shark is not affected" in card, "Sleep on Shark" in table.board) == (not sleeps, sleeps)
+    card = await dm("/cast spell:sleep on:Shark, Garth character:Vladimir", *([2] if sleeps else []))
+    assert ("Garth is not affected" if sleeps else "Shark, Garth are not affected") in card
+    assert ("Sleep on Shark" in table.board) == sleeps
 
 
 @pytest.mark.parametrize("spell", ["Hold person", "Charm person"])
 async def test_only_humanoids_and_creatures_of_no_known_type_are_persons(table, bob, dm, spell):
     await dm("/fight add creature:Merman")
     await dm("/fight add creature:Stranger ac:5 hd:2")
-    card = await bob(f"/cast spell:{spell} on:Shark, Merman, Stranger", 1, 1)
+    card = await dm(f"/cast spell:{spell} rounds:5 on:Shark, Merman, Stranger", 1, 1)
     assert "Shark is not affected" in card and f"{spell} on Merman, Stranger (cannot act" in table.board
 
 
@@ -86,6 +86,7 @@ async def test_a_remembered_creature_learns_its_type(bob, dm):
 async def test_wisdom_adjusts_saves_against_hold_charm_and_command(ann, dm, cause, counts):
     await ann("/character edit character:Garth wisdom:17")
     card = await dm(f"/cast spell:{cause} level:1 on:Garth")
+    card = await dm.press(card, "A priest's") if cause == "hold person" else card
     assert ("+3 Wisdom" in card) == counts and "against spell" in card
 
 

@@ -33,7 +33,7 @@ async def test_the_menu_has_the_list_or_else_what_the_class_can_cast(table, figh
     [
         ("bless, Hold Person x2", "Bless · Hold person ×2"),
         ("1st: bless (2); cure light; 2nd: 2x hold person", "Bless ×2 · Cure light wounds · Hold person ×2"),
-        ("light, silence, 15' radius, web", "Light · Silence, 15' radius · Web"),
+        ("light, silence, 15' radius, web", "Light · Silence 15 ft radius · Web"),
         ("power word, stun, sleep", "Power word, stun · Sleep"),
         (
             "CLW, cure lt. wounds, C.S.W., Prot. from Evil",
@@ -61,7 +61,7 @@ async def test_every_doubtful_name_is_asked_about_and_nothing_is_kept(ann):
 
 
 async def test_a_list_can_be_taken_away_and_undone(ann, dm):
-    assert "I do not know Web" in await ann("/character edit character:Garth spells:web")
+    assert "I have no figures for Web" in await ann("/character edit character:Garth spells:web")
     for how in ("spells:none", "clear:spells"):
         await ann(f"/character edit character:Garth {how}")
         assert "Spells" not in await ann("/status")

@@ -16,8 +16,9 @@ async def test_the_two_clocks(ann, options, lasts):
 
 
 async def test_a_new_spells_kind_is_asked_once(ann, bob, dm):
-    await ann.refused("/cast spell:Bubble rounds:2", "[Combat: 10-second rounds] [Utility: 1-minute rounds]")
-    await ann("/cast spell:Bubble rounds:2 kind:utility")
+    asked = await ann.refused("/cast spell:Bubble rounds:2", "[Babble]")
+    asked = await ann.refused(ann.press(asked, "A new spell"), "[Combat: 10-second rounds] [Utility: 1-minute rounds]")
+    await ann.press(asked, "Utility: 1-minute rounds")
     assert "2 minutes" in await ann("/cast spell:bubble rounds:2")
     await ann.refused("/cast spell:bubble rounds:2 kind:combat", "Only the DM can make Bubble anything but")
     assert await bob.suggested("cast", "spell", "bub") == ["Bubble (utility)"]
@@ -48,26 +49,27 @@ async def test_real_time_does_not_move_the_game_clock(table, ann, dm):
 
 
 async def test_the_melee_rule(bob, dm, fight):
-    assert "melee" not in await bob("/cast spell:fireball")
+    await dm("/fight edit creature:Shark hp:99")
+    assert "melee" not in await bob("/cast spell:fireball on:Shark")
     await dm("/attack target:Vladimir", 1)
     await bob.refused("/cast spell:fireball", "only a 1-segment spell")
     await bob.refused("/cast spell:fireball segments:1", "Fireball takes 3")
     await bob.refused("/cast spell:Zap kind:combat", "Add segments")
     for quick in ("magic missile", "dimension door", "power word stun", "Zap kind:combat segments:1", "zap"):
-        assert "cannot be interrupted" in await bob(f"/cast spell:{quick}")
-    assert "DM's leave" in await dm("/cast spell:fireball character:Vladimir")
+        assert "cannot be interrupted" in await bob(f"/cast spell:{quick} on:Shark")
+    assert "DM's leave" in await dm("/cast spell:fireball character:Vladimir on:Shark")
     for _ in range(3):
         await dm("/fight next")
     await bob.refused("/cast spell:fireball", "in melee")
     for _ in range(3):
         await dm("/fight next")
-    assert "melee" not in await bob("/cast spell:fireball")
+    assert "melee" not in await bob("/cast spell:fireball on:Shark")
 
 
 async def test_a_missile_or_an_undone_attack_is_no_melee(bob, dm, fight):
     await bob("/attack target:Shark weapon:dart", 1)
     await dm.press(await bob("/attack weapon:staff", 1), "Undo")
-    assert "melee" not in await bob("/cast spell:fireball")
+    assert "melee" not in await bob("/cast spell:fireball on:Shark")
 
 
 async def test_an_effect_follows_its_character(ann, dm):

@@ -1,21 +1,25 @@
 """/cast: who casts, whether they may, and on whom."""
 
-import rules
 from bot import names
-from bot.combat import order, repertoire, spells
-from bot.combat.spells import Casting
+from bot.combat import order, repertoire, spells, targeting, turns
+from bot.combat.spells import Cast, Casting
 from bot.errors import Refusal
 from bot.game import journal, name_lists, permissions, roster
-from bot.game.effects import death, spell_notes, spellbook, wounds
+from bot.game.effects import death, saves, spell_notes, spellbook, wounds
 from bot.game.effects.spellbook import KnownAs
 from bot.game.table import Table
+from bot.models import spell_lists
 from bot.models.actions import ActionKind, Done
 from bot.models.attacks import Share
 from bot.models.characters import Character
 from bot.models.effects import CastRequest
 from bot.models.events import What
 from bot.models.fights import Fighter
+from bot.models.questions import Answers, TwoReadings
 from bot.models.resolutions import Resolution
+from rules import SpellVersion
+
+_CASTERS_OFFERED = 5
 
 
 def _melee_note(table: Table, caster: Fighter, known: KnownAs) -> str:
@@ -25,12 +29,87 @@ def _melee_note(table: Table, caster: Fighter, known: KnownAs) -> str:
     if permissions.is_dm(table):
         return "Cast in melee by the DM's leave."
     if known.segments_known is None:
-        raise Refusal(f"{caster.name} is in melee, so the casting time matters. Add segments with the spell's own.")
+        raise Refusal(
+            f"{caster.name} is in melee, so the casting time matters. Add segments to /cast, with the spell's own."
+        )
     raise Refusal(
         f"{caster.name} is in melee, where only a 1-segment spell can be cast, and {spell.name} takes "
         f"{max(known.segments_known, spell.segments or 0)}. "
         "Wait a round clear of it, or ask the DM to cast it for you."
     )
+
+
+def _is_resolved(known: KnownAs) -> bool:
+    """Whether the bot does something to its targets."""
+    return bool(known.version and (known.version.effect or known.version.harms or known.version.heals))
+
+
+def _require_level(request: CastRequest, known: KnownAs, caster: Fighter | None, targets: list[Fighter]) -> None:
+    version = known.version
+    if version is None or known.level or not _is_resolved(known):
+        return
+    is_timed = request.rounds or request.turns or request.duration
+    if version.harms or version.heals:
+        needs = "its damage" if version.dice(None) is None or version.missiles(None) is None else None
+    elif caster and version.reach == "one a level" and len(targets) > 1:
+        needs = "how many it reaches"
+    else:
+        needs = "how long it lasts" if not is_timed and version.duration(None) is None else None
+    if needs:
+        whose = f", and {caster.name} has none in a class with that spell" if caster else ""
+        raise Refusal(f"{version.name} needs a level for {needs}{whose}. Add level to /cast.")
+
+
+def may_fall_on(table: Table, version: SpellVersion, who: Fighter) -> bool:
+    """Only the DM hinders another's character."""
+    return not (version.effect and version.harmful and isinstance(who, Character)) or permissions.controls(table, who)
+
+
+def _require_in_reach(version: SpellVersion, level: int | None, caster: Fighter, targets: list[Fighter]) -> None:
+    if version.reach == "caster" and any(who is not caster for who in targets):
+        raise Refusal(f"{version.name} reaches only its caster.")
+    if (most := version.most_targets(level)) and len(targets) > most:
+        at_level = f" at level {level}" if isinstance(version.reach, str) else ""
+        reach = "one" if most == 1 else most
+        raise Refusal(
+            f"{version.name} reaches {reach}{at_level}, and that is {len(targets)}. Choose whom it is cast on."
+        )
+
+
+def _require_targets(table: Table, version: SpellVersion, targets: list[Fighter]) -> None:
+    death.require_no_dead_character(targets)
+    if others := [who for who in targets if not may_fall_on(table, version, who)]:
+        whom = name_lists.named_briefly(others)
+        raise Refusal(f"Only the DM can put {version.name} on another player's character. Leave out {whom}.")
+    if version.heals:
+        wounds.require_may_heal(table, targets)
+        if targets and not any(wounds.needs_healing(table, who) for who in targets):
+            raise Refusal(
+                f"There is nothing to heal on {name_lists.named_briefly(targets)}. Choose someone who is hurt."
+            )
+
+
+def require_saves(table: Table, cast: Cast, targets: list[Fighter]) -> None:
+    """Who must save is known only once their defences are tried. The refusal takes the whole casting back."""
+    results = zip(targets, cast.results, strict=False)
+    saves.require_figures(table, [who for who, result in results if result.event(What.NO_SAVE)])
+
+
+def _ask_on_whom(table: Table, caster: Fighter | None, version: SpellVersion, level: int | None) -> None:
+    """A table that keeps its own figures may want only the dice or the clock, which is plain if there are no foes."""
+    question = f"Whom is {version.name} cast on? Name them with the on option"
+    if version.heals:
+        raise Refusal(f"{question}.")
+    if "on_nobody" in table.caller.answers or not (table.fight and order.side(table, hostile=True)):
+        return
+    choices = {}
+    if caster and version.harmful and (usual := targeting.usual_target(table, table.fight, caster)):
+        choices[usual.name] = usual.name
+        enemies = order.side(table, hostile=not caster.hostile)
+        if len(enemies) <= (version.most_targets(level) or len(enemies)):
+            choices |= {"The whole party": "party"} if caster.hostile else {"All the foes": "foes"}
+    answers: dict[str, Answers] = {label: {"on": on} for label, on in choices.items()}
+    raise TwoReadings(f"{question}, or choose here.", answers | {"Nobody": {"on_nobody": True}}, "turn")
 
 
 def _targets(table: Table, caster: Fighter | None, known: KnownAs, on: str | None) -> list[Fighter]:
@@ -44,12 +123,14 @@ def _targets(table: Table, caster: Fighter | None, known: KnownAs, on: str | Non
     if on is not None:
         try:
             return [] if names.in_quotation_marks(on) else name_lists.find(table, on, me)
-        except name_lists.NamesNobody:
-            return []
-        except name_lists.NearMiss as slip:
+        except (name_lists.NamesNobody, name_lists.NearMiss) as slip:
+            if isinstance(slip, name_lists.NamesNobody) and not _is_resolved(known):
+                return []
             raise Refusal(f"{slip} If it is only a label, put all of it in quotation marks.") from None
     usual = known.version.usual_target if known.version else None
     if caster is None or usual is None:
+        if known.version and _is_resolved(known):
+            _ask_on_whom(table, caster, known.version, known.level)
         return []
     return [caster] if usual == "caster" else order.side(table, hostile=caster.hostile == (usual == "allies"))
 
@@ -64,25 +145,25 @@ def cast_at(table: Table, caster: Fighter | None, request: CastRequest, picked: 
         of_caster.append(_melee_note(table, caster, known))
     targets = picked or _targets(table, caster, known, request.on)
     if known.version:
-        death.require_no_dead_character(targets)
-    if known.version and known.version.heals:
-        wounds.require_may_heal(table, targets)
-    # A campaign's own spell may well be meant for the dead, as Animate dead is.
-    elif targets and all(who.dead for who in targets) and any(each.name == known.spell.name for each in rules.SPELLS):
+        if caster:
+            _require_in_reach(known.version, known.level, caster, targets)
+        _require_targets(table, known.version, targets)
+    _require_level(request, known, caster, targets)
+    # Any other spell may well be meant for the dead, as Animate dead is.
+    is_for_the_living = known.spell.name in spell_lists.BOOK and not (known.version and known.version.heals)
+    if is_for_the_living and targets and all(who.dead for who in targets):
         raise Refusal(f"{known.spell.name} does nothing to the dead. {' '.join(map(roster.out_of_play, targets[:3]))}")
     seconds, lasts = spell_notes.length(request, known, table.dice)
     label = names.in_quotation_marks(request.on) or request.on
     casting = Casting(known.spell.name, known.version, known.level, seconds, known.class_known, label)
     done = spells.cast(table, caster, casting, targets)
+    require_saves(table, done, targets)
     notes = spell_notes.on_its_results(table, casting, done, targets, lasts)
     if request.level and known.version is None:
         notes.append("level does nothing for this spell, since I do not know what it does.")
     if caster:
         notes += of_caster + spell_notes.on_its_caster(table, caster, casting, done, targets)
-    else:
-        notes += spell_notes.on_whoever_is_up(table, casting.name)
-    # That a spell with no save took hold goes without saying.
-    results = tuple(result for result in done.results if [event.what for event in result.events] != [What.BEGUN])
+    results = spell_notes.shown_results(casting, done)
     heals = bool(known.version and known.version.heals)
     resolution = Resolution(results, done.amounts, heals, (*notes, *known.notes), natural20=table.setup.natural20)
     on = name_lists.named_briefly(targets) or label
@@ -94,9 +175,20 @@ def cast_at(table: Table, caster: Fighter | None, request: CastRequest, picked: 
     return Done(journal.log(table, ActionKind.CAST, summary, about, payload=payload), list(resolution.notes))
 
 
+def _ask_if_whoever_is_up_has_it(table: Table, request: CastRequest) -> None:
+    spell = spellbook.name_of(table, request)
+    if who := next((who for who in turns.up(table, table.fight) if spell in repertoire.of(who)), None):
+        raise TwoReadings(
+            f"{who.name} is up, and has {spell}. Is it theirs, or nobody's, as a trap's is?",
+            {f"{who.name} casts it": {"character": who.name}, "Nobody casts it": {"nobody_casts": True}},
+        )
+
+
 def _caster(table: Table, request: CastRequest) -> Fighter | None:
     """Someone who names nobody means their default character, unless only another of theirs has the spell."""
     if request.character is None and roster.acts_as_dm(table):
+        if "nobody_casts" not in table.caller.answers:
+            _ask_if_whoever_is_up_has_it(table, request)
         return None
     if request.character is not None:
         return roster.actor(table, request.character)
@@ -108,7 +200,8 @@ def _caster(table: Table, request: CastRequest) -> Fighter | None:
         return roster.actor(table, None)
     if len(able) > 1:
         choices = " or ".join(who.name for who in able)
-        raise Refusal(f"Who casts {spell}, {choices}? Name them with the character option.")
+        casters = {who.name: {"character": who.name} for who in able[:_CASTERS_OFFERED]}
+        raise TwoReadings(f"Who casts {spell}, {choices}? Choose, or name them with the character option.", casters)
     return able[0]
 
 

@@ -9,10 +9,15 @@ from bot.game.table import Table
 from bot.models import limits, spell_lists
 from bot.stat_lines.fields import Notes
 from bot.stat_lines.spells import read_spells
+from rules.spell_index import indexed_as, spelling
 
 
 def taken_for(written: str, spell: str) -> list[str]:
-    return [] if names.is_name_of(written, spell) else [f"I took {names.quoted(written)} to mean {spell}."]
+    return (
+        []
+        if spelling(written) == spelling(spell) or names.is_name_of(written, spell)
+        else [f"I took {names.quoted(written)} to mean {spell}."]
+    )
 
 
 def _as_written(text: str) -> list[str]:
@@ -29,9 +34,9 @@ def typed(table: Table, text: str, notes: list[str]) -> tuple[str, ...]:
     """Every doubtful name is asked about at once."""
     if names.fold(text) == "none":
         return ()
-    written, known = _as_written(text), spellbook.names_in_use(table)
+    written, known = [*map(spell_lists.name_and_mark, _as_written(text))], spellbook.names_in_use(table)
     spells, doubts = {}, []
-    for each in dict.fromkeys(written):
+    for each in dict(written):
         name = names.in_quotation_marks(each) or each
         try:
             spells[each] = spell_lists.meant_by(each, known, may_well_be_new=True) or name[:1].upper() + name[1:]
@@ -39,15 +44,17 @@ def typed(table: Table, text: str, notes: list[str]) -> tuple[str, ...]:
             doubts.append(str(doubt))
         else:
             notes += taken_for(name, spells[each])
-            known.append(spells[each])
+            known = list(dict.fromkeys((*known, spells[each])))
     if doubts:
         raise InvalidOption("spells", " ".join(doubts))
-    return tuple(spells[each] for each in written)
+    return tuple(spells[each] + mark for each, mark in written)
 
 
 def only_announced(table: Table, spells: Sequence[str]) -> list[str]:
-    book = spellbook.known(table)
-    if not (unknown := [spell for spell in dict.fromkeys(spells) if spell not in book]):
-        return []
-    them = "it" if len(unknown) == 1 else "them"
-    return [f"I do not know {names.listed(unknown)}, and will do nothing more than announce {them}."]
+    book, notes = spellbook.known(table), []
+    others = [spell for spell in spell_lists.named_in(spells) if spell not in book]
+    for lack, is_indexed in (("have no figures for", True), ("do not know", False)):
+        if some := [spell for spell in others if bool(indexed_as(spell)) == is_indexed]:
+            them = "it" if len(some) == 1 else "them"
+            notes.append(f"I {lack} {names.listed(some)}, and will do nothing more than announce {them}.")
+    return notes

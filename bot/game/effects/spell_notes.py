@@ -1,27 +1,24 @@
-"""What a spell's card says besides its results.
-
-What cannot be worked out is named on the card and left to the table. It is never a reason to refuse the spell.
-"""
+"""What a spell's card says besides its results."""
 
 import rules
-from bot.combat import effects, repertoire, turns
+from bot.combat import effects, repertoire
 from bot.combat.spells import Cast, Casting
 from bot.game import name_lists, roster
-from bot.game.effects import lengths, saves
+from bot.game.effects import lengths
 from bot.game.effects.spellbook import KnownAs
 from bot.game.table import Table
 from bot.models.characters import Character
 from bot.models.effects import CastRequest, what_it_does
 from bot.models.events import What
 from bot.models.fights import Fighter
-from bot.models.phrases import duration
+from bot.models.phrases import duration, numbered
+from bot.models.resolutions import TargetResult
 from bot.models.spell_lists import castings_left
 from bot.names import counted
-from rules import Roller, SpellVersion
+from rules import Roller
 
 _ONLY_A_CLOCK = "This changes no roll."
 _HOW_SPELLS_RETURN = "Spells come back when the DM types /dm time hours:8 rest:true"
-_NEEDS_LEVEL = "That takes the caster's class and level, where the class has this spell, or else the level option."
 
 
 def length(request: CastRequest, known: KnownAs, dice: Roller) -> tuple[int | None, list[str]]:
@@ -30,28 +27,15 @@ def length(request: CastRequest, known: KnownAs, dice: Roller) -> tuple[int | No
     seconds, of_its_dice = lengths.as_typed(request, spell, dice)
     if not seconds and version:
         listed = repertoire.listed_seconds(spell, version, known.level, class_known=known.class_known)
-        if version.harms or version.heals:
-            return listed, []
-        if not known.class_known or version.duration(known.level) is None:
-            return listed, [f"I could not work out how long it lasts. {_NEEDS_LEVEL} Or give rounds or turns."]
-        if listed is None:
+        if version.harms or version.heals or listed is None:
             return listed, []
         seconds = listed
     if not seconds:
-        return 0, ["It has no duration to track. Give rounds or turns for a spell that lasts."]
+        return 0, ["It has no duration to track. To time a spell that lasts, give /cast its rounds or turns."]
     notes = [*of_its_dice, f"It lasts {duration(seconds)}: {counted(seconds // rules.ROUND_SECONDS, 'combat round')}."]
     if request.rounds or lengths.in_rounds(request.duration):
         notes.append(f"Each listed round of a {spell.kind} spell is {duration(spell.seconds(rounds=1))}.")
     return seconds, notes
-
-
-def _on_hit_points(version: SpellVersion, cast: Cast) -> list[str]:
-    command, what = ("/heal", "healing") if version.heals else ("/damage", "damage")
-    if not cast.amounts:
-        return [f"I could not work out its {what}. {_NEEDS_LEVEL} Enter it with {command}."]
-    if cast.results:
-        return []
-    return [f"It names no character or foe, so no hit points are changed. Enter it with {command}."]
 
 
 def _on_its_effect(table: Table, casting: Casting, cast: Cast, targets: list[Fighter], lasts: list[str]) -> list[str]:
@@ -77,17 +61,36 @@ def _on_its_effect(table: Table, casting: Casting, cast: Cast, targets: list[Fig
     return notes
 
 
-def on_missing_saves(cast: Cast, targets: list[Fighter]) -> list[str]:
-    lacking = (who for who, result in zip(targets, cast.results, strict=False) if result.event(What.NO_SAVE))
-    return [f"What the spell does to {who.name} is left to the table.\n{saves.why_no_save(who)}" for who in lacking]
+def _by_kind(fighters: list[Fighter]) -> str:
+    kinds: dict[str, list[str]] = {}
+    for who in fighters:
+        kinds.setdefault(who.kind, []).append(who.name)
+    return ", ".join(map(numbered, kinds.values()))
+
+
+def _on_its_bands(cast: Cast, targets: list[Fighter]) -> list[str]:
+    """Who sleeps. Any band or die would tell something of a hidden foe, if only that it is in none of those shown."""
+    asleep = [who for who, result in zip(targets, cast.results, strict=True) if not result.escaped and not who.dead]
+    notes = [f"{_by_kind(asleep)} {'falls' if len(asleep) == 1 else 'fall'} asleep."] if asleep else []
+    if awake := [who for who, result in zip(targets, cast.results, strict=True) if result.event(What.IMMUNE)]:
+        notes.append(f"{_by_kind(awake)} {'is' if len(awake) == 1 else 'are'} not affected.")
+    shown = [] if any(who.hidden for who in targets) else cast.band_rolls
+    return notes + [f"Rolled {each.total} on {each.dice} for those of up to {most} hit dice." for most, each in shown]
+
+
+def shown_results(casting: Casting, cast: Cast) -> tuple[TargetResult, ...]:
+    """That a spell with no save took hold goes without saying, and the notes say whom one with bands passed over."""
+    unsaid = [[What.BEGUN], [What.IMMUNE]] if casting.version and casting.version.bands else [[What.BEGUN]]
+    return tuple(result for result in cast.results if [event.what for event in result.events] not in unsaid)
 
 
 def on_its_results(table: Table, casting: Casting, cast: Cast, targets: list[Fighter], lasts: list[str]) -> list[str]:
     """`lasts` is the notes on its length."""
     version = casting.version
-    notes = _on_hit_points(version, cast) if version and (version.harms or version.heals) else []
+    notes = _on_its_bands(cast, targets) if version and version.bands else []
+    if cast.amounts and not targets:
+        notes.append("It names no character or foe, so no hit points are changed.")
     notes += lasts if casting.seconds == 0 else _on_its_effect(table, casting, cast, targets, lasts)
-    notes += on_missing_saves(cast, targets)
     return [*notes, version.note] if version and version.note else notes
 
 
@@ -103,8 +106,10 @@ def _on_their_list(caster: Fighter, name: str, cast: Cast) -> list[str]:
     """A foe's list is the DM's secret."""
     if not isinstance(caster, Character) or not caster.spells:
         return []
-    if (left := castings_left(caster).get(name)) is None:
+    if name not in (castings := castings_left(caster)):
         return [f"{name} is not on {caster.name}'s list."]
+    if (left := castings[name]) is None:
+        return []
     if not cast.crossed_off:
         return [f"{caster.name} had no {name} left. {_HOW_SPELLS_RETURN}"]
     return [f"{caster.name} has {left} more {name}." if left else f"That was {caster.name}'s last {name}."]
@@ -114,9 +119,3 @@ def on_its_caster(table: Table, caster: Fighter, casting: Casting, cast: Cast, t
     friends = [who for who in targets if who.hostile == caster.hostile and casting.version and casting.version.harmful]
     caught = [f"It catches {name_lists.named_briefly(friends)}, on the caster's own side."] if friends else []
     return caught + _on_their_list(caster, casting.name, cast) + on_the_turn(table, caster, cast)
-
-
-def on_whoever_is_up(table: Table, name: str) -> list[str]:
-    """For a spell that the DM cast in nobody's name. Unlike an attack, that is a thing that a DM may well mean."""
-    able = [who for who in turns.up(table, table.fight) if isinstance(who, Character) and name in repertoire.of(who)]
-    return [f"{who.name} is up. If the spell was theirs, undo this and add character:{who.name}" for who in able[:1]]

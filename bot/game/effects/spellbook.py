@@ -1,6 +1,6 @@
 """Which spell a name means, and which version of it the caster has."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import rules
 from bot import names
@@ -36,71 +36,85 @@ class KnownAs:
     notes: list[str]
 
 
-def _version(name: str, caster: Fighter | None) -> tuple[SpellVersion | None, int | None, bool]:
-    """The spell's version, the caster's level for it, and whether that version is certain."""
-    version, level = repertoire.version_of(caster, name)
-    return version, level or None, repertoire.is_certain(name, level)
-
-
-def _learn(table: Table, request: CastRequest, earlier: Spell | None, usual: Spell) -> list[str]:
-    """A player may fill in what is not known yet; only the DM changes what is."""
-    typed = replace(usual, kind=request.kind or usual.kind, segments=request.segments or usual.segments)
-    kept = typed if permissions.is_dm(table) else replace(usual, segments=usual.segments or typed.segments)
-    if earlier is not None and kept == usual:
+def _learn(table: Table, request: CastRequest, name: str, earlier: Spell | None, listed: int | None) -> list[str]:
+    """A player may fill in what is not known yet; only the DM changes what is. `listed` is the casting time so far."""
+    is_dm = permissions.is_dm(table)
+    kind = earlier.kind if earlier and not (is_dm and request.kind) else request.kind
+    segments = request.segments if request.segments != listed and (is_dm or listed is None) else None
+    # A kind sets only the length of rounds, so a spell can be cast with none. There is then nothing to remember it as.
+    if kind is None or (earlier and kind == earlier.kind and segments is None):
         return []
-    record = next((each for each in table.ledger.all(KnownSpell) if each.spell.name == kept.name), None)
+    record = next((each for each in table.ledger.all(KnownSpell) if each.spell.name == name), None)
+    # The book's casting time is not kept, since it differs from class to class.
+    kept = Spell(name, kind, segments or (record.spell.segments if record else None))
     (record or table.remember(KnownSpell(spell=kept), "spells")).spell = kept
     return [
-        f"Remembered as a {kept.kind} spell"
-        + (f" of {names.counted(kept.segments, 'segment')}." if kept.segments else ".")
+        f"Remembered as a {kind} spell" + (f" of {names.counted(kept.segments, 'segment')}." if kept.segments else ".")
     ]
 
 
 def names_in_use(table: Table, caster: Fighter | None = None) -> list[str]:
-    """Those of the known spells, and the others that are on the party's lists or the caster's."""
-    listed = (name for who in (*table.characters, *([caster] if caster else [])) for name in who.spells)
+    """Those of the known spells, and the others on the caster's list or, with no caster, on the party's."""
+    listed = (name for who in ([caster] if caster else table.characters) for name in spell_lists.named_in(who.spells))
     return list(dict.fromkeys((*known(table), *listed)))
 
 
+def _settled(name: str, caster: Fighter | None) -> dict[str, str]:
+    """An answer must mean this spell and this caster, whoever is up by then."""
+    return {"spell": f'"{name}"'} | ({"character": caster.name} if caster else {})
+
+
 def name_of(table: Table, request: CastRequest, caster: Fighter | None = None) -> str:
-    """The name of the spell that is meant, which may be a new one."""
-    meant = spell_lists.meant_by(request.spell, names_in_use(table, caster), may_well_be_new=request.kind is not None)
-    return meant or names.in_quotation_marks(request.spell) or request.spell
+    """The name of the spell that is meant, which may be a new one. It asks about a name that it does not know."""
+    typed = request.spell
+    try:
+        meant = spell_lists.meant_by(typed, names_in_use(table, caster), may_well_be_new=request.kind is not None)
+    except spell_lists.UnsureSpell as doubt:
+        fits = len(typed) <= limits.NAME_LENGTH
+        spells = {name: name for name in doubt.nearest} | ({"A new spell": typed} if fits else {})
+        if spells:
+            answers = {label: _settled(name, caster) for label, name in spells.items()}
+            raise TwoReadings(doubt.problem, answers) from None
+        meant = None
+    name = meant or names.in_quotation_marks(typed) or typed
+    if meant is None and len(name) > limits.NAME_LENGTH:
+        raise InvalidOption("spell", f"use 1 to {limits.NAME_LENGTH} characters.")
+    return name
 
 
 def _which_kind(name: str, caster: Fighter | None) -> TwoReadings:
-    # The answer must mean the same caster, whoever is up by then.
-    settled = {"spell": f'"{name}"'} | ({"character": caster.name} if caster else {})
     return TwoReadings(
-        f"{names.quoted(name)} is a new spell, and has not been cast yet. Is it only good for fighting, "
+        f"{names.quoted(name)} is a new spell in this campaign. Is it only good for fighting, "
         "or has it other uses too? That sets how long its rounds are, and this campaign will remember.",
-        {label: settled | {"kind": kind} for label, kind in _KINDS.items()},
+        {label: _settled(name, caster) | {"kind": kind} for label, kind in _KINDS.items()},
     )
+
+
+def _chosen_version(table: Table, name: str, caster: Fighter | None) -> SpellVersion:
+    """For a spell that priests and wizards cast differently, where no class of the caster's says which."""
+    versions = {each.caster: each for each in rules.SPELL_VERSIONS if each.name == name}
+    if (chosen := table.caller.answers.get("version")) not in versions:
+        answers = {f"A {group}'s": _settled(name, caster) | {"version": group} for group in versions}
+        raise TwoReadings(f"Priests and wizards have different figures for {name}. Whose is this?", answers)
+    return versions[chosen]
 
 
 def look_up(table: Table, request: CastRequest, caster: Fighter | None) -> KnownAs:
     name = name_of(table, request, caster)
     earlier = known(table).get(name)
-    if len(name) > limits.NAME_LENGTH and earlier is None:
-        raise InvalidOption("spell", f"use 1 to {limits.NAME_LENGTH} characters.")
-    usual = earlier or Spell(name, request.kind or SpellKind.COMBAT)
-    if earlier is None and request.kind is None:
-        if request.rounds or request.turns or request.duration:
-            raise _which_kind(name, caster)
-        # A kind sets only the length of rounds, so this needs none. With none, there is nothing to remember it as.
-        return KnownAs(replace(usual, segments=request.segments), request.segments, None, None, False, [])
-    version, level, class_known = _version(usual.name, caster)
-    remembered = any(kept.spell.name == usual.name for kept in table.ledger.all(KnownSpell))
-    if remembered and request.kind not in (None, usual.kind):
-        permissions.require_dm(table, f"make {usual.name} anything but a {usual.kind} spell")
-    if version and class_known and not (remembered and usual.segments):
-        usual = replace(usual, segments=version.segments)
-    notes = _learn(table, request, earlier, usual)
-    spell = replace(usual, kind=request.kind or usual.kind, segments=request.segments or usual.segments)
-    if version and request.level and not class_known:
-        class_known = True
-        notes.append(
-            f"This is the {version.caster}'s version of the spell. For the other's duration, give rounds or turns."
-        )
-    segments = spell.segments if permissions.is_dm(table) else usual.segments or spell.segments
-    return KnownAs(spell, segments, version, request.level or level, class_known, notes)
+    is_timed = request.rounds or request.turns or request.duration
+    if earlier is None and request.kind is None and is_timed:
+        raise _which_kind(name, caster)
+    remembered = any(kept.spell.name == name for kept in table.ledger.all(KnownSpell))
+    if earlier and remembered and request.kind not in (None, earlier.kind):
+        permissions.require_dm(table, f"make {name} anything but a {earlier.kind} spell")
+    version, level = repertoire.version_of(caster, name)
+    class_known = repertoire.is_certain(name, level)
+    listed = repertoire.casting_time(table, caster, name)
+    if version and request.level and not class_known and (version.save or not is_timed):
+        version, class_known = _chosen_version(table, name, caster), True
+        listed = listed if remembered else version.segments
+    notes = _learn(table, request, name, earlier, listed)
+    spell = Spell(name, request.kind or (earlier.kind if earlier else SpellKind.COMBAT), request.segments or listed)
+    segments = spell.segments if permissions.is_dm(table) else listed or spell.segments
+    return KnownAs(spell, segments, version, request.level or level or None, class_known, notes)

@@ -7,6 +7,7 @@ from bot.game import journal, name_lists, roster
 from bot.game.attacks import aiming, reports
 from bot.game.effects import casting, spell_notes, spellbook
 from bot.game.table import Table
+from bot.models import spell_lists
 from bot.models.actions import ActionKind, Done
 from bot.models.attacks import Aim
 from bot.models.effects import CastRequest
@@ -36,7 +37,8 @@ def use(table: Table, who: Foe, power: Power, targets: list[Fighter]) -> Done:
         return _aim(table, who, power, targets)
     notes = roster.hindrance_notes(table, who)
     done = spells.use_power(table, who, power, targets)
-    notes += spell_notes.on_missing_saves(done, targets) + spell_notes.on_the_turn(table, who, done)
+    casting.require_saves(table, done, targets)
+    notes += spell_notes.on_the_turn(table, who, done)
     if not done.results:
         notes.insert(0, "The DM says what it does.")
     # Its dice are among its figures, so players are told only what they came to.
@@ -63,9 +65,11 @@ def cast(table: Table, request: CastRequest) -> Done:
     if not isinstance(who, Foe) or not who.actions:
         return casting.cast(table, request)
     power = names.find_whole_name(request.spell, who.actions)
-    if power is None and not names.find_whole_name(request.spell, spellbook.known(table), names.Label.SPELL):
+    known = spellbook.names_in_use(table, who)
+    spell = spell_lists.whole_name(names.in_quotation_marks(request.spell) or request.spell, known)
+    if power is None and spell not in known:
         power = names.find_by_fragment(request.spell, who.actions)
-        if power is None and (close := names.near_misses(request.spell, who.actions)):
+        if power is None and spell is None and (close := names.near_misses(request.spell, who.actions)):
             raise Refusal(f"{who.name} has no power called {names.quoted(request.spell)}. Did you mean {close[0]}?")
     if power is None:
         return casting.cast(table, request)

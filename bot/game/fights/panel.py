@@ -1,5 +1,6 @@
 """The private panel behind My turn: another target, weapon or spell, without typing."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import rules
@@ -16,7 +17,7 @@ from bot.models.attacks import Aim
 from bot.models.effects import CastRequest
 from bot.models.fights import Fight, Fighter
 from bot.models.foes import Foe
-from bot.models.panels import FOES, PARTY, Panel, PanelState, key_of
+from bot.models.panels import FOES, MORE, PARTY, Panel, PanelState, key_of
 from bot.models.phrases import reminder_words
 from bot.names import counted
 from rules import Power, SpellVersion
@@ -57,6 +58,17 @@ def _usual_subject(table: Table, fight: Fight, who: Fighter, means: Means) -> in
     return foe.id if foe else 0
 
 
+def _within_reach(table: Table, who: Fighter, means: Means, everyone: list[Fighter]) -> tuple[list[Fighter], list[int]]:
+    """Those whom a spell can be cast on, and the sides that it can be cast on whole."""
+    if isinstance(means, SpellVersion):
+        allowed = [each for each in everyone if casting.may_fall_on(table, means, each)]
+        everyone = [who] if means.reach == "caster" else allowed
+    reach, ids = repertoire.reach(who, means), {each.id for each in everyone}
+    sides = {side: {each.id for each in order.side(table, hostile=side == FOES)} for side in (PARTY, FOES)}
+    whole = [side for side, members in sides.items() if members <= ids and (reach is None or len(members) <= reach > 1)]
+    return everyone, whole
+
+
 def _for_the_dm(who: Fighter) -> list[str]:
     """Only the DM plays a foe, so its panel can say what players may not know."""
     if not isinstance(who, Foe):
@@ -93,13 +105,19 @@ def open_panel(table: Table, state: PanelState) -> Panel:
     round_number = fight.round if _has_a_turn(table, fight, actor) else 0
     state, asks_depth, times = state._replace(actor=actor.id, means=means, round=round_number), False, 1
     if means in spells:
-        targets = everyone
-        if state.target not in (PARTY, FOES, *(who.id for who in targets)):
-            state = state._replace(target=_usual_subject(table, fight, actor, castable[means][1]))
+        spell = castable[means][1]
+        (targets, sides), reach = _within_reach(table, actor, spell, everyone), repertoire.reach(actor, spell)
+        offered = {*sides, *(who.id for who in targets)}
+        if not (kept := [each for each in state.targets if each in offered][:reach]):
+            usual_id = _usual_subject(table, fight, actor, spell)
+            state = state.aimed_at(())._replace(target=usual_id if usual_id in offered else 0)
+        elif state.target_picked:
+            state = state.aimed_at(kept)
     else:
+        sides, reach = [], 1
         targets, usual = targeting.opponents(table, fight, actor), targeting.usual_target(table, fight, actor)
         target = _pick(targets, state.target, usual.id if usual else None)
-        state = state._replace(target=target.id if target else 0)
+        state = state._replace(target=target.id if target else 0, others=(), target_picked=min(state.target_picked, 1))
         if target:
             aim = _aim(table, actor, target, state)
             state, asks_depth = state._replace(depth=aim.depth), targeting.shoots_into_water(table, actor, aim)
@@ -108,7 +126,20 @@ def open_panel(table: Table, state: PanelState) -> Panel:
     token, notes = table.caller.interaction_id, _for_the_dm(actor)
     needs_no_target = means in castable and castable[means][1] is None
     return Panel(
-        state, token, actors, actor, targets, weapons, spells, needs_no_target, asks_depth, times, ends_turn, notes
+        state,
+        token,
+        actors,
+        actor,
+        targets,
+        sides,
+        reach,
+        weapons,
+        spells,
+        needs_no_target,
+        asks_depth,
+        times,
+        ends_turn,
+        notes,
     )
 
 
@@ -119,7 +150,17 @@ def pick_spell(table: Table, state: PanelState, means: int) -> Panel:
     at_foes = target.hostile if target else state.target == FOES
     stays = who and state.target_picked and (spell is None or repertoire.is_harmful(spell) == (at_foes != who.hostile))
     picked = PanelState(state.fight_id, state.actor, means=means)
-    return open_panel(table, picked._replace(target=state.target, target_picked=1) if stays else picked)
+    return open_panel(table, picked.aimed_at(state.targets) if stays else picked)
+
+
+def pick_targets(table: Table, state: PanelState, chosen: Sequence[int]) -> Panel:
+    """A whole side takes the place of those who were picked before it, and they take the place of a side."""
+    targets = [each for each in chosen if each < MORE]
+    if PARTY in targets or FOES in targets:
+        new = [each for each in targets if each not in state.targets] or targets
+        targets = [each for each in new if each in (PARTY, FOES)][:1] or new
+    page = next((each - MORE for each in chosen if each >= MORE), None)
+    return replace(open_panel(table, state.aimed_at(targets or state.targets)), page=page)
 
 
 def _claim(table: Table, state: PanelState, token: int) -> tuple[Fight, Fighter]:
@@ -142,7 +183,7 @@ def _target(table: Table, state: PanelState) -> Fighter:
 def _subjects(table: Table, state: PanelState) -> list[Fighter]:
     if state.target in (PARTY, FOES):
         return order.side(table, hostile=state.target == FOES)
-    return [_target(table, state)] if state.target else []
+    return [_target(table, state._replace(target=each)) for each in state.targets]
 
 
 def attack(table: Table, state: PanelState, token: int) -> Action:
@@ -158,7 +199,7 @@ def cast(table: Table, state: PanelState, token: int) -> Done:
     fight, who = _claim(table, state, token)
     spell, means = _castable(who).get(state.means, (None, None))
     targets = _subjects(table, state)
-    if spell is None or (not targets and (means or state.target)):
+    if spell is None or (not targets and (means or state.target)) or len(state.targets) < state.target_picked:
         raise Refusal("This panel is out of date. Press My turn again.")
     if isinstance(who, Foe) and isinstance(means, Power):
         done = foe_powers.use(table, who, means, targets)

@@ -7,23 +7,26 @@ from typing import Any
 from bot import names
 from bot.game.effects import spell_choices, spellbook
 from bot.game.table import Table
-from bot.models import limits
+from bot.models import limits, spell_lists
 from bot.models.foes import FoeRequest, StatBlock
 from bot.models.option_types import parsed
 from bot.stat_lines.line import StatLine
 from bot.stat_lines.nil import Sort, sort_of
 from bot.stat_lines.powers import read_powers
 from rules import Does, Power, Weapon, When
+from rules.spell_index import INDEX
 
 
 def printed_spells(table: Table, printed: Sequence[str], notes: list[str]) -> tuple[str, ...]:
     """A module's spell is no slip and no fragment: Light is not Lightning bolt. It may lack its last words."""
     book, spells = spellbook.known(table), []
-    for written in (names.in_quotation_marks(each) or each for each in printed[: limits.SPELLS_KNOWN]):
-        whole = names.find_whole_name(written, book)
-        longer = [name for name in book if names.fold(name).startswith(f"{names.fold(written)} ")]
-        spells.append(whole.name if whole else longer[0] if len(longer) == 1 else written[:1].upper() + written[1:])
-        notes += spell_choices.taken_for(written, spells[-1])
+    for each, mark in map(spell_lists.name_and_mark, printed[: limits.SPELLS_KNOWN]):
+        written = names.in_quotation_marks(each) or each
+        longer = spell_lists.beginning_with(written, book) or spell_lists.beginning_with(written, INDEX)
+        as_printed = written[:1].upper() + written[1:]
+        name = spell_lists.whole_name(written, book) or (longer[0] if len(longer) == 1 else as_printed)
+        spells.append(name + mark)
+        notes += spell_choices.taken_for(written, name)
     if left_out := printed[limits.SPELLS_KNOWN :]:
         notes.append(f"A foe has at most {limits.SPELLS_KNOWN} spells. Left out: {names.listed(left_out)}.")
     return tuple(spells)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from bot.models.characters import Character, Progress, Status, WeaponStatus
 from bot.models.classes import in_words
 from bot.models.sheet_figures import SAVE_KINDS
-from bot.models.spell_lists import castings_left
+from bot.models.spell_lists import AT_WILL, castings_left
 from bot.names import counted
 from bot.render.armour import armour_words
 from bot.render.controls import Route, custom_id
@@ -57,7 +57,9 @@ def _saves(character: Character) -> list[str]:
 
 
 def _spells(character: Character) -> list[str]:
-    left = Counter(castings_left(character))
+    uses = castings_left(character)
+    left = Counter({name + AT_WILL: 1 for name, times in uses.items() if times is None})
+    left.update({name: times for name, times in uses.items() if times is not None})
     ready, spent = castings(left.elements()), castings((Counter(character.spells) - left).elements())
     lines = ["", f"**Spells** · {escape(' · '.join(ready) or 'none left')}"] if left else []
     return [*lines, f"Cast since the last rest: {escape(' · '.join(spent))}"] if spent else lines

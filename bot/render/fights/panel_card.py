@@ -1,7 +1,7 @@
 """The private panel behind My turn."""
 
 from bot.models.fights import Fighter
-from bot.models.panels import FOES, MOST_BONUS, PARTY, Panel, PanelState
+from bot.models.panels import FOES, MORE, MOST_BONUS, PARTY, Panel, PanelState
 from bot.models.spell_lists import castings_left
 from bot.render.controls import Route, custom_id
 from bot.render.fights.tracker_card import next_button
@@ -9,6 +9,9 @@ from bot.render.reply import MENU_OPTIONS, Button, Menu, Reply
 from bot.render.text import escape
 
 _MENU_ROWS = 4
+_MOST_PICKED = 20
+"""Of a list that has pages. Those who are picked are on every page, and must leave room for others."""
+_SIDES = {PARTY: "the whole party", FOES: "all the foes"}
 _DEPTHS = range(10, 130, 10)
 
 
@@ -21,7 +24,23 @@ def _menu(route: Route, state: PanelState, options: dict[int, str], chosen: int,
     if len(values) > size:
         following = values[first + size] if first + size < len(values) else values[0]
         shown[following] = f"More: {options[following].partition(' ')[2]}…"
-    return Menu(custom_id(route, *state.numbers()), shown, chosen, prompt)
+    return Menu(custom_id(route, *state.numbers()), shown, [chosen], prompt)
+
+
+def _menu_of_several(view: Panel, options: dict[int, str]) -> Menu:
+    """Those who are picked stay on every page, since it is the menu that remembers them."""
+    chosen, values, most = view.state.targets, list(options), min(view.reach or len(options), len(options))
+    if len(values) > MENU_OPTIONS:
+        first = view.page if view.page is not None else max(map(values.index, chosen), default=0)
+        first = first if view.page is not None or first >= MENU_OPTIONS - 1 else 0
+        rest = [value for value in values[first:] if value not in chosen]
+        page = rest[: MENU_OPTIONS - 1 - len(chosen)]
+        following = values.index(rest[len(page)]) if rest[len(page) :] else 0
+        more = {MORE + following: f"More: {options[values[following]].partition(' ')[2]}…"}
+        options = {value: options[value] for value in values if value in chosen or value in page} | more
+        most = min(most, _MOST_PICKED, len(options))
+    prompt = f"Pick up to {view.reach}" if view.reach else "Pick the targets"
+    return Menu(custom_id(Route.PICK_TARGET, *view.state.numbers()), options, chosen, prompt, most)
 
 
 def _fighters(verb: str, fighters: list[Fighter]) -> dict[int, str]:
@@ -43,8 +62,12 @@ def _menus(view: Panel) -> list[Menu]:
     state, menus = view.state, []
     if len(view.actors) > 1:
         menus.append(_menu(Route.PICK_ACTOR, state, _fighters("Play", view.actors), state.actor))
-    sides = {PARTY: "On the whole party", FOES: "On all the foes"} if view.spell else {}
-    if targets := sides | _fighters("On" if view.spell else "At", view.targets):
+    targets = {side: f"On {_SIDES[side]}" for side in view.sides} | _fighters(
+        "On" if view.spell else "At", view.targets
+    )
+    if view.reach != 1:
+        menus.append(_menu_of_several(view, targets))
+    elif targets:
         menus.append(_menu(Route.PICK_TARGET, state, targets, state.target, "Pick a target"))
     if len(view.weapons) > 1 or view.spell:
         weapons = {key: f"With {name}" for key, name in view.weapons.items()}
@@ -72,10 +95,11 @@ def _bonus_buttons(state: PanelState) -> list[Button]:
 
 def panel(view: Panel) -> Reply:
     state = view.state
-    sides = {PARTY: "the whole party", FOES: "all the foes"}
-    target = sides.get(state.target) or next((who.name for who in view.targets if who.id == state.target), None)
+    called = _SIDES | {who.id: who.name for who in view.targets}
+    target = ", ".join(called[each] for each in state.targets) or None
     if view.spell and (target or view.needs_no_target):
         lines = [escape(view.spell) + (f" on **{escape(target)}**" if target else "")]
+        lines += [f"It reaches up to {view.reach}."] if (view.reach or 1) > 1 else []
         buttons = [Button("Cast", custom_id(Route.PANEL_CAST, *state.numbers(), view.token), "primary")]
     elif target is None:
         lines, buttons = ["Pick whom it is cast on." if view.spell else "There is nobody to attack."], []

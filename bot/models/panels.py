@@ -8,6 +8,8 @@ from typing import Literal, NamedTuple
 from bot.models.fights import Fight, Fighter
 
 MOST_BONUS = 10
+MOST_PICKED = 20
+"""Targets that are picked are on every page of their menu, and must leave room for others."""
 _BONUS_OFFSET = 50
 # These stand in a menu for a whole side. No record has such an id.
 PARTY = 2**50

@@ -80,7 +80,7 @@ async def test_sleep_on_14_sahuagin_puts_1_to_4_to_sleep(table, bob, sahuagin, d
     card = await bob("/cast spell:sleep on:sahuagin", die)
     assert says in card and f"Sahuagin {die + 1}-14 are not affected" in card
     assert "1d4" not in card and "hit dice" not in card
-    assert f"Sleep on {says.partition(' fall')[0]} (" in table.board
+    assert f"{die} (cannot act, helpless)" in table.board
 
 
 async def test_sleeps_dice_are_shown_when_no_target_is_hidden(ann, dm):
@@ -135,7 +135,7 @@ async def test_another_spell_keeps_as_many_targets_as_it_reaches(table, bob, sah
     await tick(bob, panel, *(f"Sahuagin {number}" for number in range(3, 8)))
     await bob.pick(panel, "Cast Magic missile")
     assert ticked(panel) == ["Sahuagin 3", "Sahuagin 4", "Sahuagin 5"]
-    await bob.pick(panel, "With Staff")
+    await bob.pick(panel, "With ")
     assert ticked(panel) == ["At Sahuagin 3"] and target_menu(panel).max_values == 1
 
 

@@ -17,7 +17,7 @@ from bot.models.attacks import Aim
 from bot.models.effects import CastRequest
 from bot.models.fights import Fight, Fighter
 from bot.models.foes import Foe
-from bot.models.panels import FOES, MORE, PARTY, Panel, PanelState, key_of
+from bot.models.panels import FOES, MORE, MOST_PICKED, PARTY, Panel, PanelState, key_of
 from bot.models.phrases import reminder_words
 from bot.names import counted
 from rules import Power, SpellVersion
@@ -108,7 +108,7 @@ def open_panel(table: Table, state: PanelState) -> Panel:
         spell = castable[means][1]
         (targets, sides), reach = _within_reach(table, actor, spell, everyone), repertoire.reach(actor, spell)
         offered = {*sides, *(who.id for who in targets)}
-        if not (kept := [each for each in state.targets if each in offered][:reach]):
+        if not (kept := [each for each in state.targets if each in offered][:reach][:MOST_PICKED]):
             usual_id = _usual_subject(table, fight, actor, spell)
             state = state.aimed_at(())._replace(target=usual_id if usual_id in offered else 0)
         elif state.target_picked:

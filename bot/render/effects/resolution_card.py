@@ -51,7 +51,7 @@ def turn_start_line(cause: str, result: TargetResult) -> str:
     """What an effect did as its bearer's turn began. Regeneration has no `cause`."""
     name, remark, health = f"**{escape(result.name)}**", escape(result.remark), result.health
     if result.damage is None:
-        if result.event(What.KILLED):
+        if cause and result.event(What.KILLED):
             return f"{HEALTH_MARKS['dead']}{name} dies, as {escape(cause)} was not removed in time."
         return f"{name} {remark}."
     word = health.word if health else ""

@@ -1,7 +1,7 @@
 """The private panel behind My turn."""
 
 from bot.models.fights import Fighter
-from bot.models.panels import FOES, MORE, MOST_BONUS, PARTY, Panel, PanelState
+from bot.models.panels import FOES, MORE, MOST_BONUS, MOST_PICKED, PARTY, Panel, PanelState
 from bot.models.spell_lists import castings_left
 from bot.render.controls import Route, custom_id
 from bot.render.fights.tracker_card import next_button
@@ -9,8 +9,6 @@ from bot.render.reply import MENU_OPTIONS, Button, Menu, Reply
 from bot.render.text import escape
 
 _MENU_ROWS = 4
-_MOST_PICKED = 20
-"""Of a list that has pages. Those who are picked are on every page, and must leave room for others."""
 _SIDES = {PARTY: "the whole party", FOES: "all the foes"}
 _DEPTHS = range(10, 130, 10)
 
@@ -29,7 +27,7 @@ def _menu(route: Route, state: PanelState, options: dict[int, str], chosen: int,
 
 def _menu_of_several(view: Panel, options: dict[int, str]) -> Menu:
     """Those who are picked stay on every page, since it is the menu that remembers them."""
-    chosen, values, most = view.state.targets, list(options), min(view.reach or len(options), len(options))
+    chosen, values, most = view.state.targets, list(options), min(view.reach or MOST_PICKED, MOST_PICKED)
     if len(values) > MENU_OPTIONS:
         first = view.page if view.page is not None else max(map(values.index, chosen), default=0)
         first = first if view.page is not None or first >= MENU_OPTIONS - 1 else 0
@@ -38,9 +36,8 @@ def _menu_of_several(view: Panel, options: dict[int, str]) -> Menu:
         following = values.index(rest[len(page)]) if rest[len(page) :] else 0
         more = {MORE + following: f"More: {options[values[following]].partition(' ')[2]}…"}
         options = {value: options[value] for value in values if value in chosen or value in page} | more
-        most = min(most, _MOST_PICKED, len(options))
     prompt = f"Pick up to {view.reach}" if view.reach else "Pick the targets"
-    return Menu(custom_id(Route.PICK_TARGET, *view.state.numbers()), options, chosen, prompt, most)
+    return Menu(custom_id(Route.PICK_TARGET, *view.state.numbers()), options, chosen, prompt, min(most, len(options)))
 
 
 def _fighters(verb: str, fighters: list[Fighter]) -> dict[int, str]:

@@ -12,7 +12,7 @@ from rules import Combatant, Does, HouseRules, Power, Style, Trait
 # In seconds: from what length a time is rounded, and to what.
 _GRAINS = ((86_400, 3600), (3600, 300))
 # A phone may make a dash of the hyphen.
-_SPAN = re.compile(r"(?:(?P<kind>.+?) )??(?P<first>[1-9][0-9]{0,3})(?: ?[-‐‑‒–—−] ?(?P<last>[0-9]{1,4}))?")
+_SPAN = re.compile(r"(?:(?P<kind>.+?) )??(?P<first>0|[1-9][0-9]{0,3})(?: ?[-‐‑‒–—−] ?(?P<last>[0-9]{1,4}))?")
 
 
 def tally(house: HouseRules, swings: int) -> str:

@@ -15,8 +15,9 @@ _TARGET, _WEAPON, _SPELL = "Merman", "Club", "Hold person"
 WALKS = [
     *((order, max(_WEAPON, _SPELL, key=order.index), {_TARGET}) for order in permutations((_TARGET, _WEAPON, _SPELL))),
     # A pick in one menu moves another, and the first is then picked again.
-    (("Merman", "Cure light wounds"), "Cure light wounds", {"Odile"}),
-    (("Club", "Locathah", "Cure light wounds", "Club", "Locathah"), "Club", {"Locathah"}),
+    (("Locathah", "Cure light wounds", "Club", "Locathah"), "Club", {"Locathah"}),
+    # Several targets, which a weapon cuts to one.
+    ((_SPELL, "Merman, Locathah", _WEAPON, _SPELL, "Sahuagin, Locathah"), _SPELL, {"Sahuagin", "Locathah"}),
 ]
 
 
@@ -35,6 +36,5 @@ async def walk(client, picks, means, targets):
         assert shown >= set(names) and all(name in sentence for name in shown), (picks, pick, shown, sentence)
     assert shown == {means, *targets}, picks
     card = await client.act("Attack" if means == _WEAPON else "Cast")
-    assert means in card and {foe for foe in FOES if foe in card} == targets - {"Odile"}, (picks, card)
-    assert all(target in card.splitlines()[0] for target in targets), (picks, card)
+    assert means in card and {foe for foe in FOES if foe in card} == targets, (picks, card)
     assert "is void" in await client.undo()

@@ -10,13 +10,14 @@ import discord
 
 from bot import names
 from bot.errors import Refusal
+from bot.models.phrases import spelled_out
 from bot.offline import screen, typed_commands
 from bot.offline.server import NotPossible, Result, Server
 
 HELP = """\
   /attack ac:3 die:15     any slash command; /help says where to start
   press Again             the latest button whose label starts so
-  pick Shark              an option in the latest menu
+  pick Shark              an option in the latest menu; several targets of a spell take commas
   paste Garth 11\\nMage 3  fill in the box that /dm import opens
   as DM                   speak as DM, Player1, Player2 or Player3
   in the-wreck            move to the other channel; in the-reef comes back
@@ -86,8 +87,15 @@ class Prompt:
         for message in reversed(self._visible()):
             menus = [control for control in screen.controls(message) if isinstance(control, discord.SelectMenu)]
             if options := {option.label: (menu, option) for menu in menus for option in menu.options}:
-                menu, option = names.require_one(label, options, "option")
-                return await self.speaker.select(message, [option.value], custom_id=menu.custom_id)
+                several = {text: pair for text, pair in options.items() if pair[0].max_values > 1}
+                if several and not names.matching(label, options) and len(parts := spelled_out(label)) > 1:
+                    picked = [names.require_one(part, several, "target") for part in parts]
+                else:
+                    picked = [names.require_one(label, options, "option")]
+                menu, values = picked[0][0], list(dict.fromkeys(option.value for _, option in picked))
+                if len(values) > menu.max_values:
+                    raise Refusal(f"That menu takes up to {menu.max_values}.")
+                return await self.speaker.select(message, values, custom_id=menu.custom_id)
         raise Refusal("There is no menu to pick from. In a fight, press My turn.")
 
     async def _paste(self, text: str) -> Result:

@@ -39,7 +39,13 @@ class Page:
     async def pick(self, names):
         menu = self._panel.locator(".preview-select").filter(has_text=names[0])
         await menu.get_by_role("combobox").click()
-        await self._tap(menu.get_by_role("option", name=names[0]))
+        if await menu.get_attribute("data-maximum") == "1":
+            await self._tap(menu.get_by_role("option", name=names[0]))
+            return
+        ticked = {bare(label) for label in await menu.locator(".select-chip-label").all_inner_texts()}
+        for name in sorted(ticked ^ set(names)):
+            await menu.get_by_role("option", name=name).click()
+        await self._tap(menu.get_by_role("button", name="Apply"))
 
     async def shown(self):
         labels = await self._panel.locator(".select-value-label, .select-chip-label").all_inner_texts()

@@ -54,9 +54,13 @@ async def test_only_the_dm_kills_and_raises(table, ann, dm):
 
 async def test_on_a_foe_it_slays(table, dm):
     assert "No foes are left" in await dm("/effect add name:Dead on:Shark")
-    await dm.refused("/effect remove name:Dead on:Shark", "/heal")
-    await dm("/dm undo")
     assert await table.stored("Shark", "wounds") == 0
+    assert "Shark rejoins the fight" in await dm("/effect remove name:Dead on:Shark")
+    await dm("/dm undo")
+    await dm("/heal amount:3 on:Shark")
+    assert await table.stored("Shark", "wounds") == 17
+    await dm("/damage amount:3 on:Shark")
+    await dm.refused("/effect remove name:Dead on:Shark", "/heal")
 
 
 async def test_the_dead_do_nothing_and_nothing_is_done_to_them(table, ann, bob, dm):

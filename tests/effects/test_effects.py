@@ -172,8 +172,8 @@ async def test_a_spell_from_before_the_upgrade_stays_a_plain_clock(tmp_path):
         assert "cannot act" not in await table.dm("/attack character:Shark target:Garth", 1)
 
 
-async def test_a_player_cannot_take_over_or_shorten_anothers_effect(ann, dm):
+async def test_a_player_cannot_shorten_anothers_effect(ann, dm):
     await dm("/effect add name:Netted on:Garth")
     await dm("/effect add name:Invisibility on:Garth rounds:9")
-    for line in ("/effect add name:Netted", "/effect add name:Netted rounds:1", "/effect add name:Invisible rounds:1"):
+    for line in ("/effect add name:Netted rounds:1", "/effect add name:Invisible rounds:1"):
         await ann.refused(line, "stays as it is")

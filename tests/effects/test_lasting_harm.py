@@ -45,12 +45,14 @@ async def test_a_player_deals_no_damage_by_an_effect_and_takes_over_no_afflictio
     await ann.refused("/effect add name:Bleeding on:Vladimir", "their own player")
     await dm.refused("/effect add name:Poisond on:Garth each_round:1", "Did you mean Poisoned")
     await dm("/effect add name:Poisoned on:Garth")
-    await ann.refused("/effect add name:Poisoned", "stays as it is")
+    await ann("/effect add name:Poisoned")
+    await ann.refused("/effect remove name:Poisoned", "Only the DM")
 
 
 async def test_free_action_keeps_off_a_players_hold_but_not_the_dms(table, ann, dm):
     await ann("/effect add name:Free action")
     await ann.refused("/effect add name:Held", "Garth is immune to Held, so it does nothing")
+    await dm("/character lend character:Vladimir", player=ann.member)
     slowed = await ann("/effect add name:Slow on:party")
     assert slowed.headline == "Slow is on Vladimir" and "Garth is immune" in slowed
     assert "the DM's word overrides" in await dm("/effect add name:Held on:Garth")

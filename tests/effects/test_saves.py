@@ -74,8 +74,8 @@ async def test_healing_reports_what_was_really_healed(table, ann, dm, fight):
         ("ann", "/save kind:poison die:21", "from 1 to 20"),
         ("dm", "/save kind:poison", "Who saves?"),
         ("dm", "/save kind:poison character:party die:5", "one d20 for one save"),
-        ("dm", "/save kind:poison character:Dan", "no saving throws yet"),
-        ("dm", "/damage amount:5 on:party save:spell", "no saving throws yet"),
+        ("dm", "/save kind:poison character:Blob", "no saving throws yet"),
+        ("dm", "/damage amount:5 on:foes save:spell", "no saving throws yet"),
         ("ann", "/damage amount:5 on:Vladimir", "Only the DM, or their own player"),
         ("dm", "/damage amount:lots on:Garth", "amount: That is not a roll"),
         ("dm", "/damage amount:-4 on:Garth", "between 1 and 9999"),
@@ -86,5 +86,13 @@ async def test_healing_reports_what_was_really_healed(table, ann, dm, fight):
     ],
 )
 async def test_bad_saves_damage_and_healing(table, fight, who, line, saying):
-    await table.cy("/character add name:Dan thac0:20")
+    await table.dm("/fight add creature:Blob ac:9 hp:5")
     await getattr(table, who).refused(line, saying)
+
+
+@pytest.mark.parametrize(("thac0", "level"), [(14, 7), (20, 1), (-5, 17)])
+async def test_one_with_no_class_saves_as_the_lowest_warrior_of_their_thac0(dm, thac0, level):
+    await dm(f"/character add name:Dan thac0:{thac0}")
+    await dm(f"/character add name:Fay class:fighter level:{level}")
+    dan, fay = [await dm(f"/save kind:poison character:{name}", 1) for name in ("Dan", "Fay")]
+    assert dan.text.splitlines()[1] == fay.text.splitlines()[1] and "saves on" in dan

@@ -124,3 +124,11 @@ def test_there_is_an_id_of_every_route_that_the_release_posted():
         "depth up down attack cast paste apply move resume export erase forget rehearse try start wander answer kind"
     )
     assert {control["id"].split("@")[0].split(":")[1] for control in CONTROLS.values()} == set(routes.split())
+
+
+@pytest.mark.parametrize(
+    ("action", "saying"), [("grab", "Any damage that it did to Garth"), ("blow", "Any damage that it did to Danica")]
+)
+async def test_a_correction_of_what_has_no_causes_says_what_is_left_for_the_dm(reef, action, saying):
+    assert saying in await reef.dm(f"/dm undo roll:{RELEASE['numbers'][action]}")
+    assert ("Grabbed on Garth" if action == "grab" else "Bleeding on Danica") not in await reef.dm("/effect list")

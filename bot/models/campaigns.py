@@ -4,9 +4,7 @@ from dataclasses import dataclass
 from typing import Annotated, NamedTuple
 
 from bot.models.actions import Action
-from bot.models.attacks import Share
-from bot.models.characters import Character, Progress
-from bot.models.effects import RunningEffect
+from bot.models.characters import Character
 from bot.models.option_types import DiscordId, Name, Option, Reason, Request, between
 
 
@@ -37,30 +35,6 @@ class HistoryPage:
     has_newer: bool
     consequences: dict[int, list[str]]
     """By action, what effects did in it."""
-
-
-@dataclass(frozen=True)
-class RecapLine:
-    progress: Progress
-    share: Share
-    steps: int
-    experience: int | None = None
-    """None where the campaign gives none, or they neither attacked nor were attacked."""
-    dead: bool = False
-
-
-@dataclass(frozen=True)
-class Recap:
-    lines: list[RecapLine]
-    effects: list[RunningEffect]
-    hours: int | None
-    """How far back it was asked to go."""
-    private: bool
-    """Only the DM posts one for the whole table."""
-    fought: bool = False
-    since: int | None = None
-    until: int | None = None
-    """When the evening ended, if it is over."""
 
 
 @dataclass(frozen=True)

@@ -175,7 +175,7 @@ _TRAIT_WORDS = {Trait.FREE_ACTION: "fights as on land", Trait.NO_DODGING: "canno
 def what_it_does(rule: rules.Effect) -> str:
     armour = f"AC {abs(rule.armour)} {'better' if rule.armour > 0 else 'worse'}"
     figures = [(rule.hit, f"{rule.hit:+d} to hit"), (rule.damage, f"{rule.damage:+d} damage")]
-    figures += [(rule.base_ac is not None, f"AC {rule.base_ac} before Dexterity if that is better")]
+    figures += [(rule.base_ac is not None, "stands in for worse armour")]
     figures += [(rule.armour, armour), (rule.saves, f"{rule.saves:+d} to saves")]
     traits = [_TRAIT_WORDS.get(trait, trait.value) for trait in rule.traits]
     return ", ".join([*(words for figure, words in figures if figure), *traits]) or "changes no roll"

@@ -222,6 +222,8 @@ async def test_a_group_turns_on_the_rear_when_the_last_of_the_front_falls(table,
 
 async def test_a_command_still_costs_a_turn_when_the_last_tap_of_the_round_before_is_made_again(table, dm, add):
     await add("Shark", "none", 1, hd="1")
+    await dm("/fight edit creature:Garth initiative:30")
+    await dm("/fight edit creature:Odile initiative:29")
     call = await turns(dm, 2)
     tap = await dm.press(call, "Attack Garth", 1)
     await dm("/cast spell:Command character:Odile on:Shark")

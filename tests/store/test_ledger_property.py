@@ -28,6 +28,7 @@ POWERS = (
     "hit: save spell or 1d4 damage; hit: save poison +6 or die; needs +1; "
     "Steam (action): save poison or die in 1 round",
 )
+LINGERING = ("hit: Grabbed 3d6", "hit: save poison -9 or die in 1 round", "hit: save spell -9 or 25 damage")
 
 
 def attacks_in(payload, summary):
@@ -39,8 +40,8 @@ def attacks_in(payload, summary):
         )
         announced = re.search(r" for (\d+)$", summary)
         dealt = summed if "rolls" in payload else int(announced[1]) if announced else 0
-        unannounced = ("damage", "killed") if "rolls" in payload else ("killed",)
-        dealt += sum(e["amount"] for s in roll["strikes"] for e in s["events"] if e["what"] in unannounced)
+        if "rolls" in payload:
+            dealt += sum(e["amount"] for s in roll["strikes"] for e in s["events"] if e["what"] == "damage")
         yield roll["aim"]["target_id"], dealt, roll["attacker_id"], sum(strike["earned"] for strike in roll["strikes"])
 
 
@@ -154,6 +155,53 @@ class Campaign(RuleBasedStateMachine):
     @rule(back=how_far_back)
     def redo(self, back):
         self.say(f"/dm redo roll:{self.recent(back, 'kind = ' + repr('undo'))}")
+
+    def records(self, kind):
+        return [json.loads(data) for (data,) in self.sql(f"SELECT data FROM records WHERE kind = '{kind}'")]
+
+    def condition_of(self, victim):
+        (who,) = (who for who in self.records("character") if who["id"] == victim)
+        borne = {effect["name"] for effect in self.records("effect") if effect["bearer"] == victim and effect["active"]}
+        return who["wounds"], who["dead"], borne
+
+    @rule(
+        powers=st.sampled_from(LINGERING),
+        victim=characters,
+        dying=st.sampled_from(["bleed", "dm"]),
+        turns=st.integers(0, 9),
+    )
+    def a_hit_that_lingers(self, powers, victim, dying, turns):
+        self.wait(self.table.dm("/fight edit creature:foes", powers=powers))
+        self.say(f"/dm setup dying:{dying}")
+        self.say(f"/attack character:Eel 2 target:{victim} die:20")
+        for _ in range(turns):
+            self.say("/fight next")
+        self.a_miss_leaves_its_victim_as_an_undo_would(0)
+
+    @rule(back=how_far_back)
+    def a_miss_leaves_its_victim_as_an_undo_would(self, back):
+        """A hit that opened the next turn is left out, since only its undo takes that turn back."""
+        hits = self.sql("""SELECT number, json_extract(payload, '$.aim.target_id') FROM actions AS a
+                           WHERE kind = 'attack' AND voided_by IS NULL AND summary LIKE 'Eel _ hits %'
+                           AND json_extract(payload, '$.target.kind') = 'character'
+                           AND NOT json_extract(payload, '$.target.helpless')
+                           AND NOT EXISTS (SELECT 1 FROM entries WHERE action = a.number AND follow_on)
+                           ORDER BY number DESC""")
+        if not hits:
+            return
+        number, victim = hits[back % len(hits)]
+        as_hit = self.condition_of(victim)
+        assert "is void" in self.say(f"/dm undo roll:{number}")
+        as_undone = self.condition_of(victim)
+        if "stands again" in self.say(f"/dm redo roll:{number}"):
+            assert self.condition_of(victim) == as_hit
+            assert " misses " in self.say(f"/dm fix roll:{number} bonus:-50").headline
+            assert self.condition_of(victim) == as_undone
+
+    @invariant()
+    def nobody_bleeds_above_0_hit_points(self):
+        bleeding = {each["bearer"] for each in self.records("effect") if each["active"] and each["name"] == "Bleeding"}
+        assert [who for who in self.records("character") if who["id"] in bleeding and who["wounds"] < who["hp"]] == []
 
     def running_fight(self):
         fights = self.sql("SELECT data FROM records WHERE kind = 'fight' AND listed")

@@ -249,8 +249,9 @@ async def test_a_spell_is_not_spent_on_the_dead(bob, dm):
 
 
 async def test_a_new_name_that_is_like_a_known_one_is_pointed_out(dm):
-    assert "If you meant Bless" in await dm("/effect add name:Blses on:Garth hit:1")
-    assert "If you meant" not in await dm("/effect add name:Ink on:Garth hit:1")
+    for answer, headline in (("Bless", "Bless is on Garth"), ("A new effect", "Blses is on Garth")):
+        assert (await dm.press(await dm("/effect add name:Blses on:Garth hit:1"), answer)).headline == headline
+    assert "Ink is on Garth" in await dm("/effect add name:Ink on:Garth hit:1")
     assert "If you meant Garth" in await dm.upload("name,class,level\nGatrh,fighter,7")
     assert "If you meant" not in await dm.upload("name,class,level\nGatrh,fighter,7\nGarth,fighter,7\nPip,thief,1")
 

@@ -4,7 +4,7 @@ from bot.models.effects import BorneEffect
 from rules import Effect, Trait
 
 _TRAITS = {Trait.CANNOT_ACT, Trait.HELPLESS, Trait.NO_DODGING, Trait.HALF_ATTACKS}
-_AFFLICTIONS = {"Poisoned", "Diseased", "Weakened"}
+_AFFLICTIONS = {"Poisoned", "Diseased", "Weakened", "Bleeding"}
 
 
 def is_hindrance(rule: Effect) -> bool:

@@ -12,7 +12,8 @@ from tests.table import Answer, rehearse_briefly
 
 pytestmark = pytest.mark.usefixtures("nothing_is_logged_as_an_error")
 
-PIN = Pin("9094e7e", corrected={})
+# Danica had 8 hit points, which is all that the recap now counts.
+PIN = Pin("9094e7e", corrected={}, dropped=[" and took 12"])
 RELEASE = PIN.record
 CONTROLS = RELEASE["controls"]
 

@@ -15,6 +15,7 @@ from bot.models.effects import BorneEffect, EffectRequest, KnownEffect
 from bot.models.events import What
 from bot.models.fights import Fighter
 from bot.models.phrases import duration
+from bot.models.questions import TwoReadings
 from rules import Spell, SpellKind, Trait
 
 _NO_FIGURES = ("name", "on", "rounds", "turns", "duration", "each_round")
@@ -54,15 +55,18 @@ def _rule(table: Table, request: EffectRequest) -> tuple[rules.Effect, list[str]
         advice = own if permissions.is_dm(table) else "Only the DM can make a new one."
         return earlier or names.require_one(plain, known, "effect", advice), []
     permissions.require_dm(table, "give an effect its figures")
+    is_meant = earlier or exact or table.caller.answers.get("is_new")
+    if not is_meant and (close := names.near_misses(plain, known) or names.matching(plain, known)):
+        answers = {each: {"name": each} for each in close[:3]} | {"A new effect": {"is_new": True}}
+        raise TwoReadings(
+            f"Do these figures change an effect that I know, or is {names.quoted(name)} a new one?", answers
+        )
     rule = _as_typed(names.find_whole_name(name, known) or replace(earlier or rules.Effect(""), name=name), request)
     if rule == earlier:
         return rule, []
     kept = next((kept for kept in table.ledger.all(KnownEffect) if kept.rule.name == rule.name), None)
     (kept or table.remember(KnownEffect(rule=rule), "effects")).rule = rule
-    notes = [f"This campaign will remember {rule.name} with these figures."]
-    if not (earlier or exact) and (close := names.near_misses(plain, known) or names.matching(plain, known)):
-        notes.append(f"{rule.name} is a new effect. If you meant {' or '.join(close[:3])}, /dm undo takes it back.")
-    return rule, notes
+    return rule, [f"This campaign will remember {rule.name} with these figures."]
 
 
 def _headline(rule: rules.Effect, bearers: list[Fighter], seconds: int | None) -> str:

@@ -13,10 +13,8 @@ from bot.models.actions import ActionKind
 from bot.models.characters import Character
 from bot.models.effects import BorneEffect
 from bot.models.fights import Fighter
-from rules import Trait
+from bot.models.hindrances import is_hindrance
 
-_HINDRANCES = {Trait.CANNOT_ACT, Trait.HELPLESS, Trait.NO_DODGING, Trait.HALF_ATTACKS}
-_AFFLICTIONS = {"Poisoned", "Diseased", "Weakened", outcomes.BLEEDING}
 A_PLAYER = "A player"
 """Stands as the caster of what a player with no character puts on."""
 
@@ -49,8 +47,7 @@ def may_end(table: Table, effect: BorneEffect) -> bool:
 
 def require_may_hinder(table: Table, rule: rules.Effect, bearers: Iterable[Fighter]) -> None:
     """Refuses a player's hindrance on anyone of the party's side whom they do not play."""
-    worsens = min(rule.hit, rule.damage, rule.armour, rule.saves) < 0
-    if worsens or rule.name in _AFFLICTIONS or not _HINDRANCES.isdisjoint(rule.traits):
+    if is_hindrance(rule):
         for who in bearers:
             if not who.hostile and not permissions.controls(table, who):
                 raise Refusal(f"Only the DM, or their own player, can put {rule.name} on {who.name}.")

@@ -8,9 +8,10 @@ from bot.game import journal, name_lists, permissions, roster
 from bot.game.table import Table
 from bot.models.actions import Action, ActionKind, Visibility
 from bot.models.fights import Fighter
+from bot.models.questions import TwoReadings
 from bot.models.resolutions import Resolution, SaveRequest
 from bot.names import listed
-from rules import Cause, Modifier, SaveKind, wisdom_adjustment
+from rules import Cause, Modifier, Nature, SaveKind, wisdom_adjustment
 
 
 def why_no_save(who: Fighter) -> str:
@@ -32,10 +33,17 @@ def _savers(table: Table, request: SaveRequest) -> list[Fighter]:
     return savers
 
 
-def _wisdom_notes(savers: Sequence[Fighter]) -> tuple[str, ...]:
-    """/save does not say what it is against, so only the table can know whether Wisdom counts."""
+def _nature(table: Table, request: SaveRequest, savers: Sequence[Fighter]) -> Nature | None:
+    """Asks whether a save against a spell is against one of the mind, but only where someone's Wisdom would count."""
     wise = [f"{who.name} {bonus:+d}" for who in savers if (bonus := wisdom_adjustment(who.wisdom))]
-    return (f"Against hold, charm or command, add Wisdom: {listed(wise)}.",) if wise else ()
+    if request.kind != SaveKind.SPELL or request.bonus is not None or not wise:
+        return None
+    if "of_the_mind" not in table.caller.answers:
+        raise TwoReadings(
+            f"Is it against hold, charm or command? If so, Wisdom counts: {listed(wise)}.",
+            {"Hold, charm or command": {"of_the_mind": True}, "Another spell": {"of_the_mind": False}},
+        )
+    return Nature.CHARM if table.caller.answers["of_the_mind"] else None
 
 
 def save(table: Table, request: SaveRequest) -> Action:
@@ -46,10 +54,11 @@ def save(table: Table, request: SaveRequest) -> Action:
             raise Refusal("die is one d20 for one save. Name one character, or leave out die.")
     require_figures(table, savers)
     bonus = Modifier(request.bonus or 0, "situation", Cause.SITUATION)
-    throw = outcomes.SavingThrow(request.kind, modifiers=(bonus,), die=request.die)
+    throw = outcomes.SavingThrow(
+        request.kind, modifiers=(bonus,), die=request.die, nature=_nature(table, request, savers)
+    )
     results = tuple(outcomes.resolve(table, throw, who) for who in savers)
-    notes = _wisdom_notes(savers) if request.kind == SaveKind.SPELL and request.bonus is None else ()
-    resolution = Resolution(results, notes=notes, table_die=request.die is not None, natural20=table.setup.natural20)
+    resolution = Resolution(results, table_die=request.die is not None, natural20=table.setup.natural20)
     tally = f"{sum(result.saved for result in results)} of {len(results)} save against {request.kind}"
     return journal.log(
         table,

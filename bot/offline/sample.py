@@ -30,7 +30,7 @@ _COMMANDS = (
     "saves:10/12/11/12/13 player:Player3",
     "/character position character:Yoobiko place:dry",
     "/character add name:Odile class:cleric level:5 ac:5 hp:27 weapon:mace player:Player1",
-    "/cast spell:Water breathing turns:12 character:Vladimir on:party",
+    "/effect add name:Water breathing turns:12 on:party",
     "/fight add creature:4 sahuagin: AC 5; HD 2+2; hp 13, 12, 11, 9; #AT 1; D by weapon (trident) encounter:The reef",
     "/fight add creature:Sahuagin leader: AC 5; HD 3+3; hp 22; #AT 1; D by weapon (trident) encounter:The reef",
     "/fight add creature:Shark hp:16 encounter:The reef",

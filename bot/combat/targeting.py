@@ -76,12 +76,16 @@ def usual_target(scene: Scene, fight: Fight, who: Fighter) -> Fighter | None:
     return by_id.get(who.last_target) or by_id.get(attacker) or next(iter(others), None)
 
 
+def as_deep_as(aim: Aim, other: Aim) -> Aim:
+    return replace(aim, depth=other.depth, at_surface=other.at_surface)
+
+
 def with_weapon(who: Fighter, aim: Aim, key: str | None) -> Aim:
     """The same aim with another weapon. The water in the way is the same for every missile, so those keep it."""
     if key == aim.weapon:
         return aim
     changed, weapon = aim.with_weapon(key), who.weapon(key)
-    return replace(changed, depth=aim.depth) if weapon and weapon.ranged else changed
+    return as_deep_as(changed, aim) if weapon and weapon.ranged else changed
 
 
 def aim_by_habit(who: Fighter, target: Fighter, weapon: str | None = None, times: int = 1) -> Aim:
@@ -90,8 +94,8 @@ def aim_by_habit(who: Fighter, target: Fighter, weapon: str | None = None, times
     last = with_weapon(who, who.last_aim, key) if who.last_aim else None
     if last is None or (last.target_id != target.id and who.position != "dry"):
         return Aim(target.id, weapon=key, times=times)
-    both_dry = who.position == target.position == "dry"
-    return Aim(target.id, weapon=key, depth=0 if both_dry else last.depth, stab=last.stab, times=times)
+    aim = Aim(target.id, weapon=key, stab=last.stab, times=times)
+    return aim if who.position == target.position == "dry" else as_deep_as(aim, last)
 
 
 def shoots_into_water(scene: Scene, who: Fighter, aim: Aim) -> bool:
@@ -114,7 +118,7 @@ def within_reach(scene: Scene, who: Fighter, aims: Sequence[Aim]) -> list[Aim]:
 
 
 def needs_depth(scene: Scene, who: Fighter, aim: Aim) -> bool:
-    return not aim.depth and isinstance(who, Character) and shoots_into_water(scene, who, aim)
+    return not (aim.depth or aim.at_surface) and isinstance(who, Character) and shoots_into_water(scene, who, aim)
 
 
 def spread(preferences: Sequence[int | None], targets: Sequence[Fighter]) -> list[Fighter]:

@@ -68,6 +68,15 @@ class WeaponOdds:
     rate: Fraction
     in_hand: bool
 
+    @property
+    def a_round(self) -> Fraction:
+        """The damage to expect from all of a round's attacks."""
+        return self.now.damage * self.rate
+
+    @property
+    def a_round_adapted(self) -> Fraction:
+        return self.adapted.damage * self.rate
+
 
 @dataclass(frozen=True)
 class Matchup:
@@ -97,11 +106,11 @@ class Matchup:
 
     @property
     def best_now(self) -> WeaponOdds:
-        return max(self.weapons, key=lambda odds: (odds.now.damage, odds.adapted.damage, odds.now.hit))
+        return max(self.weapons, key=lambda odds: (odds.a_round, odds.a_round_adapted, odds.now.hit))
 
     @property
     def best_adapted(self) -> WeaponOdds:
-        return max(self.weapons, key=lambda odds: (odds.adapted.damage, odds.now.damage, odds.adapted.hit))
+        return max(self.weapons, key=lambda odds: (odds.a_round_adapted, odds.a_round, odds.adapted.hit))
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,9 @@ from bot.errors import Refusal
 Answers = Mapping[str, Any]
 Span = Literal["turn", "fight", "campaign"]
 
+UNARMOURED = (19, 20)
+"""An ascending AC is one of these less the descending one, depending on its publisher."""
+
 
 class TwoReadings(Refusal):
     """Any game function may raise this. It is shown in private, with a button for each of the `answers`.

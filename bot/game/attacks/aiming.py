@@ -15,8 +15,12 @@ from bot.models.attacks import Aim, AttackRequest
 from bot.models.characters import Character
 from bot.models.fights import Fight, Fighter
 from bot.models.foes import Foe
+from bot.models.questions import Span, TwoReadings
 from bot.names import Label
 from rules import Power, Weapon
+
+_DEPTHS = range(0, 100, 10)
+_NAMESAKES_OFFERED = 4
 
 
 def _needs_target(table: Table, fight: Fight | None, who: Fighter, problem: str) -> NeedsTarget:
@@ -55,6 +59,62 @@ def point_at(table: Table, fight: Fight | None, who: Fighter, target: str | None
         problem = f"There is no target called {names.quoted(typed)} here.{names.nearest(typed, present)}"
         raise _needs_target(table, fight, who, problem)
     return Aim(victim.id)
+
+
+def namesakes(table: Table, who: Fighter, label: str) -> list[Fighter]:
+    """Those of the other side whom a label might be taken to mean."""
+    side = targeting.opponents(table, table.fight, who)
+    present = [other.name for other in side]
+    alike = names.containing(label, present) or names.near_misses(label, present)
+    return [other for other in side if other.name in alike or names.is_name_of(label, other.name)]
+
+
+def _span(table: Table, request: AttackRequest) -> Span:
+    """A DM who names no attacker means whoever is up, so the answer must come within the turn."""
+    return "turn" if request.character is None and roster.acts_as_dm(table) else "fight"
+
+
+def require_plain_label(table: Table, who: Fighter, request: AttackRequest, aim: Aim) -> None:
+    """A label wounds nobody, so one that looks like somebody's name is asked about."""
+    if request.ac is None or not aim.label or names.in_quotation_marks(request.target):
+        return
+    if alike := namesakes(table, who, aim.label)[:_NAMESAKES_OFFERED]:
+        raise TwoReadings(
+            f"Nothing was rolled. A name that comes with an ac is only a label, and takes no wound. "
+            f"Do you mean {' or '.join(other.name for other in alike)}, whose AC I look up myself?",
+            {f"Attack {other.name}": {"target": other.name, "ac": None} for other in alike}
+            | {"Only a label": {"target": f'"{aim.label}"'}},
+            _span(table, request),
+        )
+
+
+def with_depth(table: Table, who: Fighter, aim: Aim, request: AttackRequest, *, any_target: bool = False) -> Aim:
+    """Gives a shot from out of the water its depth: as typed, as it was for their last shot, or as answered.
+
+    That shot must have been at the same target, unless `any_target` will do. Failing all three, it asks.
+    """
+    victim, last = table.fighter(aim.target_id), who.last_aim
+    if who.position != "dry":
+        return aim
+    if victim and victim.position == "dry":
+        return aim if request.depth else replace(aim, depth=0, at_surface=False)
+    if not (who.weapon(aim.weapon) or who.held_weapon).ranged:
+        return aim
+    if request.depth is not None:
+        return replace(aim, depth=request.depth, at_surface=not request.depth)
+    if aim.depth or aim.at_surface:
+        return aim
+    still_holds = last and (any_target or (last.target_id, last.label) == (aim.target_id, aim.label))
+    if last and still_holds and (last.depth or last.at_surface):
+        return targeting.as_deep_as(aim, last)
+    if (feet := table.caller.answers.get("feet")) is not None:
+        return replace(aim, depth=feet, at_surface=not feet)
+    raise TwoReadings(
+        f"{who.name} shoots from out of the water. How deep is {victim.name if victim else 'the target'}? "
+        "For another figure, give depth.",
+        {f"{feet} ft" if feet else "At the surface": {"feet": feet} for feet in _DEPTHS},
+        _span(table, request),
+    )
 
 
 def attacker_for(table: Table, request: AttackRequest, victim: Fighter | None) -> Fighter:

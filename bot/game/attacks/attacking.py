@@ -38,6 +38,8 @@ def _attack_one(table: Table, who: Fighter, request: AttackRequest, victim: Figh
             raise Refusal("die is one d20 for one strike. Leave out times, or leave out die.")
     aim, private = aiming.take_aim(table, who, request, victim), bool(request.private)
     aiming.require_possible(table, who, aim)
+    aiming.require_plain_label(table, who, request, aim)
+    aim = aiming.with_depth(table, who, aim, request)
     blow = attacks.attack(table, who, aim, reports.manner_of(table, request.die, private=private))
     return reports.log(table, blow, request.given(), private=private)
 
@@ -75,7 +77,9 @@ def _attack_together(
 
     def aim_at(who: Fighter, target: Fighter) -> Aim:
         aim = aiming.take_aim(table, who, request, target)
-        return replace(aim, depth=0) if who.position == target.position == "dry" else aim
+        if who.position == target.position == "dry":
+            return replace(aim, depth=0)
+        return aiming.with_depth(table, who, aim, request, any_target=True)
 
     manner = reports.manner_of(table, private=bool(request.private))
     if len(attackers) > 1:
@@ -132,5 +136,6 @@ def again(table: Table, card_id: int) -> Action:
     if earlier.attacker.in_water != figures.combatant(table, who).in_water:
         aim = aim.at_close_quarters()
     aiming.require_possible(table, who, aim)
+    aim = aiming.with_depth(table, who, aim, AttackRequest(character=who.name))
     blow = attacks.attack(table, who, aim, reports.manner_of(table, private=action.private))
     return reports.log(table, blow, private=action.private)

@@ -2,15 +2,14 @@
 
 from collections.abc import Collection
 
-from bot import names
-from bot.combat import targeting
 from bot.combat.attacks import Blow, Manner
 from bot.combat.volleys import Volley
 from bot.game import joining, journal, name_lists, permissions, roster
+from bot.game.attacks import aiming
 from bot.game.table import Table
 from bot.models.actions import Action, ActionKind, Visibility
 from bot.models.attacks import AttackRoll, KeptOption
-from bot.models.fights import Fight, Fighter, name_of_turn
+from bot.models.fights import Fighter, name_of_turn
 from bot.models.foes import Foe
 from bot.models.group_attacks import GroupAttack
 from rules import RuleSet
@@ -23,21 +22,18 @@ def manner_of(table: Table, die: int | None = None, *, private: bool = False) ->
     return Manner(die, uses_turn=not private, recalls=permissions.is_dm(table))
 
 
-def _namesakes(table: Table, fight: Fight | None, who: Fighter, label: str) -> list[Fighter]:
-    """Those of the other side whom a label might be taken to mean."""
-    side = [other for other in table.everyone(fight) if other.hostile != who.hostile]
-    present = [other.name for other in side]
-    alike = names.containing(label, present) or names.near_misses(label, present)
-    return [other for other in side if other.name in alike or names.is_name_of(label, other.name)]
-
-
 def notes_on_aim(table: Table, who: Fighter, roll: AttackRoll) -> list[str]:
+    """For a roll that a fix has pointed at another target."""
+    notes = []
+    if roll.aim.label and (alike := aiming.namesakes(table, who, roll.aim.label)):
+        notes.append("No wound was recorded, because a name that comes with an ac is only a label.")
+        notes.append(f"To attack {alike[0].name}, fix it with target:{alike[0].name} and no ac.")
+    return notes + _shortfalls(table, who, roll)
+
+
+def _shortfalls(table: Table, who: Fighter, roll: AttackRoll) -> list[str]:
     """What the card must say, because the attack does less than it may seem to."""
     notes, aim, weapon, in_water = [], roll.aim, roll.strikes[0].weapon, roll.attacker.in_water
-    if aim.label and (namesakes := _namesakes(table, table.fight, who, aim.label)):
-        notes.append("No wound was recorded, because a name that comes with an ac is only a label.")
-        if meant := next((other.name for other in namesakes if other.in_play), None):
-            notes.append(f"To attack {meant}, type /attack target:{meant}{roster.character_option(table, who)}")
     if not roll.attacker.foe and aim.weapon != weapon.name:
         notes.append(f"{who.name} carries no {weapon}, so that bonus is only for this target.")
     if aim.stab and in_water:
@@ -51,8 +47,6 @@ def notes_on_aim(table: Table, who: Fighter, roll: AttackRoll) -> list[str]:
     victim = table.fighter(aim.target_id)
     if isinstance(victim, Foe) and victim.ally and not who.hostile:
         notes.append(f"{victim.name} is an ally.")
-    if weapon.ranged and not in_water and not aim.depth and not (victim and victim.position == "dry"):
-        notes.append("No depth was given, so this shot crossed no water.")
     return notes
 
 
@@ -73,14 +67,12 @@ def _with_notes(table: Table, blow: Blow, typed: Collection[str] = _KEPT) -> Att
     as_before = [option for option in _KEPT if getattr(roll.aim, option) == getattr(blow.last_aim, option, None)]
     roll.kept_options = tuple(option for option in as_before if getattr(roll.aim, option) and option not in typed)
     roll.from_the_sheet = roll.strikes[0].weapon.name in who.own_weapons
-    roll.notes = (*roster.hindrance_notes(table, who), *notes_on_aim(table, who, roll), *_consequences(table, blow))
+    roll.notes = (*roster.hindrance_notes(table, who), *_shortfalls(table, who, roll), *_consequences(table, blow))
     return roll
 
 
 def _waterline_note(table: Table, blow: Blow) -> str | None:
-    aim, target = blow.roll.aim, table.fighter(blow.roll.aim.target_id)
-    if not aim.depth and targeting.shoots_into_water(table, blow.who, aim):
-        return "No depth was given, so the shots crossed no water. Give /attack a depth once, and it is kept."
+    target = table.fighter(blow.roll.aim.target_id)
     if target and blow.roll.melee and target.position != blow.who.position:
         where = "out of" if target.position == "dry" else "in"
         return f"{target.name} is {where} the water, and was taken to be within reach."

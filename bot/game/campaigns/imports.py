@@ -1,7 +1,9 @@
 """Bringing a party or a tally in."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple, NoReturn
 
@@ -14,10 +16,12 @@ from bot.game.characters import henchmen, sheets
 from bot.game.foe_kinds import FoeKinds
 from bot.game.roster import by_name
 from bot.game.table import Table
+from bot.models import limits
 from bot.models.actions import ActionKind, Done
 from bot.models.campaigns import Draft, ImportRequest
 from bot.models.characters import Character
 from bot.models.imports import ImportChange, PartyPreview
+from bot.models.questions import UNARMOURED, TwoReadings
 from bot.models.records import Operation
 from bot.spreadsheets import hit_points, marks, reading
 from bot.spreadsheets.faults import Faults
@@ -27,6 +31,7 @@ _MOST_FAULTS = 30
 """Of those found inside the transaction, where each may cost a search for the nearest name."""
 _MOST_DOUBTS, _ROWS_DOUBTED, _SLIP = 5, 100, 0.75
 _MOST_NOTES = 20
+_ASCENDING = re.compile(f"{marks.ASCENDING}([0-9]{{2}})")
 _GIVE_A_THAC0 = {"class", "level", "thac0"}
 
 
@@ -48,10 +53,40 @@ def _doubts(table: Table, rows: list[Row]) -> Iterator[str]:
             yield f"{name} would be a new character. If you meant {close[0]}, correct the name and import again."
 
 
+def _descending(row: Row, unarmoured: int) -> Row:
+    if row.sheet.ac is None:
+        return row
+    if (ac := unarmoured - row.sheet.ac) > limits.AC[1]:
+        raise Refusal(f"AC {row.sheet.ac}, in {row.where.in_a_sentence}, cannot be ascending. Correct the sheet.")
+    return replace(row, sheet=row.sheet.model_copy(update={"ac": ac}))
+
+
+def _require_descending(table: Table, rows: list[Row]) -> None:
+    before = {names.fold(character.name): character.ac for character in table.characters}
+    sheet_of = {row.sheet.name or "": row.sheet for row in rows}
+    high = [name for name, sheet in sheet_of.items() if sheets.doubts_ac(sheet.ac, before.get(names.fold(name)))]
+    if high and "unarmoured" not in table.caller.answers:
+        ac = sheet_of[high[0]].ac or 0
+        raise TwoReadings(
+            f"Nothing was imported. Armour class here descends from {limits.WORST_AC}, and {high[0]} has AC {ac}. "
+            "Is the column ascending? If so, all of it is converted in the same way.",
+            {f"Ascending: {ac} is AC {base - ac}": {"unarmoured": base} for base in UNARMOURED}
+            | {"Keep them as they are": {"unarmoured": None}},
+            "campaign",
+        )
+
+
 def parse(table: Table, text: str) -> Parsed:
     """A long read. Matching thousands of names takes seconds, which other servers must not wait for."""
     carried = {names.fold(character.name): character.weapons for character in table.characters}
-    party, kinds = reading.read_party(text, carried.keys(), people.Directory(table).person_called), FoeKinds(table)
+    # The answer goes into the text, which is all that Apply has.
+    if unarmoured := table.caller.answers.get("unarmoured"):
+        text = f"{marks.ASCENDING}{unarmoured}{text}"
+    ascending, kinds = _ASCENDING.match(text), FoeKinds(table)
+    cells = text[ascending.end() :] if ascending else text
+    party = reading.read_party(cells, carried.keys(), people.Directory(table).person_called)
+    if ascending:
+        party = party._replace(rows=[_descending(row, int(ascending[1])) for row in party.rows])
     lists = [Lists(table, kinds, row, carried.get(names.fold(row.sheet.name or ""), ())) for row in party.rows]
     return Parsed(text, party, lists, list(islice(_doubts(table, party.rows), _MOST_DOUBTS)))
 
@@ -174,6 +209,7 @@ def preview(table: Table, parsed: Parsed, request: ImportRequest) -> PartyPrevie
     text, notes = marks.DRAFT + parsed.text, [*parsed.doubts, *parsed.party.notes, *islice(on_lists, _MOST_NOTES)]
     with table.campaign.trial() as copy:
         changes, on_henchmen = _take_in(Table(copy, table.caller, table.dice), parsed)
+    _require_descending(table, parsed.party.rows)
     if changes:
         draft = Draft(text, request.reason, import_changes.in_full(changes))
         table.campaign.save_draft(table.caller.interaction_id, draft)

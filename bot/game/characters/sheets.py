@@ -14,6 +14,7 @@ from bot.models.actions import ActionKind, Done
 from bot.models.characters import Character, Player, Sheet, SheetEdit, Status
 from bot.models.fights import Fighter
 from bot.models.phrases import changed
+from bot.models.questions import UNARMOURED, TwoReadings
 from bot.models.records import Operation
 from bot.spreadsheets.party_csv import sheet_cells
 from rules import CLASSES
@@ -138,11 +139,27 @@ def _notes_on(table: Table, character: Character, sheet: Sheet) -> list[str]:
     return notes
 
 
+def doubts_ac(ac: int | None, before: int | None) -> bool:
+    """Whether it may be ascending. One that the sheet has already was asked about when it came."""
+    return ac is not None and ac > limits.WORST_AC and ac != before
+
+
+def _require_descending(table: Table, name: str, ac: int | None, before: int | None = None) -> None:
+    if ac and doubts_ac(ac, before) and "ac_as_typed" not in table.caller.answers:
+        raise TwoReadings(
+            f"Nothing was changed. Armour class here descends from {limits.WORST_AC}. "
+            f"If {name}'s AC {ac} is ascending, which descending AC does it stand for? Games count from 9 or from 10.",
+            {f"AC {base - ac}": {"ac": base - ac} for base in UNARMOURED} | {f"Keep AC {ac}": {"ac_as_typed": True}},
+            "campaign",
+        )
+
+
 def add(table: Table, request: Sheet) -> Status:
     _check_dm_options(table, request)
     master = _master(table, request)
     character = create(table, request, master.player if master else table.caller.user_id)
     on_weapons = _outfit(table, character, request, master)
+    _require_descending(table, character.name, request.ac)
     joining.join_nearby(table, character)
     tally = f" with {names.counted(character.swings, 'swing')}" if character.swings else ""
     journal.log(table, ActionKind.CHARACTER, f"{character.name} joins the party{tally}", [character])
@@ -157,6 +174,7 @@ def edit(table: Table, name: str, request: SheetEdit) -> Done:
     player_before = character.player
     if request.clear in request.given():
         raise Refusal(f"That both sets {request.clear} and clears it. Give one or the other.")
+    _require_descending(table, character.name, request.ac, character.ac)
     if request.clear:
         character.update({request.clear: getattr(Character, request.clear)})
     change(table, character, request)

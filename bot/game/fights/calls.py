@@ -38,7 +38,10 @@ def _face_needed(attack: Attack) -> int:
 
 def _hopeless_weapon(table: Table, who: Character, victim: Fighter) -> HopelessWeapon | None:
     usual = targeting.aim_by_habit(who, victim)
-    easiest = replace(planning.target_of(table, usual), ac=ArmourClass(WORST_AC))
+    # All can read the call, so it uses only what they know. Of that, only a second bonus bears on hitting.
+    has_bonus = any(weapon.against for weapon in odds.usable_weapons(table, who))
+    rolls = odds.rolls_in_the_open(table, who, victim.id) if has_bonus else []
+    easiest = replace(odds.as_players_know(usual, planning.target_of(table, usual), rolls), ac=ArmourClass(WORST_AC))
     held = planning.plan(table, who, usual, easiest).attack_with(planning.strikes_of(who, usual)[0])
     if rules.judge(held, 20).hit:
         return None

@@ -12,9 +12,11 @@ from bot.models.actions import ActionKind, Visibility
 from bot.models.encounters import PREPARED, Encounter, FoeGroup, Prepared, PreparedGroup, find_encounter, gathered
 from bot.models.fights import Fight
 from bot.models.foes import Foe
+from bot.models.questions import TwoReadings
 from bot.names import containing, fold, is_name_of, listed, quoted, require_one
 
 _ALIKE = 0.75
+_OFFERED = 4
 
 
 def waiting(table: Table) -> dict[str, Encounter]:
@@ -64,6 +66,16 @@ def require_not_mistyped(table: Table, name: str | None) -> None:
         )
 
 
+def require_new_on_purpose(table: Table, name: str) -> None:
+    """A slip in its name would split one encounter in two."""
+    if (close := _near_misses(table, name)[:_OFFERED]) and "new_encounter" not in table.caller.answers:
+        raise TwoReadings(
+            f"Nothing was added. Do they join {' or '.join(close)}, or is {quoted(name)} a new encounter?",
+            {f"Join {other}": {"encounter": other} for other in close} | {"A new encounter": {"new_encounter": True}},
+            "campaign",
+        )
+
+
 def use_up(table: Table, fight: Fight, encounter: Encounter) -> list[Foe]:
     foes = []
     for group in encounter.groups:
@@ -102,8 +114,6 @@ def _how_to_use(table: Table, name: str) -> str:
 def prepare(table: Table, name: str, group: FoeGroup, notes: list[str]) -> Prepared:
     encounter = find(table, name)
     require_room(table, encounter, group)
-    if close := _near_misses(table, name):
-        notes = [*notes, f"{name} is a new encounter. If you meant {' or '.join(close)}, use /dm undo."]
     name = encounter.name if encounter else name
     added = table.ledger.add(PreparedGroup(encounter=name, foes=group))
     journal.log(table, ActionKind.FIGHT, f"Prepared for {name}: {group.title}", visibility=Visibility.PRIVATE)

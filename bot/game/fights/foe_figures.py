@@ -15,7 +15,7 @@ from bot.models.questions import TwoReadings
 from bot.models.records import fields_of
 from bot.stat_lines.line import StatLine
 from bot.stat_lines.nil import Sort
-from rules import Dice, Does
+from rules import Dice, Does, RuleSet, Style, Use
 
 Figures = dict[str, Any]
 """By the field names of `FoeGroup`. A figure that is not known is left out."""
@@ -33,6 +33,7 @@ _WORDS = {
     "spells": "spell",
 }
 _OPTIONS_FOR = {"AC": "ac", "hit points": "hp or hd"}
+_STYLES = {"Sea creature": Style.SUPERIOR, "Amphibious": Style.UNDERWATER, "Land-dweller": Style.NONE}
 _NEW_CREATURE = "For a new creature give ac and hp, or ac and hd, and damage if it attacks."
 
 
@@ -160,22 +161,50 @@ def _unfinished(
     return Refusal(" ".join(filter(None, sentences)))
 
 
-def _which_ac(request: FoeRequest, line: StatLine, said: str) -> TwoReadings:
-    return TwoReadings(
-        f"Nothing was added. {said} Which descending AC does AC {line.ascending_ac} stand for?",
-        {f"AC {ac}": {"ac": ac} for ac in printed_figures.descending_acs(line)},
-        "campaign" if request.encounter else "fight",
+def _answer(table: Table, request: FoeRequest, key: str, question: str, answers: dict[str, Any]) -> Any:
+    """What was answered about these foes, or else it asks. A rehearsal may ask the same of its warm-up."""
+    key = f"{key} of {request.creature}"
+    if key in table.caller.answers:
+        return table.caller.answers[key]
+    buttons = {label: {key: answer} for label, answer in answers.items()}
+    raise TwoReadings(question, buttons, "campaign" if request.encounter else "fight")
+
+
+def _descending_ac(table: Table, request: FoeRequest, line: StatLine, said: str) -> Any:
+    question = f"Nothing was added. {said} Which descending AC does AC {line.ascending_ac} stand for?"
+    return _answer(table, request, "ac", question, {f"AC {ac}": ac for ac in printed_figures.descending_acs(line)})
+
+
+def _style(table: Table, request: FoeRequest, name: str, given: Figures, line: StatLine | None) -> Figures:
+    """That of a new creature, where drag makes it matter and nothing says that it is at home in the water."""
+    weapon = next((each for each in given.get("routine", ()) if each.use != Use.NATURAL), None)
+    if weapon is None or "style" in given or table.setup.rules == RuleSet.ADAPTATION:
+        return {}
+    if line and printed_figures.swims(line):
+        return {}
+    question = (
+        f"Nothing was added. How much at home in the water is {name}? A sea creature suffers no drag on its "
+        f"{weapon.name.lower()}, an amphibious one suffers half, and a land-dweller all of it."
     )
+    return {"style": Style(_answer(table, request, "style", question, _STYLES))}
 
 
-def _named(name: str, given: Figures, known: dict[str, KnownCreature], notes: list[str]) -> KnownCreature | None:
+def _named(
+    table: Table, request: FoeRequest, given: Figures, known: dict[str, KnownCreature], notes: list[str]
+) -> KnownCreature | None:
     """None for a new creature."""
+    name = request.creature
     if len(name) > limits.CHOICE_LENGTH:
         raise InvalidOption("creature", f"use 1 to {limits.NAME_LENGTH} characters for its name, or paste a stat line.")
     if (creature := names.find_whole_name(name, known)) is None and _lacking(given):
-        creature = names.require_one(name, known, "creature", f"{_NEW_CREATURE} {_missing(given)}")
-        taken = f"I took {names.quoted(name)} to mean {creature.name}."
-        notes.append(f"{taken} For a new creature of that name, undo this and give both ac and hp.")
+        advice = f"{_NEW_CREATURE} {_missing(given)}"
+        creature = names.require_one(name, known, "creature", advice)
+        # Part of a name with figures of its own is as likely to be a new creature that lacks one.
+        if given.keys() & {"ac", "hit_dice", "thac0", "routine"}:
+            question = f"Nothing was added. Does {names.quoted(name)} mean {creature.name}? {advice}"
+            _answer(table, request, "kind", question, {creature.name: True})
+        else:
+            notes.append(f"I took {names.quoted(name)} to mean {creature.name}.")
     return creature
 
 
@@ -229,16 +258,19 @@ def group_for(table: Table, request: FoeRequest, *, on_trial: bool = False) -> t
         given, name, notes = printed | typed, line.name, _reading(line, printed, typed)
         creature = _named_by(line, given, known)
         if creature is None and (lacking := _lacking(given)):
-            if lacking == ["AC"] and line.ascending_ac is not None and not on_trial:
-                raise _which_ac(request, line, " ".join(notes))
-            raise _unfinished(line, given, " ".join(notes), known, on_trial=on_trial)
-        figures = _completed_line(table, request, line, given, creature, notes)
+            if lacking != ["AC"] or line.ascending_ac is None:
+                raise _unfinished(line, given, " ".join(notes), known, on_trial=on_trial)
+            given["ac"] = _descending_ac(table, request, line, " ".join(notes))
     else:
         given, name, notes = typed, request.creature, []
-        creature = _named(name, given, known, notes)
-        figures = (_inherited(creature, given) if creature else {}) | given
+        creature = _named(table, request, given, known, notes)
     if creature is None:
         _require_new_name(table, name)
+        given |= _style(table, request, name, given, line)
+    if line:
+        figures = _completed_line(table, request, line, given, creature, notes)
+    else:
+        figures = (_inherited(creature, given) if creature else {}) | given
 
     if "routine" in given:
         figures["routine"] = foe_kinds.checked_routine(table, figures["routine"], notes)

@@ -83,11 +83,17 @@ def add(table: Table, request: FoeRequest) -> Secrets | Prepared:
     if fled and not request.given("creature"):
         raise _fled_or_fresh(table, fled[0])
     if request.encounter:
+        encounters.require_new_on_purpose(table, request.encounter)
         return encounters.prepare(table, request.encounter, *foe_figures.group_for(table, request))
     if (fight := table.fight) is None:
         raise Refusal(
             "There is no fight in this channel. Begin one with /fight start, "
             "or give encounter a name to prepare these foes in private."
+        )
+    if encounter and not request.given("creature"):
+        raise TwoReadings(
+            f"Nothing was added. {encounter.name} is both a prepared encounter and a creature. Which do you mean?",
+            {"The encounter": {"creature": encounter.name + PREPARED}, "One creature": {"count": 1}},
         )
     group, notes = foe_figures.group_for(table, request)
     if encounter:

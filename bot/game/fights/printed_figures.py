@@ -10,6 +10,7 @@ from bot.errors import InvalidOption
 from bot.game.table import Table
 from bot.models import classes, limits
 from bot.models.foes import KnownCreature, routine_words
+from bot.models.questions import UNARMOURED
 from bot.stat_lines.line import StatLine
 from bot.stat_lines.powers import read_phrases
 from rules import ClassLevel, Dice, Does, Power, Weapon, When
@@ -17,13 +18,19 @@ from rules import ClassLevel, Dice, Does, Power, Weapon, When
 Routine = tuple[Weapon, ...]
 
 _UNNAMED = re.compile(r"attack\b ?[0-9]*", re.IGNORECASE)
-_UNARMOURED = (19, 20)
-"""An ascending AC is one of these less the descending one, depending on its publisher."""
+_SWIMS = re.compile(
+    r"\b(?:mv|move|movement)\b.*(?://|(?<![a-z])sw(?:im\w*)?(?![a-z]))|^(?:sw|swim\w*)\b", re.IGNORECASE
+)
 
 
 def descending_acs(line: StatLine) -> list[int]:
     """What its ascending AC may stand for."""
-    return [] if line.ascending_ac is None else [base - line.ascending_ac for base in _UNARMOURED]
+    return [] if line.ascending_ac is None else [base - line.ascending_ac for base in UNARMOURED]
+
+
+def swims(line: StatLine) -> bool:
+    """Whether it has a swimming move, as in MV 6"//18" or MV 6, Sw 18."""
+    return any(map(_SWIMS.search, line.passed_over))
 
 
 def rolled_count(table: Table, dice: Dice, notes: list[str]) -> int:

@@ -1,12 +1,13 @@
 """Ending a turn, and playing a whole one with one tap."""
 
-from bot.combat import order, taps, targeting, turns
+from bot.combat import order, taps, targeting, turns, volleys
 from bot.errors import Refusal
 from bot.game import journal, name_lists, permissions, roster
 from bot.game.attacks import aiming, attacking, reports
 from bot.game.fights import current_fight
 from bot.game.table import Table
 from bot.models.actions import Action, ActionKind, Done
+from bot.models.attacks import AttackRequest
 from bot.models.fights import Fight, Fighter, is_up_sentence
 
 
@@ -58,6 +59,13 @@ def press_next(table: Table, fight_id: int, round_number: int, turn: int | None)
     return _end_turn(table, fight)
 
 
+def _settle_depth(table: Table, who: Fighter, target: Fighter) -> None:
+    """One tap aims by habit, so the depth of a first shot into the water is made their habit."""
+    usual = targeting.aim_by_habit(who, target)
+    if (aim := aiming.with_depth(table, who, usual, AttackRequest(), any_target=True)) != usual:
+        who.last_aim = aim
+
+
 def press_attack(table: Table, fight_id: int, round_number: int, turn: int, target_id: int) -> Action:
     """`target_id` is 0 for a group, whose members each choose their own."""
     fight = current_fight.fight_of_button(table, fight_id)
@@ -72,7 +80,11 @@ def press_attack(table: Table, fight_id: int, round_number: int, turn: int, targ
         raise Refusal("There is nobody left to attack. Press Next to end the turn.")
     if len(attackers) == 1:
         aiming.require_possible(table, attackers[0], targeting.aim_by_habit(attackers[0], target))
+        _settle_depth(table, attackers[0], target)
     else:
         targets = targeting.standing_opponents(table, fight, attackers[0])
         attacking.require_possible_together(table, attackers, targets, targeting.aim_by_habit)
-    return reports.log(table, taps.play_turn(table, fight, attackers, target, reports.manner_of(table)))
+        for who, victim in volleys.pair_off(table, attackers, targets):
+            _settle_depth(table, who, victim)
+    done = taps.play_turn(table, fight, attackers, target, reports.manner_of(table))
+    return reports.log(table, done, ["depth"] if table.caller.answers else [])

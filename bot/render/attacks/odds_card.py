@@ -30,7 +30,12 @@ def _heading(odds: WeaponOdds, *, in_hand: bool = False) -> str:
 
 def _headings(matchup: Matchup) -> list[str]:
     several = len(matchup.weapons) > 1
-    return [_heading(odds, in_hand=several and odds.in_hand) for odds in matchup.weapons]
+    headings = [_heading(odds, in_hand=several and odds.in_hand) for odds in matchup.weapons]
+    if len({odds.rate for odds in matchup.weapons}) == 1:
+        return headings
+    # The best weapon may then not be the one that does most in an attack.
+    rates = (f"{odds.rate} attack{'s' if odds.rate > 1 else ''} a round" for odds in matchup.weapons)
+    return [f"{heading} · {rate}" for heading, rate in zip(headings, rates, strict=True)]
 
 
 def _weapon(matchup: Matchup, odds: WeaponOdds) -> list[str]:
@@ -161,7 +166,7 @@ def _member(matchup: Matchup, threat: Fraction | None) -> list[str]:
     rows = [
         f"**{escape(matchup.progress.name)}** · {escape(str(odds.weapon))}",
         words.needs(matchup, odds),
-        f"Deals {words.decimal(odds.now.damage * odds.rate)} a round{takes}",
+        f"Deals {words.decimal(odds.a_round)} a round{takes}",
     ]
     if matchup.road and (adapted := words.within_limit(matchup, matchup.road.adapted)):
         rows.append(f"Fully adapted in about {counted(words.mean(adapted), words.roll_noun(matchup))}")
@@ -170,7 +175,7 @@ def _member(matchup: Matchup, threat: Fraction | None) -> list[str]:
 
 def _whole_party(view: PartyOdds) -> Reply:
     first = view.rows[0][0]
-    dealt = sum((matchup.weapons[0].now.damage * matchup.weapons[0].rate for matchup, _ in view.rows), Fraction())
+    dealt = sum((matchup.weapons[0].a_round for matchup, _ in view.rows), Fraction())
     summary = f"With all their attacks, the party deals **{words.decimal(dealt)}** a round."
     if view.hit_points and dealt:
         whose = "Its" if len(view.targets) == 1 else "Their"
@@ -178,8 +183,11 @@ def _whole_party(view: PartyOdds) -> Reply:
         summary += f" {whose} {words.decimal(view.hit_points)} hit points last about {rounds}."
     notes = list(dict.fromkeys(note for matchup, _ in view.rows for note in words.limit_note(matchup)))
     notes += _defences(first.plan.target)
-    if depth := first.plan.aim.depth:
-        notes.append(f"Every attack passes through {depth} ft of water.")
+    depths = {matchup.progress.name: matchup.plan.aim.depth for matchup, _ in view.rows}
+    for depth in sorted(set(depths.values()) - {0}):
+        shooters = [name for name in depths if depths[name] == depth]
+        whose = "" if len(shooters) == len(depths) else f" by {escape(listed(shooters))}"
+        notes.append(f"Every attack{whose} passes through {depth} ft of water.")
     footer = "Each uses their best weapon. Damage is an average that counts the misses."
     if any(threat is not None for _, threat in view.rows):
         footer += " What they take is from one foe that attacks only them."

@@ -64,6 +64,7 @@ def _attack_together(
         roster.require_able(table, who)
     if option := next((option for option in _FOR_ONE_ROLL if option in request.given()), None):
         raise Refusal(f"{option} is for one attacker and one target. Name one of each, or leave out {option}.")
+    picked = targets is None and request.target is None
     if targets is None and request.target is not None:
         targets = name_lists.find(table, request.target)
     elif targets is None and table.fight:
@@ -84,7 +85,7 @@ def _attack_together(
     manner = reports.manner_of(table, private=bool(request.private))
     if len(attackers) > 1:
         require_possible_together(table, attackers, targets, aim_at)
-        volley = volleys.together(table, attackers, targets, aim_at, manner)
+        volley = volleys.together(table, attackers, targets, aim_at, manner, picked)
     elif min(aiming.require_possible(table, attackers[0], aim_at(attackers[0], target)) for target in targets) == 1:
         raise Refusal(f"{attackers[0].name} has one strike, so name one target, or give times.")
     else:

@@ -72,7 +72,7 @@ def require_thac0(character: Character) -> None:
 
 def change(table: Table, character: Character, sheet: Sheet) -> None:
     if sheet.player is not None and sheet.player != character.player:
-        character.lent_to = None
+        armoury.end_loan(table, character)
     _set_classes(character, sheet)
     _set_spells(table, character, sheet)
     character.update(sheet.kept_as_typed("swings"))
@@ -237,10 +237,11 @@ def lend(table: Table, name: str, borrower: tuple[int, str] | None) -> Done:
     character = roster.find_character(table, name)
     permissions.require_ownership(table, character)
     if borrower and borrower[0] != character.player:
+        armoury.end_loan(table, character)
         character.lent_to = borrower[0]
         action = journal.log(table, ActionKind.CHARACTER, f"{character.name} is lent to {borrower[1]}", [character])
         return Done(action, [f"To take them back, type /character lend character:{character.name}"])
     if character.lent_to is None:
         raise Refusal(f"{character.name} is not lent to anyone. Name another player to lend them to.")
-    character.lent_to = None
+    armoury.end_loan(table, character)
     return Done(journal.log(table, ActionKind.CHARACTER, f"{character.name} is taken back", [character]))

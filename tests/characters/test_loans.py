@@ -1,0 +1,36 @@
+import pytest
+
+
+@pytest.fixture
+async def lent(ann):
+    await ann("/character lend character:Garth player:Player2")
+
+
+@pytest.mark.parametrize(
+    "ending",
+    [
+        "/character lend character:Garth",
+        "/character lend character:Garth player:Player3",
+        "/character edit character:Garth player:Player3",
+    ],
+)
+async def test_a_weapon_that_is_not_carried_goes_with_the_loan(lent, bob, dm, ending):
+    await bob("/attack character:Garth ac:5 weapon:halberd")
+    assert "Halberd" in await bob("/status character:Garth")
+    await dm(ending)
+    assert "Halberd" not in await dm("/status character:Garth")
+    assert "Trident · rolled" in await dm("/attack character:Garth")
+
+
+async def test_so_does_a_bonus_that_the_borrower_typed(lent, ann, bob):
+    await bob("/attack character:Garth ac:5 weapon:trident +5")
+    await ann("/character lend character:Garth")
+    assert "Trident · rolled" in await ann("/attack")
+
+
+async def test_the_owners_own_choice_comes_back(ann, bob):
+    await ann("/attack ac:5 weapon:spear")
+    await ann("/character lend character:Garth player:Player2")
+    await bob("/attack character:Garth ac:5 weapon:halberd")
+    await ann("/character lend character:Garth")
+    assert "Spear · rolled" in await ann("/attack")

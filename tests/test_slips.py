@@ -120,6 +120,7 @@ async def test_a_plural_is_understood_and_quotation_marks_make_a_label(table, bo
     ("typed", "spell"), [("Bles", "Bless"), ("Bles kind:combat", "Bless"), ("cure light", "Cure light wounds")]
 )
 async def test_the_start_of_a_spells_name_is_enough(table, ann, typed, spell):
+    await ann("/damage amount:1 on:me")
     assert (await ann(f"/cast spell:{typed}")).headline.startswith(f"Garth casts {spell} on")
     assert await table.sql("SELECT 1 FROM records WHERE kind = 'spell'") == []
 
@@ -213,7 +214,7 @@ async def test_a_slip_in_the_start_of_a_spells_name_is_not_a_new_spell(bob, type
 
 
 async def test_a_new_spell_may_share_a_word_with_known_ones(bob):
-    await bob.refused("/cast spell:Light", "put the name in quotation marks")
+    await bob.refused("/cast spell:Light bolt", "[A new spell]")
     await bob.refused("/cast spell:cure kind:combat", "could be")
     for name in ("Light", "Hold portal", "Cure disease", "Fire shield"):
         card = await bob(f"/cast spell:{name} kind:utility turns:6")
@@ -236,14 +237,15 @@ async def test_what_is_meant_for_somebody_is_never_a_label(bob, dm):
             await bob.refused(f"/cast spell:Bless on:{on}", saying)
             await dm.refused(dm("/effect add name:Bless", on=on), saying)
     for label in ("the door", "Garth's sword", "the door behind Garth", "all the doors", "rope and anchor"):
-        assert (await bob(f"/cast spell:Slow on:{label}")).headline == f"Vladimir casts Slow on {label}"
+        await bob.refused(f"/cast spell:Slow on:{label}", "quotation marks")
+        assert (await bob(f"/cast spell:Light on:{label}")).headline == f"Vladimir casts Light on {label}"
 
 
 async def test_a_spell_is_not_spent_on_the_dead(bob, dm):
     await dm("/damage amount:99 on:Shark")
     for spell in ("Hold person", "Magic missile", "Bless", "Power word, kill"):
         await bob.refused(f"/cast spell:{spell} on:Shark", "Shark is dead.")
-    assert not (await bob("/cast spell:Slow on:Shark, Garth")).private
+    assert not (await bob("/cast spell:Slow on:Shark, me")).private
     assert not (await bob("/cast spell:Animate dead kind:utility on:Shark")).private
     await dm("/cast spell:Cure light wounds level:1 on:Shark", 8)
 

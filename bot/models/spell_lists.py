@@ -75,7 +75,8 @@ def _like(typed: str, known: Collection[str], *, may_well_be_new: bool) -> list[
         slips = get_close_matches(names.fold(typed), _FOLDED_INDEX, cutoff=_SLIP_IN_THE_INDEX)
         close = [*(_FOLDED_INDEX[slip] for slip in slips), *names.near_misses(typed, known, _SLIP)]
     else:
-        close = [*names.containing(typed, INDEX), *names.near_misses(typed, dict.fromkeys((*known, *INDEX)), _ALIKE)]
+        own, others = (names.near_misses(typed, among, _ALIKE) for among in (known, INDEX))
+        close = [*names.containing(typed, INDEX), *own[:2], *others]
     return list(dict.fromkeys(close))
 
 

@@ -90,10 +90,12 @@ async def test_wisdom_adjusts_saves_against_hold_charm_and_command(ann, dm, caus
     assert ("+3 Wisdom" in card) == counts and "against spell" in card
 
 
-async def test_wisdom_counts_against_a_power_that_charms_and_a_bare_save_names_it(ann, dm):
+async def test_wisdom_counts_against_a_power_that_charms_and_a_bare_save_asks(ann, dm):
     await ann("/character edit character:Garth wisdom:4")
     await dm("/fight edit creature:Shark", powers="bite: save spell or charmed")
     assert "-2 Wisdom" in await dm.press(await dm("/attack character:Shark target:Garth", 20, 1, 14), "Why?")
-    bare = await ann("/save kind:spell", 13)
-    assert "Garth saves" in bare and "add Wisdom: Garth -2" in bare
+    for answer, verdict in (("Hold, charm or command", "Garth fails"), ("Another spell", "Garth saves")):
+        asked = await ann("/save kind:spell")
+        assert asked.private and "Wisdom counts: Garth -2" in asked
+        assert verdict in await ann.press(asked, answer, 13)
     assert "Wisdom" not in await ann("/save kind:poison")

@@ -346,7 +346,7 @@ async def test_a_turn_that_an_undo_moved_does_not_block_undoing_further(table, d
 
 async def test_a_spell_is_an_action_too_when_rerolling(table, bob, dm):
     await dm("/fight next")
-    await bob("/cast spell:magic missile")
+    await bob("/cast spell:magic missile on:Shark", 1, 1, 1)
     await bob("/fight ready weapon:dagger", 4)
     assert "Garth is up" in await bob("/fight next")
     assert "Round 2" in await dm("/fight next")

@@ -37,7 +37,7 @@ async def test_an_action_that_leaves_some_of_the_turn_or_is_out_of_order_carries
     assert "[Next]" not in await bob("/attack target:Shark", 1)
     await dm("/fight next")
     assert "[Next]" not in await ann("/attack target:Shark", 1)
-    assert "already attacked" in await ann("/cast spell:Shield")
+    assert "already attacked" in await ann("/cast spell:Shield level:1")
     assert "already cast a spell" in await ann("/attack", 1)
 
 

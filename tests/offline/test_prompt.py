@@ -56,6 +56,6 @@ async def test_a_spell_list_keeps_its_quotation_marks(dm, spells):
 @pytest.mark.parametrize("label", ["Combat", "combat:", "Combat 10-second", "[Combat: 10-second rounds]"])
 async def test_a_button_is_found_by_its_first_words_without_their_punctuation(table, ann, capsys, label):
     prompt = Prompt(table.server)
-    for line in ("as DM", "/cast spell:Bubble wall on:Garth rounds:4", f"press {label}"):
+    for line in ("as DM", "/cast spell:Blur on:Garth rounds:4", f"press {label}"):
         await prompt.run_line(line)
-    assert "casts Bubble" in capsys.readouterr().out
+    assert "casts Blur" in capsys.readouterr().out

@@ -1,11 +1,11 @@
 """/cast: who casts, whether they may, and on whom."""
 
 from bot import names
-from bot.combat import order, repertoire, spells, targeting, turns
+from bot.combat import effects, order, repertoire, spells, targeting, turns
 from bot.combat.spells import Cast, Casting
 from bot.errors import Refusal
 from bot.game import journal, name_lists, permissions, roster
-from bot.game.effects import death, saves, spell_notes, spellbook, wounds
+from bot.game.effects import death, rights, saves, spell_notes, spellbook, wounds
 from bot.game.effects.spellbook import KnownAs
 from bot.game.table import Table
 from bot.models import spell_lists
@@ -60,9 +60,17 @@ def _require_level(request: CastRequest, known: KnownAs, caster: Fighter | None,
         raise Refusal(f"{version.name} needs a level for {needs}{whose}. Add level to /cast.")
 
 
+def _require_may_hinder(table: Table, version: SpellVersion, targets: list[Fighter]) -> None:
+    if version.effect and version.harmful:
+        rights.require_may_hinder(table, effects.known(table)[version.effect], targets)
+
+
 def may_fall_on(table: Table, version: SpellVersion, who: Fighter) -> bool:
-    """Only the DM hinders another's character."""
-    return not (version.effect and version.harmful and isinstance(who, Character)) or permissions.controls(table, who)
+    try:
+        _require_may_hinder(table, version, [who])
+    except Refusal:
+        return False
+    return True
 
 
 def _require_in_reach(version: SpellVersion, level: int | None, caster: Fighter, targets: list[Fighter]) -> None:
@@ -78,9 +86,7 @@ def _require_in_reach(version: SpellVersion, level: int | None, caster: Fighter,
 
 def _require_targets(table: Table, version: SpellVersion, targets: list[Fighter]) -> None:
     death.require_no_dead_character(targets)
-    if others := [who for who in targets if not may_fall_on(table, version, who)]:
-        whom = name_lists.named_briefly(others)
-        raise Refusal(f"Only the DM can put {version.name} on another player's character. Leave out {whom}.")
+    _require_may_hinder(table, version, targets)
     if version.heals:
         wounds.require_may_heal(table, targets)
         if targets and not any(wounds.needs_healing(table, who) for who in targets):

@@ -105,12 +105,12 @@ async def test_one_question_covers_a_sheets_column(dm, label, acs):
         assert f"AC {ac}" in await dm(f"/status character:{name}")
 
 
-@pytest.mark.parametrize(("label", "dragged"), [("Sea creature", False), ("Amphibious", True), ("Land-dweller", True)])
-async def test_an_armed_new_creature_is_asked_its_style_once(fight, dm, label, dragged):
+@pytest.mark.parametrize(("label", "speed"), [("Sea creature", None), ("Amphibious", "-4"), ("Land-dweller", "-7")])
+async def test_an_armed_new_creature_is_asked_its_style_once(fight, dm, label, speed):
     await dm.press(await dm(DIVER), label, 1)
-    assert "Pirate diver 2" in await dm("/fight add creature:Pirate diver", 1)
-    why = await dm.press(await dm("/attack character:Pirate diver 2 target:Garth", 1), "Why?")
-    assert ("drag" in why.text.lower(), "underwater style" in why) == (dragged, label == "Amphibious")
+    second = await dm("/fight add creature:Pirate diver", 1)
+    assert "Pirate diver 2" in second
+    assert f"{speed} footman's mace speed" in second if speed else "mace speed" not in second
 
 
 @pytest.mark.parametrize("more", ['; MV 6"//12"', "; MV 6, Sw 12", "; Move 60 ft, swimming 120 ft", " style:none"])

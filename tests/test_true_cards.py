@@ -21,10 +21,10 @@ async def archer(fight, ann):
 
 
 async def test_odds_from_the_deck_leave_hand_weapons_out(archer, dm):
-    odds = await archer("/odds target:Shark")
+    odds = await archer.press(await archer("/odds target:Shark"), "At the surface")
     assert "only missiles reach into the water: Trident, Long sword." in odds and odds.text.count("Long sword") == 1
-    assert "in hand" not in odds and "No depth was given" in odds
-    assert "Garth · Short bow" in await dm("/odds target:Shark")
+    assert "in hand" not in odds and "ft of water" not in odds
+    assert "Garth · Short bow" in await dm.press(await dm("/odds target:Shark"), "10 ft")
 
 
 async def test_the_panel_keeps_the_depth_for_another_bow(table, archer):
@@ -64,7 +64,7 @@ async def test_what_is_about_to_end_comes_first_and_rings_fold_into_a_line(table
 
 
 async def test_a_foes_magic_weapon_shows_its_bonus(table, fight, dm):
-    await dm("/fight add creature:Baron ac:3 hp:30 thac0:12 damage:trident +2", 1)
+    await dm("/fight add creature:Baron ac:3 hp:30 thac0:12 style:superior damage:trident +2", 1)
     assert "trident +2 1d6+1" in await dm.press(table.tracker, "DM")
 
 

@@ -80,7 +80,7 @@ def _filled_in(fields: Fields, typed: Mapping[str, Any]) -> dict[str, Any]:
             values[name] = field.annotation(**_filled_in(field.annotation.model_fields, typed))
         elif (value := typed.get(name)) is not None:
             option = _option(field)
-            values[name] = parsed(name, option.read, value) if option.read else value
+            values[name] = parsed(name, option.read, value) if option.read and isinstance(value, str) else value
     return values
 
 

@@ -1,5 +1,6 @@
 """A command that waits for its typist to press a button. It is stored, so it outlives a restart."""
 
+import json
 from dataclasses import replace
 
 from pydantic import TypeAdapter
@@ -34,11 +35,22 @@ def ask(table: Table, doubt: TwoReadings, errand: Errand) -> Question:
     return Question(str(doubt), caller.interaction_id, list(doubt.answers))
 
 
+def _of_release_1_2(draft: Draft, draft_id: int, choice: int) -> Errand:
+    """It stored a whole request for each button, and in `shown` the fight's id. Only the asker could see them."""
+    options, fight_id = json.loads(draft.text)[choice], int(draft.shown.removeprefix("fight "))
+    name = "/cast" if "spell" in options else "/fight add"
+    if options.get("encounter"):
+        return Errand(name, options=options, first_question=draft_id)
+    return Errand(name, options=options, first_question=draft_id, holds_for="fight", asked_in=str(fight_id or ""))
+
+
 def answered(table: Table, draft_id: int, choice: int) -> Errand:
     """What a question's button stands for."""
     draft = table.campaign.draft(draft_id)
-    if draft is None or not draft.shown.startswith(QUESTION_FOR):
+    if draft is None:
         raise Refusal("That question is too old. Give the command again.")
+    if not draft.shown.startswith(QUESTION_FOR):
+        return _of_release_1_2(draft, draft_id, choice)
     if draft.shown != f"{QUESTION_FOR}{table.caller.user_id}":
         raise Refusal("That question was for someone else, and only they can answer it.")
     errand, answers = _STORED.validate_json(draft.text)

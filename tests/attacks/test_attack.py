@@ -191,7 +191,7 @@ async def test_a_label_that_is_only_part_of_a_name_is_not_sparring(ann, bob):
 
 async def test_credit_only_in_fights(table, ann, dm, fight):
     await dm("/dm setup credit:fights")
-    typed = await ann("/attack ac:3 target:Shark", 15)
+    typed = await ann.press(await ann("/attack ac:3 target:Shark"), "Only a label", 15)
     assert typed.headline == "Garth misses Shark" and "not a typed AC" in typed
     assert "learns" in await ann("/attack target:Shark", 15)
     assert await table.stored("Garth", "swings") == 1

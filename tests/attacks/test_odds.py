@@ -46,7 +46,7 @@ async def test_the_target_is_the_last_one_or_else_a_range(ann):
 async def test_a_shot_keeps_its_depth(bob):
     await bob("/character add name:Yoobiko thac0:12 weapon:long bow")
     await bob("/character position place:dry")
-    assert "Hits on 6+ (75%)" in await bob("/odds ac:6")
+    assert "Hits on 6+ (75%)" in await bob.press(await bob("/odds ac:6"), "At the surface")
     assert "through 30 ft of water\nHits on 9+ (60%)" in await bob("/odds ac:6 depth:30")
     await bob("/attack ac:6 depth:30", 1)
     odds = await bob("/odds")

@@ -29,6 +29,13 @@ def promised(odds, weapon):
     return [from_face(match and match[1]) for match in found]
 
 
+async def answered(person, line):
+    """A command, with 20 ft as the answer if it asks for a depth."""
+    if "How deep" in (first := await person(line)):
+        return await person.press(first, "20 ft")
+    return first
+
+
 async def rolled(table, line, faces, swings_to_adapt):
     hit, learned = set(), set()
     for face in faces:
@@ -78,12 +85,15 @@ async def test_odds_describe_the_attack_that_is_rolled(table, seed):
         await dm(f"/fight add creature:{name} ac:{ac} hp:900 reveal:{rng.choice(['true', 'false'])}")
     await ann("/attack target:Eel")
     for aim in every_kind_of_aim(rng):
-        await ann(f"/attack {aim} weapon:{rng.choice(carried)} bonus:{rng.randint(-3, 3)}")
+        await answered(ann, f"/attack {aim} weapon:{rng.choice(carried)} bonus:{rng.randint(-3, 3)}")
         await ann(f"/character position place:{rng.choice(['water', 'water', 'water', 'dry'])}")
         if rng.random() < 0.3:
             await ann(f"/fight ready weapon:{rng.choice(carried)}")
         options = rng.choice(["", "", "", "depth:10", every_kind_of_aim(rng)[0]])
         odds, other = await ann(f"/odds {options}"), rng.choice(carried)
+        if "How deep" in odds:
+            options += " depth:20"
+            odds = await ann(f"/odds {options}")
         assert odds.headline.startswith("Hero against"), odds
         first = f"/attack {options}"
         if "only missiles reach" in odds and " · in hand" not in odds:

@@ -65,8 +65,10 @@ async def test_me_is_the_caster_and_a_fragment_of_a_creature_is_pointed_out(ann,
     await dm("/fight add creature:Merman")
     assert (await ann("/cast spell:alter self rounds:2 on:me")).headline == "Garth casts Alter self on Garth"
     await dm.refused("/cast spell:alter self rounds:2 on:me", "Who is casting?")
-    added = await dm("/fight add creature:Guard ac:8")
-    assert 'I took "Guard" to mean Sahuagin guard' in added and "give both ac and hp" in added
+    asked = await dm("/fight add creature:Guard ac:8")
+    assert 'Does "Guard" mean Sahuagin guard?' in asked and "give ac and hp" in asked
+    assert "Sahuagin guard · AC 8" in await dm.press(asked, "Sahuagin guard")
+    assert 'I took "Guard" to mean Sahuagin guard' in await dm("/fight add creature:Guard")
     assert "I took" not in await dm("/fight add creature:sahuagin guard")
 
 
@@ -85,9 +87,10 @@ async def test_a_foe_is_never_taken_to_attack_its_own_side(dm, fight):
     await dm.refused("/attack target:Shark 2", "Who attacks Shark 2?")
 
 
-async def test_a_label_that_is_a_foes_name_says_that_it_wounds_nothing(table, ann, fight):
-    for line in ("/attack target:Shark ac:6", "/attack", "/attack target:Shark (AC 6)"):
-        assert "No wound was recorded" in await ann(line, 20, 1)
+async def test_a_label_that_is_a_foes_name_is_asked_about_once(table, ann, fight):
+    await ann.press(await ann("/attack target:Shark ac:6"), "Only a label", 20, 1)
+    for line in ("/attack", "/attack target:Shark (AC 6)"):
+        assert not (await ann(line, 20, 1)).private
     assert await table.stored("Shark", "wounds") == 0
     assert "No wound" not in await ann("/attack target:Shark", 20, 1) and await table.stored("Shark", "wounds") == 2
 
@@ -112,7 +115,6 @@ async def test_again_never_uses_a_dropped_weapon_or_an_old_depth(ann):
         (["/attack ac:3 depth:20"], "counts as a throw"),
         (["/attack ac:3 stab:true"], "stab does nothing in the water"),
         (["/character weapon weapon:short bow missile:false"], "missile:false does nothing"),
-        (["/character position place:dry", "/attack ac:3 weapon:daikyu"], "No depth was given"),
     ],
 )
 async def test_an_option_that_does_nothing_gets_a_note(ann, lines, note):
@@ -161,8 +163,9 @@ async def test_a_name_that_looks_like_a_mention_stays_text(table, bob, dm):
 
 
 async def test_a_slip_in_a_foes_name_is_pointed_out_even_with_an_ac(ann, dm, fight):
-    card = await ann("/attack target:Shrak ac:6", 20, 1)
-    assert "No wound was recorded" in card and "/attack target:Shark" in card
+    asked = await ann("/attack target:Shrak ac:6")
+    assert "Do you mean Shark" in asked
+    card = await ann.press(asked, "Only a label", 20, 1)
     await dm.refused(f"/dm fix roll:{card.number} target:Sharkk ac:9", "Did you mean Shark?")
     assert "Did you mean Shark?" in await dm("/cast spell:alter self rounds:1 on:Shrak")
 

@@ -58,8 +58,8 @@ async def test_reinforcements(dm):
 async def test_an_encounter_named_after_a_creature(dm):
     await dm("/fight add creature:Shark count:2 encounter:Barracuda")
     await dm("/fight start")
-    assert "still waiting" in await dm("/fight add creature:Barracuda")
-    assert "Shark 2" in await dm("/fight add creature:Barracuda (prepared)")
+    assert "still waiting" in await dm.press(await dm("/fight add creature:Barracuda"), "One creature")
+    assert "Shark 2" in await dm.press(await dm("/fight add creature:Barracuda"), "The encounter")
 
 
 async def test_one_group_can_be_undone_from_among_the_others(dm):

@@ -150,13 +150,13 @@ async def test_the_short_names_that_cards_print_can_be_typed(table, dm, patrol):
 
 
 async def test_depth_counts_only_against_those_in_the_water(ann, dm):
-    await dm("/fight add creature:Pirate count:2 ac:8 hp:9 thac0:19 damage:light crossbow place:dry", 10)
+    await dm("/fight add creature:Pirate count:2 ac:8 hp:9 thac0:19 damage:light crossbow place:dry style:superior", 10)
     await ann("/character position place:dry")
-    card = await dm("/attack character:pirates target:Garth, Vladimir", 1, 1)
-    assert "No depth was given" in card
+    card = await dm("/attack character:pirates target:Garth, Vladimir")
+    assert card.private and "How deep is Vladimir?" in card
     card = await dm("/attack character:pirates target:Garth, Vladimir depth:10", 1, 1)
     at_garth, _, at_vladimir = (await dm.press(card, "Why?")).text.partition("at Vladimir")
-    assert "No depth" not in card and "10 ft of water" not in at_garth and "10 ft of water" in at_vladimir
+    assert "10 ft of water" not in at_garth and "10 ft of water" in at_vladimir
 
 
 async def test_a_blow_across_the_waterline_is_pointed_out(ann, dm, patrol):

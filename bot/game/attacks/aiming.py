@@ -63,7 +63,7 @@ def point_at(table: Table, fight: Fight | None, who: Fighter, target: str | None
 
 def namesakes(table: Table, who: Fighter, label: str) -> list[Fighter]:
     """Those of the other side whom a label might be taken to mean."""
-    side = targeting.opponents(table, table.fight, who)
+    side = [other for other in table.everyone(table.fight) if other.hostile != who.hostile]
     present = [other.name for other in side]
     alike = names.containing(label, present) or names.near_misses(label, present)
     return [other for other in side if other.name in alike or names.is_name_of(label, other.name)]
@@ -78,11 +78,12 @@ def require_plain_label(table: Table, who: Fighter, request: AttackRequest, aim:
     """A label wounds nobody, so one that looks like somebody's name is asked about."""
     if request.ac is None or not aim.label or names.in_quotation_marks(request.target):
         return
-    if alike := namesakes(table, who, aim.label)[:_NAMESAKES_OFFERED]:
+    if alike := namesakes(table, who, aim.label):
+        able = [other.name for other in alike if other.in_play][:_NAMESAKES_OFFERED]
+        other_way = f"Do you mean {' or '.join(able)}, whose AC I know?" if able else out_of_play(alike[0])
         raise TwoReadings(
-            f"Nothing was rolled. A name that comes with an ac is only a label, and takes no wound. "
-            f"Do you mean {' or '.join(other.name for other in alike)}, whose AC I look up myself?",
-            {f"Attack {other.name}": {"target": other.name, "ac": None} for other in alike}
+            f"Nothing was rolled. A name that comes with an ac is only a label, and takes no wound. {other_way}",
+            {f"Attack {name}": {"target": name, "ac": None} for name in able}
             | {"Only a label": {"target": f'"{aim.label}"'}},
             _span(table, request),
         )

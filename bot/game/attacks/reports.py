@@ -27,7 +27,8 @@ def notes_on_aim(table: Table, who: Fighter, roll: AttackRoll) -> list[str]:
     notes = []
     if roll.aim.label and (alike := aiming.namesakes(table, who, roll.aim.label)):
         notes.append("No wound was recorded, because a name that comes with an ac is only a label.")
-        notes.append(f"To attack {alike[0].name}, fix it with target:{alike[0].name} and no ac.")
+        if meant := next((other.name for other in alike if other.in_play), None):
+            notes.append(f"To wound {meant}, fix it with target:{meant} and no ac.")
     return notes + _shortfalls(table, who, roll)
 
 

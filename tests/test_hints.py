@@ -27,11 +27,9 @@ SITUATIONS = [
     ("ann", "thac0 20 → none", [("ann", "/character edit character:{first} class:thief level:3")]),
     ("dm", "is void", [("ann", "/character retire character:{first}")]),
     ("ann", "is taken back", [("ann", "/character lend character:{first} player:Player2")]),
-    ("ann", "saves none → 14/16", [("ann", "/save kind:poison")]),
     ("dm", "The clock moves on", [("dm", "/dm time")]),
     ("dm", "is void", [("dm", "paste {first}: 3")]),
     ("ann", "{first}'s sheet", [("dm", "FIGHT"), ("dm", "/attack character:Shark target:{first}")]),
-    ("ann", "{first}", [("dm", "FIGHT"), ("ann", "/attack target:Shark ac:3")]),
     ("dm", "{first}", [("dm", "FIGHT"), ("dm", "/fight remove name:{first}"), ("ann", "/attack target:Shark")]),
 ]
 

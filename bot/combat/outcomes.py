@@ -162,8 +162,10 @@ def _harm(scene: Scene, harm: Harm, who: Fighter, source: Fighter | None) -> lis
 
 def _heal(scene: Scene, healing: Healing, who: Fighter) -> Event:
     if isinstance(who, Foe) and who.killed:
-        # Like any slain foe, it comes back from 0 hit points.
-        who.killed, who.wounds = False, max(who.wounds, who.hp)
+        who.killed = False
+        effects.end_grabs(scene, who)
+        if not who.wounds:
+            return Event(What.HEALED_FULLY)
     before = min(who.wounds, who.hp or 0) if who.dead else who.wounds
     if not before:
         return Event(What.UNHURT)

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from bot.combat import turns
 from bot.game import people
-from bot.game.effects import death, rights
+from bot.game.effects import rights
 from bot.game.fights import announcing, views
 from bot.game.table import Table
 from bot.models.actions import Action, ActionKind, AlreadyCounted
@@ -91,10 +91,9 @@ class GameAccess:
             table = self._table(campaign)
             if earlier := campaign.history.of_interaction(self._caller.interaction_id):
                 raise AlreadyCounted(earlier)
-            before, vitals = announcing.take_note(table), death.vitals(table)
+            before = announcing.take_note(table)
             result = function(table)
             if table.logged:
-                table.happened.at_turn_start += [("", each) for each in death.follow_hit_points(table, vitals)]
                 _save(table, *table.logged, before)
             else:
                 _require_no_changes(table)

@@ -240,7 +240,7 @@ class CastRequest(Request):
     turns: Annotated[int | None, between(0, 10_000), Option("Its duration in turns of 10 minutes")] = None
     character: Annotated[Typed | None, Option(CHARACTER)] = None
     on: Annotated[
-        Several | None, Option("Names with commas, or me, party, foes or a kind of foe; other text is a label")
+        Several | None, Option("Names with commas, or me, party, foes or a kind of foe; a label needs quotation marks")
     ] = None
     kind: Annotated[
         SpellKind | None, Option("combat: only good for fighting, 10-second rounds. utility: 1-minute rounds")

@@ -34,7 +34,7 @@ class FoeGroup(Placed):
 
     def foe(self, *, fight_id: int, name: str, hp: int) -> Foe:
         shared = {field: getattr(self, field) for field in fields_of(Placed)}
-        return Foe(fight_id=fight_id, name=name, hp=hp, **shared)
+        return Foe(fight_id=fight_id, name=name, hp=hp, creature=self.creature, **shared)
 
     def hit_points_for_a_play(self, dice: Roller) -> Sequence[int]:
         return self.hit_points

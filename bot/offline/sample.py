@@ -32,7 +32,8 @@ _COMMANDS = (
     "/character add name:Odile class:cleric level:5 ac:5 hp:27 weapon:mace player:Player1",
     "/effect add name:Water breathing turns:12 on:party",
     "/fight add creature:4 sahuagin: AC 5; HD 2+2; hp 13, 12, 11, 9; #AT 1; D by weapon (trident) encounter:The reef",
-    "/fight add creature:Sahuagin leader: AC 5; HD 3+3; hp 22; #AT 1; D by weapon (trident) encounter:The reef",
+    "/fight add creature:Sahuagin leader: AC 5; HD 3+3; hp 22; #AT 1; D by weapon (trident) style:superior "
+    "encounter:The reef",
     "/fight add creature:Shark hp:16 encounter:The reef",
     "/fight start name:The reef",
     "/attack character:Yoobiko target:Shark depth:10",

@@ -178,7 +178,7 @@ async def test_bleeding_and_death_follow_an_edit(table, dm):
     assert "Odile stops Bleeding" in await dm("/character edit character:Odile hp:20")
     assert "Odile dies" in await dm("/character edit character:Odile hp:4")
     assert await table.stored("Odile", "dead")
-    await dm("/character edit character:Odile hp:40")
+    assert "That leaves 25/40 hp" in await dm("/character edit character:Odile hp:40")
     assert not await table.stored("Odile", "dead") and "Bleeding" not in table.board
 
 
@@ -263,3 +263,28 @@ async def test_a_fix_gives_back_the_turn_that_its_paralysis_cost(table, dm, add,
     await dm("/attack character:Odile target:Lacedon", 1)
     await take_back(hit)
     assert "Garth ✓" not in table.board
+
+
+async def test_a_sleeper_is_awake_while_any_blow_stands(table, dm, add, take_back):
+    await add("Shark")
+    await dm("/effect add name:Asleep on:Shark")
+    first, second = [await dm("/attack character:Garth target:Shark weapon:light crossbow", 20, 1) for _ in range(2)]
+    assert f"#{second.number} wakes Shark" in await take_back(first) and "Asleep" not in table.board
+    await take_back(second)
+    assert "Asleep on Shark" in table.board
+
+
+async def test_healing_a_foe_that_was_declared_dead_leaves_no_wounds_behind(table, dm, add):
+    await add("Eel")
+    death = await dm("/effect add name:Dead on:Eel")
+    await dm("/heal amount:1 on:Eel")
+    await dm(f"/dm undo roll:{death.number}")
+    assert await table.stored("Eel", "wounds") == 0
+
+
+async def test_a_foe_that_was_renamed_while_it_waited_keeps_its_kind(dm):
+    await dm("/character weapon character:Garth weapon:Trident +1, +3 vs sahuagin")
+    await dm("/fight add creature:Sahuagin encounter:Cave hp:50")
+    await dm("/fight edit creature:Sahuagin encounter:Cave name:Shape")
+    await dm("/fight add creature:Cave")
+    assert "+3 magic against sahuagin" in await dm.press(await dm("/attack character:Garth target:Shape", 20), "Why?")

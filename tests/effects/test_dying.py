@@ -58,8 +58,8 @@ async def test_on_a_foe_it_slays(table, dm):
     assert "Shark rejoins the fight" in await dm("/effect remove name:Dead on:Shark")
     await dm("/dm undo")
     await dm("/heal amount:3 on:Shark")
-    assert await table.stored("Shark", "wounds") == 17
-    await dm("/damage amount:3 on:Shark")
+    assert [await table.stored("Shark", field) for field in ("killed", "wounds")] == [False, 0]
+    await dm("/damage amount:20 on:Shark")
     await dm.refused("/effect remove name:Dead on:Shark", "/heal")
 
 

@@ -162,7 +162,7 @@ async def test_bad_effects(table, fight, who, line, saying):
 @pytest.mark.parametrize("limit", ["EFFECTS", "EFFECTS_ON_ONE", "BEARERS", "REMEMBERED"])
 async def test_each_list_has_a_limit(ann, dm, monkeypatch, limit):
     monkeypatch.setattr(limits, limit, 1)
-    await dm("/effect add name:One on:Garth hit:1")
+    await dm("/effect add name:Ink on:Garth hit:1")
     assert "at most" in (await dm.refused("/effect add name:Two on:Garth hit:1", "t most")).text.lower()
 
 

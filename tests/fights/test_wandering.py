@@ -55,7 +55,7 @@ async def test_each_roll_is_one_entry_that_is_undone_whole(table, ann, dm):
 
 
 async def test_its_card_rehearses_and_starts_the_fight(table, ann, dm):
-    await dm("/character edit character:Garth ac:30 hp:1")
+    await dm.press(await dm("/character edit character:Garth ac:30 hp:1"), "Keep AC 30")
     card = await dm("/fight wander", face_of("Giant crayfish"))
     assert (await dm.press(card, "Rehearse")).headline.startswith("Wandering: too much")
     assert not (await dm.press(card, "Start")).private and "Giant crayfish" in table.board

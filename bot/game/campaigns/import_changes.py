@@ -54,7 +54,7 @@ def _of_a_known_one(character: Character, before: Snapshot, after: Snapshot) -> 
         lines += _item_by_item(column, before, after) if column in _SEPARATORS else [difference]
     remarks = []
     if character.dead:
-        remarks.append("still dead")
+        remarks.append("dead" if character.died_of_wounds else "still dead")
     elif character.wounds and "hp" in whole:
         remarks.append(f"that leaves {character.health}")
     return ImportChange(character.name, False, [*whole.values(), *remarks], [*lines, *remarks])

@@ -13,6 +13,7 @@ from bot.game import joining, journal, people, permissions
 from bot.game.campaigns import import_changes
 from bot.game.campaigns.imported_lists import Lists
 from bot.game.characters import henchmen, sheets
+from bot.game.effects import death
 from bot.game.foe_kinds import FoeKinds
 from bot.game.roster import by_name
 from bot.game.table import Table
@@ -184,6 +185,7 @@ def _take_in(table: Table, parsed: Parsed) -> tuple[dict[int, ImportChange], lis
     rows, faults = parsed.party.rows, Faults(parsed.party.faults, _MOST_FAULTS)
     before = {character.id: import_changes.snapshot(table, character) for character in table.characters}
     players = {character.id: character.player for character in table.characters}
+    vitals = death.vitals(table)
     entered = _enter_all(table, rows, faults)
     everyone = {names.fold(character.name): character for character in (*table.characters, *entered)}
     for row, character, lists in zip(rows, entered, parsed.lists, strict=True):
@@ -198,6 +200,7 @@ def _take_in(table: Table, parsed: Parsed) -> tuple[dict[int, ImportChange], lis
             if row.henchman_of:
                 henchmen.attach(table, character, _find_master(row.henchman_of, everyone))
     faults.refuse_if_any()
+    death.follow_an_edit(table, vitals)
     absent = _share_players(table, rows, entered, players) if parsed.party.shares_players else []
     return import_changes.describe(table, [*entered, *absent], before), henchmen.brought_along(absent)
 

@@ -7,7 +7,7 @@ from bot.combat import figures
 from bot.errors import InvalidOption, Refusal
 from bot.game import foe_kinds, joining, journal, people, permissions, roster
 from bot.game.characters import armoury, henchmen, status
-from bot.game.effects import spell_choices
+from bot.game.effects import death, spell_choices
 from bot.game.table import Table
 from bot.models import classes, limits
 from bot.models.actions import ActionKind, Done
@@ -171,7 +171,7 @@ def edit(table: Table, name: str, request: SheetEdit) -> Done:
     permissions.require_ownership(table, character)
     _check_dm_options(table, request)
     before, thac0_before = cells(table, character), figures.combatant(table, character).thac0
-    player_before = character.player
+    player_before, vitals = character.player, death.vitals(table)
     if request.clear in request.given():
         raise Refusal(f"That both sets {request.clear} and clears it. Give one or the other.")
     _require_descending(table, character.name, request.ac, character.ac)
@@ -180,6 +180,7 @@ def edit(table: Table, name: str, request: SheetEdit) -> Done:
     change(table, character, request)
     on_weapons = _outfit(table, character, request, _master(table, request))
     require_thac0(character)
+    death.follow_an_edit(table, vitals)
     given = henchmen.share_players(
         table,
         attached=[character] if request.henchman_of else [],
@@ -204,7 +205,7 @@ def edit(table: Table, name: str, request: SheetEdit) -> Done:
         table, ActionKind.CHARACTER, " | ".join(summaries), [character, *followers], reason=request.reason
     )
     if character.wounds and request.hp is not None:
-        notes.append(f"That leaves {character.health}.")
+        notes.append(f"That leaves {'them ' * character.dead}{character.health}.")
     if character.thac0 is None and (thac0 := figures.combatant(table, character).thac0) != thac0_before:
         notes.append(changed("THAC0 by the table", thac0_before, thac0))
     notes = [people.with_names(table, note) for note in notes]

@@ -28,17 +28,21 @@ class Affliction(NamedTuple):
         if self.what == What.KILLED:
             return entry.record_id == self.bearer and entry.field in ("dead", "killed", "died_of_wounds")
         effect = table.get(BorneEffect, entry.record_id)
-        return effect is not None and entry.field == "active" and self.is_effect(effect)
+        if effect is None or entry.field != "active" or not self.is_effect(effect):
+            return False
+        return self.what != What.WOKE or not entry.value
 
 
 def _of(attacks: Attacks) -> set[Affliction]:
     found = set()
     for roll in attacks.rolls:
         victim = roll.aim.target_id or 0
+        if roll.dealt:
+            found.add(Affliction(victim, What.WOKE, outcomes.ASLEEP))
         if roll.stunned:
             found.add(Affliction(victim, What.STUNNED, outcomes.STUN))
         for event in (event for strike in roll.strikes for event in strike.events):
-            if event.what in (What.AFFLICTED, What.DOOMED, What.KILLED, What.WOKE) and not event.amount:
+            if event.what in (What.AFFLICTED, What.DOOMED, What.KILLED) and not event.amount:
                 found.add(Affliction(victim, event.what, event.name, roll.attacker_id * (event.name == powers.GRABBED)))
     return found
 
@@ -82,14 +86,12 @@ def lifted(table: Table, borne: Iterable[BorneEffect]) -> list[str]:
 def _put_on(table: Table, scene: Scene, affliction: Affliction) -> str | None:
     who, name, fight = table.fighter(affliction.bearer), affliction.name, table.fight
     begun = [each for each in scene.happened.effects_begun if affliction.is_effect(each)]
-    # What follows from hit points has been seen to.
-    if who is None or outcomes.WOUNDS in (name, *(each.cause for each in begun)):
+    # What follows from damage has been seen to.
+    if who is None or affliction.what == What.WOKE or outcomes.WOUNDS in (name, *(each.cause for each in begun)):
         return None
     if affliction.what == What.KILLED:
         outcomes.kill(table, who)
         return f"{who.name} dies."
-    if affliction.what == What.WOKE:
-        return f"{who.name} wakes." if effects.end(table, who, [name]) else None
     effect = begun[-1].copy(begun_by=table.action_number, active=True)
     if affliction.what == What.STUNNED:
         if fight is None or scene.fight is None or (fight.id, fight.round) != (scene.fight.id, scene.fight.round):

@@ -3,13 +3,15 @@
 from collections.abc import Iterable, Sequence
 from functools import cache
 
-from bot.combat import outcomes
+from bot.combat import effects, outcomes
 from bot.game.table import Table
 from bot.models import limits
 from bot.models.actions import Entry
 from bot.models.attacks import Share
 from bot.models.characters import Character
 from bot.models.effects import BorneEffect, Consequence
+from bot.models.events import Event, What
+from bot.models.records import Operation
 
 _LISTED = 12
 
@@ -84,4 +86,20 @@ def revise(table: Table, changed: Sequence[Entry]) -> tuple[list[Entry], list[st
         if said := in_words(table, by_outcome[stands]):
             more = f"; and {len(said) - _LISTED} more" if len(said) > _LISTED else ""
             notes.append(f"{heading}: {'; '.join(said[:_LISTED])}{more}.")
+    spared = (table.fighter(each.bearer) for each in by_outcome[False] if Event(What.KILLED) in each.events)
+    notes += [f"{who.name} is still dead, of another cause." for who in spared if who and who.dead]
     return revised, [*notes, *_untraced(table, changed)]
+
+
+def wake_the_wounded(table: Table, fighter_ids: Iterable[int]) -> list[str]:
+    """Wakes each sleeper whom a standing blow has hurt since they fell asleep. The waking becomes part of that blow."""
+    notes = []
+    for who in filter(None, map(table.fighter, fighter_ids)):
+        for sleep in (effect for effect in effects.layers(table, who) if outcomes.ASLEEP in effect.names):
+            since = table.ledger.entries.of_counter(who.id, "wounds", sleep.begun_by, table.action_number)
+            if blow := next((entry for entry in since if entry.operation == Operation.ADD and entry.value > 0), None):
+                waking = Entry(blow.action, sleep.id, BorneEffect, "active", Operation.SET, False, blow.follow_on)
+                table.ledger.entries.insert_first(blow.action, [waking._replace(cause=blow.cause)])
+                table.ledger.replay([sleep.id])
+                notes += [] if who.dead else [f"#{blow.action} wakes {who.name}."]
+    return notes

@@ -31,18 +31,27 @@ def _swings_earned(attacks: Attacks) -> dict[int, int]:
 
 
 def restate(
-    table: Table, action: Action, new: Attacks, struck: Sequence[Entry] = (), restored: Sequence[Entry] = ()
+    table: Table,
+    action: Action,
+    new: Attacks,
+    struck: Sequence[Entry] = (),
+    restored: Sequence[Entry] = (),
+    *,
+    played_in: Scene | None = None,
 ) -> list[str]:
     """Puts another roll in an action's place: its swings, its damage, its effects and its card.
 
-    The undo or the redo of a fix also gives the entries that are `struck` or `restored` with it.
+    A fix gives the scene that the roll was `played_in`. Its undo or redo gives the entries that are `struck` or `restored` with it.
     """
     old, mended = action.attack, replace(action, payload=new, summary=new.headline)
+    never_had, borne = afflictions.never_had(table, action, new), afflictions.borne_by_victims(table, old)
     restated = table.ledger.restate(action, old.counters(), new.counters()) + afflictions.restate(table, action, new)
     table.history.amend(mended)
     table.history.reshare(action.number, old.shares(), new.shares())
     table.news.stale_cards.append(mended)
-    notes = replaying.correct(table, struck, restored, restated)
+    notes = replaying.correct(table, struck, restored, restated) + afflictions.lifted(table, borne)
+    if played_in:
+        notes += afflictions.put_on(table, played_in, never_had)
     for who in sorted({who for who, _ in _swings_earned(old).items() ^ _swings_earned(new).items()}):
         since = table.ledger.entries.values_set_after(action.number, [who])
         notes += checkpoint_note(table, who, since) or [tally_note(table, who)]
@@ -177,9 +186,7 @@ def fix(table: Table, request: FixRequest) -> Done:
     if replace(new, fixed=old.fixed, notes=old.notes, health=old.health) == old:
         raise Refusal(f"That would change nothing in #{action.number}.")
     mended = replace(whole, rolls=tuple(rolls)) if isinstance(whole, GroupAttack) else rolls[0]
-    new_afflictions, borne = afflictions.never_had(table, action, mended), afflictions.borne_by_victims(table, whole)
-    notes = restate(table, action, mended)
-    notes += afflictions.lifted(table, borne) + afflictions.put_on(table, scene, new_afflictions)
+    notes = restate(table, action, mended, played_in=scene)
     if surplus := len(old.strikes) - len(new.strikes):
         notes.insert(0, f"{counted(surplus, 'strike')} dropped: the attack would have stopped sooner.")
     if who.last_aim == old.aim.for_next_time():

@@ -83,18 +83,20 @@ def correct(
     `restated` are those that a fix has already replaced or withdrawn.
     """
     entries, before = [*struck, *restored, *restated], death.vitals(table)
-    were_dead = [who for who in table.characters if who.dead]
+    were_dead = [who for who in table.everyone(table.fight) if who.dead]
     table.ledger.entries.mark_void(struck, table.action_number)
     table.ledger.entries.mark_void(restored, 0)
     table.ledger.replay({entry.record_id for entry in entries})
     followed, notes = consequences.revise(table, entries)
+    concerned = consequences.bearers(table, entries)
+    notes += consequences.wake_the_wounded(table, concerned)
     lost = [] if restored else _lost_turns(table, [*entries, *followed])
     table.ledger.entries.mark_void(lost, table.action_number)
     table.ledger.replay({entry.record_id for entry in lost})
     _move_later_effects(table, struck, -1)
     _move_later_effects(table, restored, 1)
-    results = death.follow_hit_points(table, before, consequences.bearers(table, entries))
-    notes += [f"{who.name} {PHRASES[What.REVIVED]}." for who in were_dead if not who.dead]
+    results = death.follow_hit_points(table, before, concerned)
+    notes += [f"{who.name} {PHRASES[What.REVIVED]}." for who in were_dead if who.active and not who.dead]
     notes += [f"{each.name} {PHRASES[e.what].format(name=e.name)}." for each in results for e in each.events]
     _require_no_collision(table, entries)
     _require_room(table, entries)

@@ -109,3 +109,8 @@ def follow_hit_points(table: Table, before: Vitals, also: Collection[int] = ()) 
         if changed and (events := outcomes.follow_hit_points(table, who, was_down=was_down)):
             results.append(outcomes.result_for(who, events))
     return results
+
+
+def follow_an_edit(table: Table, before: Vitals) -> None:
+    """Does the same after a sheet has been edited or imported, and has what came of it announced."""
+    table.happened.at_turn_start += [("", result) for result in follow_hit_points(table, before)]

@@ -13,7 +13,7 @@ from bot.game.effects import casting
 from bot.game.fights import current_fight, foe_powers, turn_buttons
 from bot.game.table import Table
 from bot.models.actions import Action, Done
-from bot.models.attacks import Aim
+from bot.models.attacks import Aim, AttackRequest
 from bot.models.effects import CastRequest
 from bot.models.fights import Fight, Fighter
 from bot.models.foes import Foe
@@ -192,6 +192,7 @@ def attack(table: Table, state: PanelState, token: int) -> Action:
     if targeting.needs_depth(table, who, aim):
         raise Refusal("How much water does the shot cross? Pick the depth first.")
     aiming.require_possible(table, who, aim)
+    aim = aiming.with_depth(table, who, aim, AttackRequest(), any_target=True)
     return reports.log(table, taps.attack_and_end(table, fight, who, aim, reports.manner_of(table)))
 
 

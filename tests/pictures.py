@@ -63,7 +63,7 @@ async def short_fight(table):
     yield "hopeless-call", garth, latest_call(table)
     yield "hidden-many", garth, await garth("/attack character:Garth target:Eel times:3", 9, 12, 10)
     yield "hidden-party", garth, await dm("/attack character:Odile, Mage target:Eel", 14, 3)
-    yield "deck-odds", dm, await dm("/odds character:Yoobiko target:Eel")
+    yield "deck-odds", dm, await dm("/odds character:Yoobiko target:Eel depth:10")
     yield "mace-odds", garth, await garth("/odds character:Odile ac:9")
     yield "late-party", garth, await garth("/party")
     await dm("/damage amount:4 on:Garth")
@@ -142,7 +142,7 @@ async def evening(table):
     await garth("/character weapon weapon:short sword")
     yield "odds", garth, await garth("/odds ac:3")
     yield "hidden-odds", vladimir, await vladimir("/odds target:Shark")
-    yield "party-odds", dm, await dm("/odds target:Sahuagin guard")
+    yield "party-odds", dm, await dm.press(await dm("/odds target:Sahuagin guard"), "10 ft")
     yield "recap", dm, await dm("/dm recap")
     yield "undo", dm, await dm.press(card, "Undo")
     yield "void", dm, card

@@ -23,6 +23,7 @@ class Config(BaseSettings):
     discord_token: SecretStr | None = None
     sealegs_database: Path = Path("sealegs.db")
     sealegs_guild_id: Annotated[int, Field(gt=0, lt=2**63)] | None = None
+    sealegs_open: bool = False
     sealegs_log_level: LogLevel = "INFO"
     sealegs_commands_per_minute: Annotated[int, Field(ge=0)] = 120
 

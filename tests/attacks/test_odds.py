@@ -119,3 +119,10 @@ async def test_party_and_recap_offer_a_chart(ann, dm):
 def test_accented_letters_have_glyphs_of_their_own():
     drawn = [drawing.bar_chart("", [(name, 0.5, "")], 8) for name in ("ë", "Ł", "ễ", "Ж", "\U000f0000")]
     assert len(set(drawn)) == len(drawn)
+
+
+async def test_a_depth_in_the_partys_odds_leaves_melee_alone(ann, bob, dm):
+    await bob("/character add name:Yoobiko thac0:14 weapon:daikyu")
+    await bob("/character position place:dry")
+    answered = await dm.press(await dm("/odds target:Shark"), "10 ft")
+    assert (await dm("/odds target:Shark depth:10")).text == answered.text and "by Yoobiko passes" in answered

@@ -11,7 +11,7 @@ from bot.errors import Refusal
 from bot.game import permissions, roster
 from bot.game.attacks import odds
 from bot.game.table import Table
-from bot.models.attacks import Aim
+from bot.models.attacks import Aim, Target
 from bot.models.characters import Character
 from bot.models.encounters import PreparedGroup, find_encounter, gathered
 from bot.models.foes import Foe, KnownCreature
@@ -48,8 +48,14 @@ def _threat(table: Table, foe: Foe | None, character: Character) -> PlannedAttac
 
 
 def _members(table: Table, aims_of: Callable[[Character], odds.Aimed], foe: Foe | None) -> tuple[MemberPlans, ...]:
+    """Plans everyone's attacks. A depth is for those who shoot or are on deck, since the others close in."""
+
+    def planned(who: Character, aim: Aim, target: Target) -> PlannedAttack:
+        closes_in = who.position == "water" and not planning.strikes_of(who, aim)[0].ranged
+        return odds.planned(table, who, replace(aim, depth=0) if closes_in else aim, target)
+
     return tuple(
-        MemberPlans(tuple(odds.planned(table, who, *pair) for pair in aims_of(who)), _threat(table, foe, who))
+        MemberPlans(tuple(planned(who, *pair) for pair in aims_of(who)), _threat(table, foe, who))
         for who in _party(table)
     )
 

@@ -41,7 +41,7 @@ def restate(
 ) -> list[str]:
     """Puts another roll in an action's place: its swings, its damage, its effects and its card.
 
-    A fix gives the scene that the roll was `played_in`. Its undo or redo gives the entries that are `struck` or `restored` with it.
+    A fix gives the scene that the roll was `played_in`. Its undo or redo gives the entries to strike or restore.
     """
     old, mended = action.attack, replace(action, payload=new, summary=new.headline)
     never_had, borne = afflictions.never_had(table, action, new), afflictions.borne_by_victims(table, old)

@@ -13,6 +13,7 @@ from pathlib import Path
 import aiohttp
 import discord
 
+from bot import certificates
 from bot.client import SeaLegs
 from bot.config import TOKEN_REFUSED, Config
 from bot.errors import Fatal, StorageFailure
@@ -115,6 +116,8 @@ async def _connect(bot: SeaLegs, token: str) -> None:
     except discord.ConnectionClosed as closed:
         refused = closed.code == _AUTHENTICATION_FAILED
         raise Fatal(TOKEN_REFUSED if refused else f"Discord closed the connection with code {closed.code}.") from None
+    except aiohttp.ClientConnectorCertificateError as error:
+        raise Fatal(certificates.not_trusted(error)) from None
     except (discord.HTTPException, aiohttp.ClientError, OSError) as error:
         reason = " ".join(str(error).replace(token, "[token]").split())[:200]
         raise Fatal(f"Cannot reach Discord: {reason or type(error).__name__}") from None

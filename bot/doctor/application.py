@@ -24,10 +24,25 @@ def _portal(application: discord.AppInfo) -> Iterator[Finding]:
             "Requires OAuth2 Code Grant is on, so the invite link cannot add the bot to a server. "
             "Turn it off in the developer portal, under Bot."
         )
+    in_servers = application.guild_integration_config
+    # Discord may leave out both kinds of install, which says nothing about either.
+    if in_servers is None and application.user_integration_config is not None:
+        problems.append(
+            "Guild Install is off, so the bot cannot be added to a server. "
+            "Turn it on in the developer portal, under Installation."
+        )
     for problem in problems:
         yield Finding(Verdict.FAILED, "Application", problem)
     if not problems:
         yield Finding(Verdict.OK, "Application", "Discord sends its commands to the bot.")
+    if in_servers and in_servers.oauth2_install_params and "bot" not in in_servers.oauth2_install_params.scopes:
+        yield Finding(
+            Verdict.NOTE,
+            "Application",
+            "The portal's own install link and the Add App button lack the bot scope, so they add the commands "
+            "without the bot. Add that scope for Guild Install in the developer portal, under Installation, "
+            f"or use this link: {servers.invite_link(application.id, None)}",
+        )
     if application.bot_public:
         yield Finding(
             Verdict.NOTE,

@@ -7,6 +7,7 @@ from typing import TypeVar
 import aiohttp
 import discord
 
+from bot import certificates
 from bot.config import TOKEN_REFUSED
 from bot.errors import Fatal
 
@@ -31,6 +32,8 @@ async def ask(request: Awaitable[T]) -> T:
         raise Denied(f"Discord, or a proxy on the way, denied access (code {error.code}). {_CONNECTION_MEND}") from None
     except discord.HTTPException as error:
         raise Fatal(f"Discord answered with status {error.status}. Try again later; see discordstatus.com.") from None
+    except aiohttp.ClientConnectorCertificateError as error:
+        raise Fatal(certificates.not_trusted(error)) from None
     except (aiohttp.ClientError, OSError) as error:
         raise Fatal(f"Cannot reach Discord: {str(error) or type(error).__name__}. {_CONNECTION_MEND}") from None
     except (KeyError, TypeError, ValueError):

@@ -30,6 +30,9 @@ def _problems(invalid: Mapping[str, str], written: Mapping[str, str]) -> Iterato
             meant = get_close_matches(name, _KNOWN, n=1, cutoff=0.75)
             mend = f"Did you mean {meant[0]}?" if meant else "Remove it; .env.example lists the settings."
             yield f"{name} is not a setting, so it does nothing. {mend}"
+    # Windows keeps its rights elsewhere than in these bits.
+    if "DISCORD_TOKEN" in written and os.name == "posix" and ENV_FILE.stat().st_mode & 0o044:
+        yield f"Other users of this machine can read the token in {ENV_FILE}. Run: chmod 600 {ENV_FILE}"
     # Notepad adds the ending, and Explorer hides it.
     if Path(f"{ENV_FILE}.txt").is_file() and not ENV_FILE.is_file():
         yield f"{ENV_FILE}.txt is not read. Rename it to {ENV_FILE}, with no ending."

@@ -98,6 +98,7 @@ async def test_a_database_that_needs_upgrading_is_checked_and_left_as_it_is(idle
 
 async def test_several_things_wrong_are_all_named(idle, discord, doctor):
     (idle.folder / ".env").write_text(f"SEALEGS_GUILD=5\nSEALEGS_LOG_LEVEL={TOKEN}\nDISCORD_TOKEN=other\n{TOKEN}\n")
+    (idle.folder / ".env").chmod(0o600)
     discord.portal = {"interactions_endpoint_url": "https://example.invalid/", "bot_require_code_grant": True}
     discord.granted[FIRST] = PERMISSIONS.value & ~EMBED_LINKS & ~VIEW_CHANNEL
     discord.names[FIRST] = "Deep\n\x1b[2JOnes"
@@ -124,6 +125,45 @@ async def test_a_public_application_gets_a_note(discord, doctor):
     discord.portal = {"bot_public": True}
     report = await doctor()
     assert not report.failed and "note It is public" in report["Application"] and "Public Bot" in report["Application"]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs file modes")
+@pytest.mark.parametrize(
+    ("line", "mode", "failed"),
+    [
+        (f"DISCORD_TOKEN={TOKEN}", 0o644, ["Settings"]),
+        (f"DISCORD_TOKEN={TOKEN}", 0o640, ["Settings"]),
+        (f"DISCORD_TOKEN={TOKEN}", 0o600, []),
+        ("DISCORD_TOKEN=", 0o644, []),
+    ],
+    ids=["everyone", "a group", "private", "no token"],
+)
+async def test_a_token_that_other_users_can_read(idle, doctor, line, mode, failed):
+    (idle.folder / ".env").write_text(line)
+    (idle.folder / ".env").chmod(mode)
+    report = await doctor()
+    assert report.failed == failed and ("chmod 600 .env" in report["Settings"]) == bool(failed)
+
+
+def installs_with(*scopes):
+    return {"oauth2_install_params": {"scopes": list(scopes), "permissions": "0"}}
+
+
+@pytest.mark.parametrize(
+    ("contexts", "verdicts", "says"),
+    [
+        ({"1": installs_with("applications.commands")}, ["FAIL"], "Guild Install is off"),
+        ({"0": installs_with("applications.commands"), "1": {}}, ["ok", "note"], "lack the bot scope"),
+        ({"0": installs_with("applications.commands", "bot")}, ["ok"], "sends its commands"),
+        ({"0": {}}, ["ok"], "sends its commands"),
+    ],
+    ids=["users only", "no bot scope", "both scopes", "no install link"],
+)
+async def test_how_the_portal_installs_the_application(discord, doctor, contexts, verdicts, says):
+    discord.portal = {"integration_types_config": contexts}
+    report = await doctor()
+    assert [verdict for verdict, subject, _ in report.lines if subject == "Application"] == verdicts
+    assert says in report["Application"]
 
 
 async def test_a_refused_token(doctor):

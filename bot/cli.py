@@ -3,6 +3,7 @@
 import argparse
 import asyncio
 import io
+import os
 import sys
 from collections.abc import Sequence
 from importlib.metadata import version
@@ -78,6 +79,8 @@ def _dispatch(arguments: argparse.Namespace) -> None:
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = _parser().parse_args(argv)
+    # The files hold people's names and the DM's secrets, so each is private from the moment that it is created.
+    os.umask(0o077)
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Piped on Windows, the output may be in a code page that has no emoji or progress bars.
         sys.stdout.reconfigure(errors="replace")

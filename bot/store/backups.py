@@ -4,7 +4,7 @@ import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from datetime import date
+from datetime import date, timedelta
 from pathlib import Path
 
 from bot.errors import Fatal
@@ -13,6 +13,7 @@ from bot.store.connection import connect
 from bot.store.copies import folder_of, stamped
 
 DAILY_COPIES = 7
+_STAMPED_COPIES_LAST = timedelta(days=30)
 _SMALLEST_DATABASE = 512
 
 
@@ -80,13 +81,17 @@ def require_not_emptied(database: Path) -> None:
 
 
 def daily(database: Path, today: date) -> Path | None:
-    """Makes today's copy if there is none yet. Only once it has proved sound is the oldest dropped."""
+    """Makes today's copy if there is none yet. Only once it has proved sound are old copies dropped."""
     target = folder_of(database) / f"daily-{today}.db"
     if target.exists():
         return None
     backup(database, target)
     for old in sorted(folder_of(database).glob("daily-*.db"))[:-DAILY_COPIES]:
         old.unlink()
+    # Otherwise they would keep for ever what people have asked to have deleted.
+    for old in copies.all_stamped(database):
+        if today - copies.day_of(old) > _STAMPED_COPIES_LAST:
+            old.unlink()
     return target
 
 
@@ -127,6 +132,7 @@ def restore(database: Path, source: Path) -> Path | None:
             for suffix in copies.SIDE_FILES:
                 Path(f"{database}{suffix}").unlink(missing_ok=True)
             incoming.replace(database)
+            files.make_private(database)
         finally:
             copies.remove_unfinished(database)
             held.release()

@@ -8,6 +8,7 @@ from pathlib import Path
 BEFORE_RESTORE = "before-restore"
 SIDE_FILES = ("-wal", "-shm", "-journal")
 _DATE_IN_NAME = re.compile(r"\d{4}-?\d\d-?\d\d")
+_STAMPED_NAME = re.compile(rf"before-(format-\d+|restore)-\d{{8}}-\d{{6}}-\d{{6}}\.db({'|'.join(SIDE_FILES)})?")
 
 
 def folder_of(database: Path) -> Path:
@@ -16,6 +17,11 @@ def folder_of(database: Path) -> Path:
 
 def stamped(database: Path, label: str) -> Path:
     return folder_of(database) / f"{label}-{datetime.now(UTC):%Y%m%d-%H%M%S-%f}.db"
+
+
+def all_stamped(database: Path) -> list[Path]:
+    """The copies from before a migration or a restore, with their side files, and none that the host named."""
+    return [path for path in folder_of(database).glob("before-*") if _STAMPED_NAME.fullmatch(path.name)]
 
 
 def day_of(copy: Path) -> date:

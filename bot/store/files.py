@@ -1,6 +1,8 @@
-"""Checks on a database file, and the lock that keeps it to one process."""
+"""Checks on a database file, who may read it, and the lock that keeps it to one process."""
 
+import logging
 import sqlite3
+import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,6 +12,8 @@ from filelock import FileLock, Timeout
 import migrations
 from bot.errors import Fatal
 from bot.store import copies
+
+log = logging.getLogger(__name__)
 
 APPLICATION_ID = 1399152972
 
@@ -47,9 +51,25 @@ def require_present(path: Path) -> None:
         raise Fatal(f"There is no database at {path}.")
 
 
+def _lock_of(path: Path) -> Path:
+    return Path(f"{path.resolve()}.lock")
+
+
+def make_private(database: Path) -> None:
+    """Takes every right to the database, its log, its lock and its copies away from other users."""
+    folder = copies.folder_of(database)
+    for path in (*copies.with_side_files(database.resolve()), _lock_of(database), folder, *folder.glob("*.db*")):
+        try:
+            if path.exists() and (mode := stat.S_IMODE(path.stat().st_mode)) & 0o077:
+                path.chmod(mode & ~0o077)
+        except OSError as error:
+            # Only its owner can change it, and a refusal to start would not hide it.
+            log.warning("Other users may be able to read %s, which cannot be made private: %s", path, error.strerror)
+
+
 def lock(path: Path) -> FileLock:
     """The operating system releases it even after kill -9."""
-    held = FileLock(f"{path.resolve()}.lock", thread_local=False)
+    held = FileLock(_lock_of(path), mode=0o600, thread_local=False)
     try:
         held.acquire(blocking=False)
     except Timeout:
@@ -79,9 +99,9 @@ def log_of(path: Path) -> Path:
 def require_whole_pages(db: sqlite3.Connection, path: Path) -> None:
     """SQLite reads the missing end of a page as zeros, and does not complain."""
     (page_size,) = db.execute("PRAGMA page_size").fetchone()
-    log = log_of(path)
+    wal = log_of(path)
     # A full disk can leave half a page, which does no harm while the log holds the whole of it.
-    if path.stat().st_size % page_size and not (log.exists() and log.stat().st_size):
+    if path.stat().st_size % page_size and not (wal.exists() and wal.stat().st_size):
         raise Damaged(path, "its end is cut off")
 
 

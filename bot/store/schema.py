@@ -35,6 +35,7 @@ def prepare(db: sqlite3.Connection, path: Path) -> None:
     if not version:
         backups.require_no_copies(path)
     copies.remove_unfinished(path)
+    files.make_private(path)
     db.execute("PRAGMA journal_mode = WAL")
     db.execute("PRAGMA synchronous = FULL")
     # So that what /dm erase deletes cannot be read back out of the file's free pages.

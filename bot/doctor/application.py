@@ -11,8 +11,18 @@ from bot.doctor.asking import ask
 from bot.doctor.findings import Finding, Verdict
 from bot.errors import Fatal
 
+_OPEN = (
+    "It is public and SEALEGS_OPEN is on, so anyone can add the bot to a server of theirs and store campaigns on this "
+    "machine. Unset SEALEGS_OPEN to refuse new servers where you are not a member."
+)
+_OWNERS_ONLY = (
+    "It is public, so anyone can add the bot, but it serves a new server only if the application's owner, or one of "
+    "its team, is a member. Servers that have data go on. To serve all, set SEALEGS_OPEN=true. To stop others adding "
+    "it, set Install Link to None under Installation in the developer portal, and then turn off Public Bot under Bot."
+)
 
-def _portal(application: discord.AppInfo) -> Iterator[Finding]:
+
+def _portal(application: discord.AppInfo, *, open_to_all: bool) -> Iterator[Finding]:
     problems = []
     if application.interactions_endpoint_url:
         problems.append(
@@ -44,13 +54,7 @@ def _portal(application: discord.AppInfo) -> Iterator[Finding]:
             f"or use this link: {servers.invite_link(application.id, None)}",
         )
     if application.bot_public:
-        yield Finding(
-            Verdict.NOTE,
-            "Application",
-            "It is public, so anyone can add the bot to a server of theirs and store campaigns on this machine. "
-            "To keep it to yourself, set Install Link to None under Installation in the developer portal, "
-            "and then turn off Public Bot under Bot.",
-        )
+        yield Finding(Verdict.NOTE, "Application", _OPEN if open_to_all else _OWNERS_ONLY)
 
 
 async def check(config: Config, tell: Callable[[Finding], None], *, place_known: bool) -> None:
@@ -74,7 +78,7 @@ async def check(config: Config, tell: Callable[[Finding], None], *, place_known:
                 Verdict.OK, "Token", f"Discord accepts it, for {client.user} (application {client.application_id})."
             )
         )
-        for finding in _portal(client.application):
+        for finding in _portal(client.application, open_to_all=config.sealegs_open):
             tell(finding)
 
         chosen = config.sealegs_guild_id

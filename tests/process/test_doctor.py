@@ -125,6 +125,9 @@ async def test_a_public_application_gets_a_note(discord, doctor):
     discord.portal = {"bot_public": True}
     report = await doctor()
     assert not report.failed and "note It is public" in report["Application"] and "Public Bot" in report["Application"]
+    assert "serves a new server only if the application's owner" in report["Application"]
+    report = await doctor(SEALEGS_OPEN="true")
+    assert not report.failed and "SEALEGS_OPEN is on, so anyone can" in report["Application"]
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs file modes")

@@ -48,8 +48,11 @@ async def _answer_and_announce(
         await _send(interaction, game, delivery, lines, Audience.PUBLIC if openly else Audience.CHANNEL, vital=True)
 
 
-async def _redraw_trackers(interaction: Interaction, game: GameAccess, news: News) -> list[str | None]:
-    return [await redrawing.redraw_tracker(interaction, game, fight) for fight in sorted(news.stale_trackers)]
+async def _redraw_trackers(
+    interaction: Interaction, game: GameAccess, news: News, announced: asyncio.Event
+) -> list[str | None]:
+    fights = sorted(news.stale_trackers)
+    return [await redrawing.redraw_tracker(interaction, game, fight, announced) for fight in fights]
 
 
 async def publish(
@@ -64,13 +67,15 @@ async def publish(
     if news is None:
         await _send(interaction, game, delivery, pages, audience, vital=False)
         return
-    trackers: Awaitable[list[str | None]] = _redraw_trackers(interaction, game, news)
+    announced = asyncio.Event()
+    trackers: Awaitable[list[str | None]] = _redraw_trackers(interaction, game, news, announced)
     # The edits need not wait for Discord to take the answer, unless that is itself a new tracker.
     if news.stale_trackers and not any(page.reply.tracker_of for page in pages):
         trackers = asyncio.ensure_future(trackers)
     try:
         await _answer_and_announce(interaction, game, delivery, pages, audience, news)
     finally:
+        announced.set()
         problems = await trackers
     problems += [await redrawing.redraw_card(interaction, game, action) for action in news.stale_cards]
     for problem in filter(None, problems):

@@ -108,7 +108,9 @@ async def adopt_tracker(
             await api_requests.attempt(interaction.client, _message(interaction, *old).delete)
 
 
-async def _edit_or_post(interaction: Interaction, game: GameAccess, view: Tracker, place: Place | None) -> None:
+async def _edit_or_post(
+    interaction: Interaction, game: GameAccess, view: Tracker, place: Place | None, announced: asyncio.Event
+) -> None:
     """Discord rations edits to messages over an hour old, so a tracker that cannot be edited is posted afresh."""
     host, fight = interaction.client, view.fight
     reply = replace(tracker_card.tracker(view), campaign_id=game.campaign_id)
@@ -129,6 +131,7 @@ async def _edit_or_post(interaction: Interaction, game: GameAccess, view: Tracke
             # A fight that is over needs a new tracker only in place of one that still shows it running.
             wanted = fight.active or not isinstance(error, discord.NotFound | discord.Forbidden)
     if wanted and not fight.waiting:
+        await announced.wait()
         posted = await obstacles.post_if_permitted(interaction, fight.channel_id, Page(reply))
         await adopt_tracker(interaction, game, fight.id, fight.channel_id, posted)
 
@@ -139,7 +142,7 @@ def _first_mention(host: Host, key: tuple[int, int], obstacle: str) -> bool:
     return before != obstacle
 
 
-async def _redraw(interaction: Interaction, game: GameAccess, fight_id: int) -> str | None:
+async def _redraw(interaction: Interaction, game: GameAccess, fight_id: int, announced: asyncio.Event) -> str | None:
     def concerns_the_caller(table: Table) -> bool:
         return permissions.is_dm(table) or (table.fight is not None and table.fight.id == fight_id)
 
@@ -148,7 +151,7 @@ async def _redraw(interaction: Interaction, game: GameAccess, fight_id: int) -> 
     view, place = posted.view, posted.place
     host, key, channel_id = interaction.client, (game.campaign_id, fight_id), view.fight.channel_id
     try:
-        await _edit_or_post(interaction, game, view, place)
+        await _edit_or_post(interaction, game, view, place, announced)
     except UNDELIVERED as error:
         if api_requests.code_of(error) == api_requests.UNKNOWN_CHANNEL:
             await deleted_channels.end_fights_in(host, interaction.guild_id or 0, channel_id)
@@ -163,8 +166,13 @@ async def _redraw(interaction: Interaction, game: GameAccess, fight_id: int) -> 
     return None
 
 
-async def redraw_tracker(interaction: Interaction, game: GameAccess, fight_id: int) -> str | None:
-    """One edit at a time, each from the latest state: a burst costs two edits and cannot end on a stale one."""
+async def redraw_tracker(
+    interaction: Interaction, game: GameAccess, fight_id: int, announced: asyncio.Event
+) -> str | None:
+    """One edit at a time, each from the latest state: a burst costs two edits and cannot end on a stale one.
+
+    An edit goes at once. A new message waits until the action has been `announced`, so that it comes below.
+    """
     redrawing, key = interaction.client.redrawing, (game.campaign_id, fight_id)
     busy, redrawing[key] = key in redrawing, True
     if busy:
@@ -173,7 +181,7 @@ async def redraw_tracker(interaction: Interaction, game: GameAccess, fight_id: i
     try:
         while redrawing[key]:
             redrawing[key] = False
-            problem = await _redraw(interaction, game, fight_id) or problem
+            problem = await _redraw(interaction, game, fight_id, announced) or problem
     finally:
         del redrawing[key]
     return problem

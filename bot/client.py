@@ -64,9 +64,12 @@ class SeaLegs(ReconnectingHost):
         *,
         commands_per_minute: int = 0,
         guild_id: int | None = None,
+        open_to_all: bool = False,
         shard_count: int | None = None,
     ) -> None:
-        super().__init__(store, dice, commands_per_minute=commands_per_minute, shard_count=shard_count)
+        super().__init__(
+            store, dice, commands_per_minute=commands_per_minute, open_to_all=open_to_all, shard_count=shard_count
+        )
         self._guild_id = guild_id
         self._registration = Registration(self, guild_id)
         self.tree.error(_on_command_error)
@@ -92,10 +95,12 @@ class SeaLegs(ReconnectingHost):
             await self.store.note_servers({guild.id for guild in self.guilds})
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:
+        self.admission.forget(guild.id)
         with suppress(StorageFailure):
             await self.store.note_removal(guild.id, removed=True)
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
+        self.admission.forget(guild.id)
         with suppress(StorageFailure):
             await self.store.note_removal(guild.id, removed=False)
         await self.on_guild_available(guild)
@@ -113,6 +118,7 @@ class SeaLegs(ReconnectingHost):
 
     async def close(self) -> None:
         self._registration.stop()
+        self.admission.stop()
         await self.rehearsals.close()
         await super().close()
 

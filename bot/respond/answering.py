@@ -168,6 +168,7 @@ async def _admit(interaction: Interaction, heavy: Heavy | None, turn: AsyncExitS
     if wait := host.command_throttle.wait(interaction.user.id, time.monotonic()):
         pause = counted(math.ceil(wait), "second")
         raise Refusal(f"That is a lot of commands at once, so this one was not done. Please try again in {pause}.")
+    await host.admission.require(interaction.guild_id, interaction.user.id)
     if heavy:
         await turn.enter_async_context(host.gate.turn(interaction.guild_id, heavy))
         _require_running(interaction)

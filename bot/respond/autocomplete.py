@@ -38,6 +38,7 @@ async def _suggest(interaction: Interaction, offers: Source, typed: str) -> Choi
     whose = getattr(interaction.namespace, "character", None) or getattr(interaction.namespace, "encounter", None)
     try:
         async with asyncio.timeout(DEFER_AFTER_SECONDS):
+            await host.admission.require(interaction.guild_id or 0, interaction.user.id)
             offered = await game_for(interaction).read(lambda table: narrow(offers(table, whose or None), typed))
     except (TimeoutError, Refusal):
         return []

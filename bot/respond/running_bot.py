@@ -14,6 +14,7 @@ from bot.names import tidy
 from bot.rehearsing import Rehearsals
 from bot.render.controls import PREFIX
 from bot.render.reply import Reply
+from bot.respond.admission import Admission
 from bot.respond.gate import Gate
 from bot.respond.throttle import Throttle
 from bot.store import Store
@@ -24,7 +25,9 @@ _SUGGESTIONS_PER_COMMAND = 5
 
 
 class Host(commands.AutoShardedBot):
-    def __init__(self, store: Store, dice: Roller, *, commands_per_minute: int, shard_count: int | None) -> None:
+    def __init__(
+        self, store: Store, dice: Roller, *, commands_per_minute: int, open_to_all: bool, shard_count: int | None
+    ) -> None:
         super().__init__(
             commands.when_mentioned,
             help_command=None,
@@ -39,6 +42,7 @@ class Host(commands.AutoShardedBot):
         self.dice = dice
         self.command_throttle = Throttle(commands_per_minute)
         self.suggestion_throttle = Throttle(commands_per_minute * _SUGGESTIONS_PER_COMMAND)
+        self.admission = Admission(self, store, open_to_all=open_to_all)
         self.gate = Gate()
         self.rehearsals = Rehearsals()
         self.answering: set[int] = set()

@@ -36,6 +36,14 @@ _LONGEST_PASTE = 4000
 
 
 async def open_paste_box(interaction: Interaction, reason: str | None = None) -> None:
+    """A box cannot follow a defer, so it opens if the server's admission is slow. What is pasted is checked anyway."""
+    try:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(answering.DEFER_AFTER_SECONDS / 3):
+                await interaction.client.admission.require(interaction.guild_id or 0, interaction.user.id)
+    except Refusal as refusal:
+        await answering.refuse(interaction, refusal)
+        return
     box = discord.ui.Modal(title="Import a tally or a party", custom_id=_PASTE_BOX, timeout=None)
     text: discord.ui.TextInput[Any] = discord.ui.TextInput(
         custom_id="text", style=discord.TextStyle.paragraph, placeholder="Garth 11\nDanica 4", max_length=_LONGEST_PASTE

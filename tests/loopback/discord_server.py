@@ -93,6 +93,9 @@ class Discord:
         self.faults = deque()
         """For the next callbacks: a response to give instead, and whether the callback takes effect anyway."""
         self.channels_closed = False
+        self.application, self.members = dict(payloads.APPLICATION), set()
+        self.asked = []
+        """Each request for the application, and the id of each member who was asked for."""
         self.commands = {}
         """What is registered, by the path after /applications/, such as "42/commands"."""
         self.mishaps, self.pinged, self.deleted, self.uploads = [], [], [], []
@@ -114,6 +117,7 @@ class Discord:
                 web.get("/", self._gateway),
                 web.get("/api/v10/users/@me", self._login),
                 web.get("/api/v10/oauth2/applications/@me", self._application),
+                web.get("/api/v10/guilds/{guild}/members/{user}", self._member),
                 web.get("/api/v10/gateway/bot", self._gateway_address),
                 web.put("/api/v10/applications/{rest:.*}", self._register),
                 web.get("/api/v10/applications/{rest:.*commands}", self._registered),
@@ -134,6 +138,9 @@ class Discord:
 
     async def __aexit__(self, *_):
         await self._runner.cleanup()
+
+    def add_member(self, server, user):
+        self.members.add((self.guild_ids[server], user))
 
     def spoil(self, *arguments, **options):
         self.mishaps.append(Mishap(*arguments, **options))
@@ -226,7 +233,13 @@ class Discord:
         return reply(payloads.BOT) if request.headers["Authorization"] == f"Bot {TOKEN}" else error(401, 0)
 
     async def _application(self, _):
-        return reply(payloads.APPLICATION)
+        self.asked.append("application")
+        return reply(self.application)
+
+    async def _member(self, request):
+        guild, user = int(request.match_info["guild"]), int(request.match_info["user"])
+        self.asked.append(user)
+        return reply(payloads.with_roles(user)["member"]) if (guild, user) in self.members else error(404, 10007)
 
     async def _gateway_address(self, _):
         limit = {"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": 1}

@@ -109,7 +109,7 @@ async def adopt_tracker(
 
 
 async def _edit_or_post(
-    interaction: Interaction, game: GameAccess, view: Tracker, place: Place | None, announced: asyncio.Event
+    interaction: Interaction, game: GameAccess, view: Tracker, place: Place | None, announced: asyncio.Event | None
 ) -> None:
     """Discord rations edits to messages over an hour old, so a tracker that cannot be edited is posted afresh."""
     host, fight = interaction.client, view.fight
@@ -131,7 +131,8 @@ async def _edit_or_post(
             # A fight that is over needs a new tracker only in place of one that still shows it running.
             wanted = fight.active or not isinstance(error, discord.NotFound | discord.Forbidden)
     if wanted and not fight.waiting:
-        await announced.wait()
+        if announced:
+            await announced.wait()
         posted = await obstacles.post_if_permitted(interaction, fight.channel_id, Page(reply))
         await adopt_tracker(interaction, game, fight.id, fight.channel_id, posted)
 
@@ -142,7 +143,9 @@ def _first_mention(host: Host, key: tuple[int, int], obstacle: str) -> bool:
     return before != obstacle
 
 
-async def _redraw(interaction: Interaction, game: GameAccess, fight_id: int, announced: asyncio.Event) -> str | None:
+async def _redraw(
+    interaction: Interaction, game: GameAccess, fight_id: int, announced: asyncio.Event | None
+) -> str | None:
     def concerns_the_caller(table: Table) -> bool:
         return permissions.is_dm(table) or (table.fight is not None and table.fight.id == fight_id)
 
@@ -167,7 +170,7 @@ async def _redraw(interaction: Interaction, game: GameAccess, fight_id: int, ann
 
 
 async def redraw_tracker(
-    interaction: Interaction, game: GameAccess, fight_id: int, announced: asyncio.Event
+    interaction: Interaction, game: GameAccess, fight_id: int, announced: asyncio.Event | None = None
 ) -> str | None:
     """One edit at a time, each from the latest state: a burst costs two edits and cannot end on a stale one.
 

@@ -20,6 +20,7 @@ def figure(foe: Foe) -> int | None:
 
 def shaken(scene: Scene, fight: Fight) -> dict[str, list[Foe]]:
     """By kind, those who are left of each hostile group that has lost half its number, but for the fearless."""
+    scene.records.recall_fled(fight.id)
     foes = [foe for foe in scene.records.held(Foe, fight.id) if foe.hostile and (foe.active or foe.fled)]
     if all(foe.in_play for foe in foes):
         return {}

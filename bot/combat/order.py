@@ -8,7 +8,7 @@ from bot.models.fights import WHOLE_TURN, Deeds, Fight, Fighter, Participant, Tu
 from bot.models.records import Operation
 
 _NOTHING = Deeds()
-_PLACED_BY = attrgetter("initiative", "group")
+_PLACED_BY = attrgetter("initiative", "group", "active")
 
 
 def participant(scene: Scene, who: Fighter, slot: TurnSlot) -> Participant:
@@ -23,7 +23,7 @@ def _seating(scene: Scene, fight: Fight) -> Seating:
     if seating is None or seating.basis != basis:
         # Asking for everyone reads them together, where asking by id would read them one by one.
         scene.everyone(fight)
-        places = [participant(scene, who, slot) for slot in slots if (who := scene.fighter(slot.who))]
+        places = [participant(scene, who, slot) for slot in slots if slot.active and (who := scene.fighter(slot.who))]
         places.sort(key=lambda place: (-place.count, place.slot.initiative.d10))
         seating = scene.seatings[fight.id] = Seating(basis, places, {})
         for place in places:
@@ -32,7 +32,7 @@ def _seating(scene: Scene, fight: Fight) -> Seating:
 
 
 def _present(places: list[Participant]) -> list[Participant]:
-    return [place for place in places if place.slot.active and place.who.in_play]
+    return [place for place in places if place.who.in_play]
 
 
 def participants(scene: Scene, fight: Fight) -> list[Participant]:
@@ -43,7 +43,7 @@ def participants(scene: Scene, fight: Fight) -> list[Participant]:
 def in_order(scene: Scene, fight: Fight, *, hostile: bool) -> list[Fighter]:
     """The `participants` of one side."""
     places = _seating(scene, fight).places
-    return [place.who for place in places if place.who.hostile == hostile and place.slot.active and place.who.in_play]
+    return [place.who for place in places if place.who.hostile == hostile and place.who.in_play]
 
 
 def by_turn(scene: Scene, fight: Fight) -> dict[int, list[Participant]]:
@@ -113,8 +113,11 @@ def has_begun_turn(scene: Scene, fight: Fight, slot: TurnSlot) -> bool:
 
 
 def play_has_begun(scene: Scene, fight: Fight) -> bool:
+    if fight.round > 1:
+        return True
+    scene.records.recall_first_move(fight.id)
     slots = scene.records.held(TurnSlot, fight.id)
-    return fight.round > 1 or any(has_begun_turn(scene, fight, s) or deeds(scene, fight, s.who).ended for s in slots)
+    return any(has_begun_turn(scene, fight, s) or deeds(scene, fight, s.who).ended for s in slots)
 
 
 def in_melee(scene: Scene, who: Fighter) -> bool:

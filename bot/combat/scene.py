@@ -37,7 +37,7 @@ class Happenings:
 
 
 class Seating(NamedTuple):
-    """Every slot that a fight has had, in the order of initiative. It is sorted again only when `basis` changes."""
+    """A fight's slots that are in use, in the order of initiative. It is sorted again only when `basis` changes."""
 
     basis: object
     places: list[Participant]

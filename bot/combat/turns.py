@@ -16,11 +16,13 @@ def hindrance(scene: Scene, fight: Fight, who: Fighter) -> str | None:
     return "down" if who.down else effects.stopped_by(scene, who, fight)
 
 
-def _current_slots(scene: Scene, fight: Fight) -> list[TurnSlot]:
-    """Those of the turn that was called last, with any who have died or left."""
+def _current_slots(scene: Scene, fight: Fight, *, even_if_left: bool = True) -> list[TurnSlot]:
+    """Those of the turn that was called last, with any who have died. Any who have left are there if asked for."""
     first = scene.records.held(TurnSlot, fight.id, fight.current) if fight.current else []
     if len(first) == 1 and first[0].group is None:
         return first
+    if even_if_left and fight.current:
+        scene.records.recall_turn(fight.id, fight.current)
     return [slot for slot in scene.records.held(TurnSlot, fight.id) if slot.turn == fight.current]
 
 
@@ -28,7 +30,7 @@ def called(scene: Scene, fight: Fight) -> list[Fighter]:
     """Those whose turn it is and who have not had it, whether they can act or not."""
     return [
         who
-        for slot in _current_slots(scene, fight)
+        for slot in _current_slots(scene, fight, even_if_left=False)
         if slot.active and not order.has_acted(scene, fight, slot) and (who := scene.fighter(slot.who)) and who.in_play
     ]
 

@@ -28,6 +28,17 @@ def fighters(table: Table, fight: Fight | None) -> dict[str, Fighter]:
 
 def departed_foes(table: Table, fight: Fight) -> list[Foe]:
     """Those that the DM took out of the fight, as against those whose adding was undone."""
+    table.ledger.recall_everyone(fight.id)
+    return _departed_and_held(table, fight)
+
+
+def has_lost_a_foe(table: Table, fight: Fight) -> bool:
+    """Whether any of the `departed_foes` is hostile."""
+    table.ledger.recall_one_removed(fight.id)
+    return any(foe.hostile for foe in _departed_and_held(table, fight))
+
+
+def _departed_and_held(table: Table, fight: Fight) -> list[Foe]:
     return [foe for foe in table.ledger.held(Foe, fight.id) if not foe.active and order.was_removed(table, fight, foe)]
 
 
@@ -68,9 +79,13 @@ def find_among(table: Table, typed: str, present: Mapping[str, F], fight: Fight 
     """A whole name, or a fragment that only one has. The whole name of one who has gone is never a fragment."""
     if found := names.find_whole_name(typed, present, Label.FIGHTER):
         return found
-    others: list[Fighter] = [*table.ledger.unlisted(Character), *table.characters]
-    others += table.ledger.held(Foe, fight.id) if fight else []
-    if other := names.find_whole_name(names.without_label(typed, Label.RETIRED), by_name(others), Label.FIGHTER):
+    name = names.without_label(typed, Label.RETIRED)
+    table.ledger.recall_named(Character, 0, name)
+    others: list[Fighter] = sorted(table.ledger.held(Character), key=lambda character: character.active)
+    if fight:
+        table.ledger.recall_named(Foe, fight.id, name)
+        others += table.ledger.held(Foe, fight.id)
+    if other := names.find_whole_name(name, by_name(others), Label.FIGHTER):
         raise Refusal(f"{other.name} is not in this fight." if other.in_play else out_of_play(other))
     if len(several := spelled_out(typed)) > 1 and names.find_whole_name(several[0], present) is not None:
         raise Refusal(f"{names.quoted(typed)} is more than one. Name one of them, such as {several[0]}.")

@@ -30,7 +30,7 @@ class RecordSet:
             insort(self._index[type(record), record.parent_id, record.owner_id], record, key=_ID)
 
     def held(self, kind: type[R], parent_id: int = 0, owner_id: int | None = None) -> list[R]:
-        """Oldest first. Those of a fight are all here, in use or not. Of other kinds, only those in use surely are."""
+        """Oldest first. Only those in use are surely here, and every slot that one fighter has had in a fight."""
         return self._index[kind, parent_id, owner_id]
 
     def all(self, kind: type[R], parent_id: int = 0) -> list[R]:
@@ -39,6 +39,18 @@ class RecordSet:
 
     def get(self, record_id: int) -> Record | None:
         return self._records.get(record_id)
+
+    def recall_turn(self, fight_id: int, turn: int) -> None:
+        """Makes sure that the slots of those who shared this turn, and have left, are held."""
+
+    def recall_turns_had(self, fight_id: int, round_number: int) -> None:
+        """Makes sure that the slots of the latest to leave are held, if they had their turn in this round."""
+
+    def recall_first_move(self, fight_id: int) -> None:
+        """Makes sure that one slot is held of those who acted in round 1 and have left, if any did."""
+
+    def recall_fled(self, fight_id: int) -> None:
+        """Makes sure that as many hostile foes who fled are held as there are of their kind in the fight, or all."""
 
     def add(self, record: R, *, permanent: bool = False) -> R:
         record.id = self.last_id + 1

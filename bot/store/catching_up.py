@@ -70,6 +70,7 @@ def catch_up(db: sqlite3.Connection, campaign_id: int) -> None:
         )
         changed.add(slot_id)
     for fight in ledger.all(Fight):
+        ledger.recall_everyone(fight.id)
         slots = ledger.held(TurnSlot, fight.id)
         db.execute(_ADD_UP_TURNS, (campaign_id, fight.started_by, json.dumps([slot.id for slot in slots])))
         _count_recent_attacks(campaign, fight, {slot.who: slot.id for slot in slots})

@@ -6,15 +6,19 @@ set later a checkpoint for whatever came before it.
 """
 
 import json
+import re
 import sqlite3
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, cast
 
+from bot import names
+from bot.models import limits
 from bot.models.actions import Action, Entry
 from bot.models.characters import Character
 from bot.models.effects import BorneEffect, Consequence
-from bot.models.fights import Fight, TurnSlot
+from bot.models.fights import WHOLE_TURN, Deeds, Fight, TurnSlot
 from bot.models.foes import Foe
 from bot.models.record_set import R, RecordSet
 from bot.models.records import Operation, Record, tracking_of
@@ -29,6 +33,19 @@ _READ_TOGETHER: tuple[tuple[type[Record], ...], ...] = ((Setup, Fight, Character
 """Nearly every action needs all of a group, and one query is quicker than several."""
 # It must be spelled just as the index `effects_by_end` spells it.
 _ENDS_AT = "CASE WHEN json_extract(data, '$.seconds') IS NULL THEN 9e99 ELSE json_extract(data, '$.ends_at') END"
+# So must these, as the indexes of those who have left spell them.
+_LEFT_SEATS = "kind = 'seat' AND listed = 0 AND parent_id = ?"
+_WHO = "json_extract(data, '$.who')"
+_TURN = f"coalesce(json_extract(data, '$.group'), {_WHO})"
+_LEFT_HOSTILE = "kind = 'foe' AND listed = 0 AND parent_id = ? AND coalesce(json_extract(data, '$.ally'), 0) = 0"
+_FOE_KIND = "coalesce(json_extract(data, '$.alias'), json_extract(data, '$.creature'))"
+_NAME = "json_extract(data, '$.name')"
+_NUMBER = f"substr({_NAME}, length(rtrim({_NAME}, '0123456789')) + 1)"
+
+
+def _deed(round_number: int, field: str) -> str:
+    """Returns the SQL for one figure of a slot's deeds."""
+    return f"""json_extract(data, '$.deeds."{round_number:d}"[{Deeds._fields.index(field)}]')"""
 
 
 class Ledger(RecordSet):
@@ -40,6 +57,12 @@ class Ledger(RecordSet):
         self._campaign = campaign_id
         self.entries = Entries(db, campaign_id)
         self._loaded: set[tuple[type[Record], int]] = set()
+        self._partial: set[int] = set()
+        """The fights that have records out of use which may not be held."""
+        self._recalled: set[tuple[object, ...]] = set()
+        self._seated: set[tuple[int, int]] = set()
+        """Each fight and fighter whose old slots are held."""
+        self._names: dict[tuple[object, ...], dict[int, str]] = {}
         self._as_noticed: dict[int, dict[str, Any]] = {}
         self._changes: list[Entry] = []
         self._follow_on = False
@@ -57,9 +80,100 @@ class Ledger(RecordSet):
             else:
                 kinds = next((together for together in _READ_TOGETHER if kind in together), (kind,))
                 self._loaded.update((each, parent_id) for each in kinds)
-                condition = f"kind IN ({', '.join('?' * len(kinds))}) AND parent_id = ? AND listed >= ?"
-                self._load(condition, *(each.KIND for each in kinds), parent_id, not parent_id)
+                condition = f"kind IN ({', '.join('?' * len(kinds))}) AND parent_id = ? AND listed = ?"
+                values = (*(each.KIND for each in kinds), parent_id)
+                self._load(condition, *values, 1)
+                if parent_id and self._exists(condition, *values, 0):
+                    self._partial.add(parent_id)
+                    present = (*self.held(Character), *self.held(Foe, parent_id))
+                    self._recall_slots(parent_id, [who.id for who in present])
+        if owner_id and parent_id in self._partial and (parent_id, owner_id) not in self._seated:
+            self._recall_slots(parent_id, [owner_id])
         return super().held(kind, parent_id, owner_id)
+
+    def _is_partial(self, fight_id: int) -> bool:
+        self.held(TurnSlot, fight_id)
+        return fight_id in self._partial
+
+    def _recall(self, fight_id: int, index: str, condition: str, *values: object) -> None:
+        """Loads some of those who have left a fight, once. The condition's first parameter is the fight."""
+        if self._is_partial(fight_id) and (key := (fight_id, condition, *values)) not in self._recalled:
+            self._recalled.add(key)
+            self._load(condition, fight_id, *values, index=index)
+
+    def _recall_slots(self, fight_id: int, owners: list[int]) -> None:
+        self._seated.update((fight_id, owner) for owner in owners)
+        self._recall(fight_id, "left_seats_by_owner", f"{_LEFT_SEATS} AND {_WHO} {AMONG}", json.dumps(owners))
+
+    def recall_turn(self, fight_id: int, turn: int) -> None:
+        condition = f"{_LEFT_SEATS} AND json_extract(data, '$.removed') IN (0, 1) AND {_TURN} = ?"
+        self._recall(fight_id, "left_seats_by_turn", condition, turn)
+
+    def recall_turns_had(self, fight_id: int, round_number: int) -> None:
+        spent, ended, passed_over = (_deed(round_number, field) for field in ("spent", "ended", "passed_over"))
+        latest = f"SELECT id FROM records WHERE {_LEFT_SEATS} AND campaign_id = ? ORDER BY serial DESC LIMIT ?"
+        condition = f"id IN ({latest}) AND ({spent} >= {WHOLE_TURN} OR {ended} OR {passed_over})"
+        self._recall(fight_id, "records_by_id", condition, self._campaign, limits.FOES_IN_A_FIGHT)
+
+    def recall_first_move(self, fight_id: int) -> None:
+        acted = " OR ".join(_deed(1, field) for field in ("spent", "attacks", "while_up", "ended"))
+        condition = f"{_LEFT_SEATS} AND ({acted} OR json_extract(data, '$.cast_in') = 1) LIMIT 1"
+        self._recall(fight_id, "records_by_kind", condition)
+
+    def recall_fled(self, fight_id: int) -> None:
+        if not self._is_partial(fight_id):
+            return
+        foes = self.held(Foe, fight_id)
+        wanted = Counter(foe.kind for foe in foes if foe.hostile and foe.active)
+        wanted -= Counter(foe.kind for foe in foes if foe.hostile and foe.fled and not foe.active)
+        # What is stored of those that are held may be out of date.
+        held = json.dumps([foe.id for foe in foes])
+        fled = f"{_LEFT_HOSTILE} AND json_extract(data, '$.fled') = 1 AND {_FOE_KIND}"
+        for kind, most in wanted.items():
+            self._recall(fight_id, "left_foes", f"{fled} = ? AND id NOT {AMONG} LIMIT ?", kind, held, most)
+        # Only its name gives the kind of a foe of the first release.
+        self._recall(fight_id, "left_foes", f"{fled} IS NULL")
+
+    def recall_one_removed(self, fight_id: int) -> None:
+        """Makes sure that one hostile foe is held of those that were removed or fled, if any was."""
+        if self._is_partial(fight_id) and self._exists(_LEFT_HOSTILE, fight_id, index="left_foes"):
+            is_hostile = f"""SELECT 1 FROM records INDEXED BY records_by_id WHERE {_LEFT_HOSTILE}
+                             AND campaign_id = seat.campaign_id AND id = json_extract(seat.data, '$.who')"""
+            condition = f"""id = (SELECT {_WHO} FROM records AS seat INDEXED BY left_seats_by_turn
+                                  WHERE {_LEFT_SEATS} AND campaign_id = ? AND json_extract(data, '$.removed') = 1
+                                  AND EXISTS ({is_hostile}))"""
+            self._recall(fight_id, "records_by_id", condition, self._campaign, fight_id)
+
+    def recall_left_since(self, fight_id: int, action: int) -> None:
+        """Makes sure that the slots of those who left in this action or a later one are held."""
+        relisted = "SELECT record_id FROM entries WHERE campaign_id = ? AND action >= ? AND field = 'active'"
+        condition = f"{_LEFT_SEATS} AND id IN ({relisted} AND voided_by = 0)"
+        self._recall(fight_id, "records_by_id", condition, self._campaign, action)
+
+    def recall_everyone(self, fight_id: int) -> None:
+        """Makes sure that every foe and slot that a fight has had is held. There can be any number of them."""
+        self._recall(fight_id, "records_by_kind", "parent_id = ? AND kind IN ('foe', 'seat') AND listed = 0")
+        self._partial.discard(fight_id)
+
+    def recall_named(self, kind: type[Record], parent_id: int, typed: str) -> None:
+        """Makes sure that any who are out of use, and whose whole name this is, are held."""
+        # However a name is spelled, the digits in which it ends are the end of a number that was typed.
+        numbers = {"", *re.findall("(?=([0-9]+))", names.fold(typed))}
+        alike = self._unheld_names(kind, parent_id, f"{_NUMBER} {AMONG}", json.dumps(sorted(numbers)))
+        for record_id, name in alike.items():
+            if names.is_name_of(typed, name):
+                self.get(record_id)
+
+    def names_not_held(self, kind: type[Record], parent_id: int) -> Iterable[str]:
+        """Returns the folded names of those out of use that are not held, without reading their records."""
+        return self._unheld_names(kind, parent_id, "1").values()
+
+    def _unheld_names(self, kind: type[Record], parent_id: int, condition: str, *values: object) -> dict[int, str]:
+        if (key := (kind, parent_id, condition, *values)) not in self._names:
+            condition = f"kind = ? AND parent_id = ? AND listed = 0 AND {condition}"
+            rows = self._select(f"id, {_NAME}", condition, (kind.KIND, parent_id, *values), "unlisted_names")
+            self._names[key] = {record_id: names.fold(name) for record_id, name in rows}
+        return {record_id: name for record_id, name in self._names[key].items() if record_id not in self._records}
 
     def unlisted(self, kind: type[R]) -> list[R]:
         """Those out of use, oldest first, with this transaction's changes."""
@@ -78,19 +192,26 @@ class Ledger(RecordSet):
         found = self._load(condition, first, last, bearers is None, json.dumps(list(bearers or ())))
         return cast(list[Consequence], found)
 
-    def newest_unlisted(self, kind: type[R], flag: str, most: int) -> list[R]:
-        """Of those out of use, in any fight, the newest in which this stored field is true. They come oldest first."""
-        condition = "kind = ? AND listed = 0 AND json_extract(data, ?) ORDER BY +id DESC LIMIT ?"
-        return cast(list[R], self._load(condition, kind.KIND, f"$.{flag}", most))[::-1]
+    def newest_fled(self, most: int) -> list[Foe]:
+        """Returns the newest foes that have fled from any fight, oldest first."""
+        condition = "kind = 'foe' AND listed = 0 AND json_extract(data, '$.fled') ORDER BY id DESC LIMIT ?"
+        return cast(list[Foe], self._load(condition, most, index="fled_foes"))[::-1]
 
     def get(self, record_id: int) -> Record | None:
         if record_id not in self._records:
             self._load("id = ?", record_id)
         return self._records.get(record_id)
 
-    def _load(self, condition: str, *values: object) -> list[Record]:
-        query = f"SELECT id, kind, data_version, data FROM records WHERE campaign_id = ? AND {condition}"
-        rows = self._db.execute(query, (self._campaign, *values)).fetchall()
+    def _select(self, columns: str, condition: str, values: Iterable[object], index: str | None) -> list[Any]:
+        source = f"records INDEXED BY {index}" if index else "records"
+        query = f"SELECT {columns} FROM {source} WHERE campaign_id = ? AND {condition}"
+        return self._db.execute(query, (self._campaign, *values)).fetchall()
+
+    def _exists(self, condition: str, *values: object, index: str | None = None) -> bool:
+        return bool(self._select("1", f"{condition} LIMIT 1", values, index))
+
+    def _load(self, condition: str, *values: object, index: str | None = None) -> list[Record]:
+        rows = self._select("id, kind, data_version, data", condition, values, index)
         for record_id, kind, version, data in rows:
             if record_id not in self._records:
                 self._hold(codec.decode_record(kind, version, data))

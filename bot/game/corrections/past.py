@@ -21,12 +21,21 @@ def _as_it_was(now: Record, then: Record) -> Record:
     return now.copy(**{field: value for field, value in vars(then).items() if field in (*_STATE, *counters)})
 
 
+def _slots(table: Table, fight: Fight, number: int, involved: Iterable[int]) -> list[TurnSlot]:
+    """Returns every slot of those who were in the fight at the time, had had a turn in that round, or are involved."""
+    ledger = table.ledger
+    ledger.recall_left_since(fight.id, number)
+    ledger.recall_turns_had(fight.id, ledger.as_before([fight], number)[0].round)
+    owners = {*involved, *(slot.who for slot in ledger.held(TurnSlot, fight.id))}
+    return [slot for owner in owners for slot in ledger.held(TurnSlot, fight.id, owner)]
+
+
 def scene_before(table: Table, number: int, fight: Fight | None, fighters: Iterable[Fighter]) -> Scene:
     """It holds copies of these fighters, their effects and the fight, so nothing that is done in it is kept."""
     records: dict[int, Record] = {who.id: who for who in fighters}
     for fighter_id in list(records):
         records |= {each.id: each for each in table.ledger.between(BorneEffect, "bearer", fighter_id, fighter_id)}
-    slots = table.ledger.held(TurnSlot, fight.id) if fight else []
+    slots = _slots(table, fight, number, list(records)) if fight else []
     others = (table.setup if table.setup.id else None, fight, *slots, *(table.fighter(slot.who) for slot in slots))
     records |= {record.id: record for record in others if record}
     then = table.ledger.as_before(list(records.values()), number)

@@ -17,7 +17,8 @@ from bot.models.foes import Foe
 def names_taken(table: Table, fight: Fight, giving_up: Sequence[Foe] = ()) -> set[str]:
     """Folded, and with those of foes that have left. `giving_up` are foes that are about to get other names."""
     others: list[Fighter] = [*table.characters, *table.ledger.held(Foe, fight.id)]
-    return {names.fold(who.name) for who in others if who not in giving_up}
+    taken = {names.fold(who.name) for who in others if who not in giving_up}
+    return taken.union(table.ledger.names_not_held(Foe, fight.id))
 
 
 def names_for(table: Table, fight: Fight, kind: str, how_many: int, giving_up: Sequence[Foe] = ()) -> list[str]:

@@ -22,7 +22,7 @@ def _of_the_foes(table: Table, fight: Fight) -> Decision | None:
         return None
     if left := {foe.id for foe in foes if foe.in_play}:
         return Decision.FOES_CHARMED if left <= effects.charmed(table) else Decision.FOES_HELPLESS
-    return Decision.FOES_GONE if foes or any(foe.hostile for foe in roster.departed_foes(table, fight)) else None
+    return Decision.FOES_GONE if foes or roster.has_lost_a_foe(table, fight) else None
 
 
 def _of_the_party(table: Table, fight: Fight) -> Decision | None:

@@ -16,7 +16,7 @@ LABEL = " (fled)"
 
 def at_large(table: Table) -> dict[str, Foe]:
     """Of two with one name, it is the one that was met last."""
-    return by_name(table.ledger.newest_unlisted(Foe, "fled", limits.FLED))
+    return by_name(table.ledger.newest_fled(limits.FLED))
 
 
 def find(table: Table, typed: str) -> list[Foe]:

@@ -45,9 +45,14 @@ def _party(table: Table, fight: Fight | None) -> list[Character]:
 
 
 def _records(table: Table, party: Sequence[Character], fight: Fight | None) -> tuple[Record, ...]:
+    if fight:
+        # The copies have no database behind them, so they need all that the engine would ask of those who have left.
+        table.ledger.recall_fled(fight.id)
+        table.ledger.recall_turn(fight.id, fight.current or 0)
+        table.ledger.recall_turns_had(fight.id, fight.round)
     foes = table.ledger.held(Foe, fight.id) if fight else []
     of_the_fight = [fight, *foes, *table.ledger.held(TurnSlot, fight.id)] if fight else []
-    present = {who.id for who in (*party, *foes)}
+    present = {who.id for who in (*party, *foes) if who.active}
     borne = [
         effect
         for effect in table.ledger.all(BorneEffect)

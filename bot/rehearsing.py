@@ -4,7 +4,7 @@ import asyncio
 import logging
 import time
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
+from contextlib import AsyncExitStack, suppress
 from functools import partial
 
 from bot import worker, workers
@@ -14,29 +14,34 @@ from bot.models.rehearsals import Findings, Stage
 
 log = logging.getLogger(__name__)
 
-WORKERS = 1
-"""How many run at once in all servers together. The rest wait, since two large ones would take the bot past 250 MB."""
+WORKERS = 2
+"""How many run at once in all servers together. A server has only one, so it cannot hold up a small one elsewhere."""
+LARGE = 100
+"""Above this `Stage.size` they run one at a time, since two would take the bot past 250 MB."""
 PROGRESS_SECONDS = 2.0
-PATIENCE_SECONDS = 300
-"""For the wait and the work together. It is well within the 15 minutes for which Discord takes an answer."""
+PATIENCE_SECONDS = 14 * 60 - worker.MOST_SECONDS
+"""For the wait alone. It leaves the worker all of its time, within the 15 minutes for which Discord takes an answer."""
 
 _ALREADY = "This server is already rehearsing a fight. Try again when that one has been answered."
 _DIED = "The rehearsal stopped before it had an answer. Nothing was changed, so you can try it again."
 _SHUTTING_DOWN = "The bot is shutting down, so the rehearsal was stopped. Nothing was changed. Try again in a minute."
-_TOO_LONG = "The bot is too busy to finish this rehearsal, so it was stopped. Try again in a few minutes."
+_TOO_LONG = "The bot is too busy with other rehearsals to begin this one. Try again in a few minutes."
 
 
 class _Rehearsal:
-    def __init__(self, stage: Stage, places: asyncio.Semaphore) -> None:
+    def __init__(self, stage: Stage, places: list[asyncio.Semaphore]) -> None:
         self.done = 0.0
         self.moved = asyncio.Event()
         """It is set whenever `done` rises, and when the task ends."""
         self.task = asyncio.create_task(self._play_in_turn(stage, places))
         self.task.add_done_callback(lambda _: self.moved.set())
 
-    async def _play_in_turn(self, stage: Stage, places: asyncio.Semaphore) -> Findings:
+    async def _play_in_turn(self, stage: Stage, places: list[asyncio.Semaphore]) -> Findings:
         try:
-            async with asyncio.timeout(PATIENCE_SECONDS), places:
+            async with AsyncExitStack() as held:
+                async with asyncio.timeout(PATIENCE_SECONDS):
+                    for place in places:
+                        await held.enter_async_context(place)
                 return await workers.run(partial(rehearse, stage, worker.Progress()), self._note)
         except TimeoutError:
             raise Refusal(_TOO_LONG) from None
@@ -68,6 +73,7 @@ class Rehearsals:
     def __init__(self) -> None:
         self._running: dict[int, _Rehearsal] = {}
         self._places = asyncio.Semaphore(WORKERS)
+        self._large_place = asyncio.Semaphore()
         self._closed = False
 
     async def run(self, server_id: int, stage: Stage, progress: Callable[[float], Awaitable[None]]) -> Findings:
@@ -76,7 +82,8 @@ class Rehearsals:
             raise Refusal(_SHUTTING_DOWN)
         if server_id in self._running:
             raise Refusal(_ALREADY)
-        rehearsal = self._running[server_id] = _Rehearsal(stage, self._places)
+        places = [self._large_place, self._places] if stage.size > LARGE else [self._places]
+        rehearsal = self._running[server_id] = _Rehearsal(stage, places)
         try:
             while await rehearsal.is_still_going():
                 await progress(rehearsal.done)

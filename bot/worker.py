@@ -12,6 +12,12 @@ from dataclasses import dataclass
 
 from bot.errors import Refusal
 
+MOST_SECONDS = 420
+"""From its start, after which the bot kills it. It is several times what the longest sound job takes."""
+MOST_BYTES = 10**9
+"""Of memory. Only Linux holds a process to such a limit."""
+OUT_OF_MEMORY = 12
+"""Its exit status when it needs more."""
 _NICENESS = 10
 
 
@@ -38,7 +44,18 @@ def _end_with_the_bot() -> None:
     os._exit(1)
 
 
+def _limit_memory() -> None:
+    """A lower limit that the host has set is kept."""
+    if sys.platform == "linux":
+        import resource
+
+        set_already = (each for each in resource.getrlimit(resource.RLIMIT_DATA) if each != resource.RLIM_INFINITY)
+        most = min((MOST_BYTES, *set_already))
+        resource.setrlimit(resource.RLIMIT_DATA, (most, most))
+
+
 def main() -> None:
+    _limit_memory()
     if sys.platform != "win32":
         os.nice(_NICENESS)
     job = pickle.load(sys.stdin.buffer)
@@ -51,4 +68,7 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    try:
+        main()
+    except MemoryError:
+        os._exit(OUT_OF_MEMORY)

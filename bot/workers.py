@@ -1,6 +1,7 @@
 """Running a job in a process of its own. On a thread, long work in Python would slow every other server's."""
 
 import asyncio
+import logging
 import os
 import pickle
 import subprocess
@@ -10,11 +11,14 @@ from contextlib import asynccontextmanager, suppress
 from types import SimpleNamespace
 from typing import TypeVar
 
+from bot import worker
 from bot.errors import Refusal
 
 T = TypeVar("T")
+log = logging.getLogger(__name__)
 
 _BYTES_AT_A_TIME = 2**18
+_PAST_A_LIMIT = "That needed more {} than I can give one job, so I stopped it. Nothing was changed. Try a smaller one."
 
 if sys.platform == "win32":
     _WINDOWS_FLAGS = subprocess.BELOW_NORMAL_PRIORITY_CLASS | subprocess.CREATE_NEW_PROCESS_GROUP
@@ -40,7 +44,8 @@ async def _worker() -> AsyncIterator[asyncio.subprocess.Process]:
     finally:
         with suppress(ProcessLookupError):
             process.kill()
-        await process.wait()
+        # Unread output would keep a plain wait from ever returning.
+        await process.communicate()
 
 
 async def _hand_over(job: object, pipe: asyncio.StreamWriter) -> None:
@@ -56,16 +61,26 @@ async def _hand_over(job: object, pipe: asyncio.StreamWriter) -> None:
 async def run(job: Callable[[], T], progress: Callable[[float], object] = lambda _: None) -> T:
     """The job and its result must pickle. It raises the job's refusal, or an `OSError` if the worker fails.
 
-    However it ends, the process is gone by then.
+    A worker that passes its limit on time or memory gives a refusal too. However it ends, the process is gone by then.
     """
-    async with _worker() as process:
-        assert process.stdin and process.stdout
-        await _hand_over(job, process.stdin)
-        while hundredths := (await process.stdout.readline()).strip():
-            progress(int(hundredths) / 100)
-        answer = await process.stdout.read()
-        if status := await process.wait():
-            raise ChildProcessError(f"it ended with status {status}")
+    try:
+        async with _worker() as process, asyncio.timeout(worker.MOST_SECONDS):
+            assert process.stdin and process.stdout
+            # One that dies before it has read its job breaks the pipe, and its status says more than that does.
+            with suppress(ConnectionError):
+                await _hand_over(job, process.stdin)
+            while hundredths := (await process.stdout.readline()).strip():
+                progress(int(hundredths) / 100)
+            answer = await process.stdout.read()
+            status = await process.wait()
+    except TimeoutError:
+        log.warning("A worker was stopped after %s seconds.", worker.MOST_SECONDS)
+        raise Refusal(_PAST_A_LIMIT.format("time")) from None
+    if status == worker.OUT_OF_MEMORY:
+        log.warning("A worker ran out of memory.")
+        raise Refusal(_PAST_A_LIMIT.format("memory"))
+    if status:
+        raise ChildProcessError(f"it ended with status {status}")
     result: T | Refusal = pickle.loads(answer)
     if isinstance(result, Refusal):
         raise result

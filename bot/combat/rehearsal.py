@@ -1,13 +1,16 @@
 """Playing a fight out many times, on copies."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from random import Random
 from typing import NamedTuple
 
 from bot.combat import autoplay, initiative, order, tactics
 from bot.combat.autoplay import Autoplay, Ending
+from bot.combat.effort import DIE, CountedRecords, Effort, Exhausted
 from bot.combat.memo import Memo
 from bot.combat.scene import Scene
+from bot.errors import Refusal
 from bot.models.characters import Character
 from bot.models.effects import BorneEffect
 from bot.models.encounters import FoeGroup
@@ -24,6 +27,12 @@ MOST_WORK = 240_000
 """The dice that one rehearsal may throw. Dice are counted and not seconds, so that the answer is always the same."""
 WARM_UP_ALLOWANCE = 3
 """How many times as much work a rehearsal with a warm-up may do."""
+MOST_STEPS = 80_000_000
+"""The bound on all of its `effort`, which stops it even in mid-play. An ordinary fight runs out of dice first."""
+_TOO_LARGE = (
+    "That rehearsal is too large to play through even once, so I have no figure for it. "
+    "Try fewer foes, characters or powers, or leave out any warm-up."
+)
 _UNUSED_NUMBER = 2**53 + 1
 """Higher than any stored id or action number, so that no old aim or effect can point at a rehearsed foe."""
 
@@ -37,9 +46,16 @@ class Played(NamedTuple):
     tallies: Tallies
 
 
-def set_up(records: Sequence[Record], foes: Sequence[FoeGroup], dice: Roller, memo: Memo | None = None) -> Autoplay:
+def set_up(
+    records: Sequence[Record],
+    foes: Sequence[FoeGroup],
+    dice: Roller,
+    memo: Memo | None = None,
+    effort: Effort | None = None,
+) -> Autoplay:
     """On copies of the records: a new fight as /fight start begins it or, with no foes, the running one."""
-    scene = Scene(RecordSet(record.copy() for record in records), dice, memo)
+    copies = (record.copy() for record in records)
+    scene = Scene(CountedRecords(copies, effort) if effort else RecordSet(copies), dice, memo)
     scene.action_number = _UNUSED_NUMBER
     if not foes:
         return Autoplay(scene, scene.fights[0])
@@ -92,11 +108,13 @@ class _Rehearsal:
     def __init__(self, stage: Stage, progress: Callable[[float], None]) -> None:
         self.stage, self._progress = stage, progress
         self.today, self.rested = Score(), _rested(stage.records)
-        self.allowed = MOST_WORK * (WARM_UP_ALLOWANCE if stage.warm_up else 1)
+        allowance = WARM_UP_ALLOWANCE if stage.warm_up else 1
+        self.allowed, self._steps = MOST_WORK * allowance, MOST_STEPS * allowance
         self.work = 0
+        self._effort = Effort(self._steps)
         self._memo = Memo()
         self._random = Random(stage.seed).random
-        opening = set_up(stage.records, stage.foes, self._roll)
+        opening = set_up(stage.records, stage.foes, self._roll, effort=self._effort)
         house, tables = opening.scene.setup.house, opening.scene.setup.tables
         self.party = sorted((who for who in opening.ours if isinstance(who, Character)), key=lambda who: who.id)
         learners = [who for who in self.party if house.keeps_tally(who.combatant(tables))]
@@ -106,6 +124,7 @@ class _Rehearsal:
 
     def _roll(self, sides: int) -> int:
         self.work += 1
+        self._effort.spend(DIE)
         return int(self._random() * sides) + 1
 
     def tallies(self, halves: int) -> Tallies:
@@ -113,15 +132,16 @@ class _Rehearsal:
         return {who.id: who.swings + self.to_go.get(who.id, 0) * halves // 2 for who in self.party}
 
     def play(self, records: Sequence[Record], foes: Sequence[FoeGroup]) -> Played:
-        play = set_up(records, foes, self._roll, self._memo)
+        play = set_up(records, foes, self._roll, self._memo, self._effort)
         played = play_out(play)
         self.omissions |= play.omissions
         # A stand-off throws no dice, and is still work.
         self.work += played.rounds * (len(play.ours) + len(play.theirs)) // 4
-        self._progress(min(1, max(self.today.plays / MOST_PLAYS, self.work / self.allowed)))
+        shares = self.today.plays / MOST_PLAYS, self.work / self.allowed, 1 - self._effort.left / self._steps
+        self._progress(min(1, max(shares)))
         return played
 
-    def warm_up(self, scores: dict[int, Score]) -> None:
+    def warm_up(self) -> Iterator[tuple[int, Played]]:
         """One party's way through the warm-up fights. Everyone is rested before each, and after it.
 
         Fights so large that the work runs out on the first way through have fewer warm-ups.
@@ -132,30 +152,38 @@ class _Rehearsal:
             if any(tallies[learner] < full[learner] for learner in self.to_go):
                 tallies = {**tallies, **self.play(_with(at_rest, tallies), stage.warm_up).tallies}
             if fights in WARM_UPS:
-                played = self.play(_with(self.rested, tallies), stage.foes)
-                _count(scores.setdefault(fights, Score()), played)
-            if self.today.plays == 1 and self.work >= self.allowed:
+                yield fights, self.play(_with(self.rested, tallies), stage.foes)
+            if not self.today.plays and self.work >= self.allowed:
                 return
 
 
 def rehearse(stage: Stage, progress: Callable[[float], None]) -> Findings:
     """`progress` is told how much of the work is done, from 0 to 1. The same stage always gives the same findings."""
-    run = _Rehearsal(stage, progress)
+    try:
+        run = _Rehearsal(stage, progress)
+    except Exhausted:
+        raise Refusal(_TOO_LARGE) from None
     today, tallies = run.today, run.tallies(0)
     rested = today if run.rested == stage.records else Score()
     halfway, adapted = (Score(), Score()) if any(run.to_go.values()) else (rested, rested)
     later = [(score, _with(run.rested, run.tallies(halves))) for halves, score in enumerate((rested, halfway, adapted))]
     fortunes = {who.id: Fortune(who.name, run.to_go.get(who.id, 0), starts_down=who.down) for who in run.party}
     after: dict[int, Score] = {}
-    while not today.plays or (today.plays < MOST_PLAYS and run.work < run.allowed):
-        _count(today, played := run.play(stage.records, stage.foes))
-        for who, fortune in fortunes.items():
-            fortune.falls += who in played.fallen
-            fortune.swings += played.tallies[who] - tallies[who]
-        for score, records in later:
-            # Lines that do not differ share one score, which is played once.
-            if score.plays < today.plays:
-                _count(score, run.play(records, stage.foes))
-        if stage.warm_up:
-            run.warm_up(after)
+    # Lines that do not differ share one score, which is played once.
+    lines = {id(today): (today, list(stage.records))}
+    for score, records in later:
+        lines.setdefault(id(score), (score, records))
+    with suppress(Exhausted):
+        while not today.plays or (today.plays < MOST_PLAYS and run.work < run.allowed):
+            # Nothing counts until every line has been played, so that they all have the same number of plays.
+            plays = [(score, run.play(records, stage.foes)) for score, records in lines.values()]
+            warmed = list(run.warm_up()) if stage.warm_up else []
+            for score, played in (*plays, *((after.setdefault(fights, Score()), each) for fights, each in warmed)):
+                _count(score, played)
+            _, played = plays[0]
+            for who, fortune in fortunes.items():
+                fortune.falls += who in played.fallen
+                fortune.swings += played.tallies[who] - tallies[who]
+    if not today.plays:
+        raise Refusal(_TOO_LARGE)
     return Findings(today, rested, halfway, adapted, list(fortunes.values()), after, list(run.omissions))

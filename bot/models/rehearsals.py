@@ -24,6 +24,11 @@ class Stage:
     warm_up: tuple[FoeGroup, ...] = ()
     seed: int = 0
 
+    @property
+    def size(self) -> int:
+        """The most records and foes that a play starts with."""
+        return len(self.records) + sum(len(group.hit_points) for group in (*self.foes, *self.warm_up))
+
 
 @dataclass
 class Score:

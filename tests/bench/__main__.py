@@ -15,12 +15,13 @@ from tests.bench import measuring
 from tests.bench.everyday import growth, scale
 from tests.bench.floods import floods
 from tests.bench.heavy import fairness
+from tests.bench.rehearsal_flood import rehearsal_flood
 from tests.bench.rehearsals import engine, profile, rehearsal
 from tests.bench.speed import speed
 
 
 async def main():
-    parts = {part.__name__: part for part in (speed, fairness, floods, scale, growth, rehearsal)}
+    parts = {part.__name__: part for part in (speed, fairness, floods, scale, growth, rehearsal, rehearsal_flood)}
     usual = list(parts)
     parts |= {part.__name__: part for part in (engine, profile)}
     parser = argparse.ArgumentParser(description=__doc__)

@@ -21,7 +21,7 @@ from bot.models.characters import Character
 from bot.models.encounters import PreparedGroup
 from bot.models.record_set import RecordSet
 from bot.models.rehearsals import Stage
-from bot.rehearsing import PATIENCE_SECONDS, WORKERS
+from bot.rehearsing import PATIENCE_SECONDS
 from bot.store import codec
 from tests.bench.heavy import BYSTANDER, answer, beside_attacks, confirm, party_sheet, timed
 from tests.bench.measuring import interleaved, megabytes, missed, one, report, seat_party, sized, start
@@ -173,7 +173,7 @@ async def heaviest(stack, folder, baseline):
 
     async def deed():
         card = await card_of(bot, name=HORDE, warm_up=HORDE)
-        if not (plays := re.search(r"Played [^.]*\.", card)):
+        if not (plays := re.search(r"Played [^.]*\.|too large to play through even once", card)):
             missed.append("The heaviest rehearsal gave no answer")
         print(f"The heaviest rehearsal: {plays[0] if plays else card}")
 
@@ -183,7 +183,7 @@ async def heaviest(stack, folder, baseline):
     watching.cancel()
     report("The heaviest rehearsal / baseline", took, yardstick, "ms")
     report("Another's slowest attack during it / baseline", slowest, yardstick, "ms", 250)
-    peak = max(own + WORKERS * worker for own, worker in samples)
+    peak = max(own + worker for own, worker in samples)
     report("Memory of the bot and its worker / limit", peak, MOST_MEGABYTES, "MB", 1)
 
 

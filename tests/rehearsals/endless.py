@@ -9,8 +9,8 @@ from bot.rehearsing import Rehearsals
 class EndlessStage:
     """The engine never gets past its first look at this. `begun` is a file that appears when it has looked."""
 
-    def __init__(self, begun):
-        self.begun = begun
+    def __init__(self, begun, size=0):
+        self.begun, self.size = begun, size
 
     @property
     def records(self):

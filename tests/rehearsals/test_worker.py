@@ -33,9 +33,7 @@ def _is_a_worker(process):
 
 
 @pytest.fixture
-async def rehearsals(monkeypatch):
-    """With two places, so that the bound on all servers can be told from the one on each."""
-    monkeypatch.setattr(rehearsing, "WORKERS", 2)
+async def rehearsals():
     rehearsals = rehearsing.Rehearsals()
     yield rehearsals
     left = workers()
@@ -48,8 +46,8 @@ def begin(rehearsals, tmp_path):
     """Begins an endless rehearsal, and returns its request and its worker."""
     numbers = count()
 
-    async def begin(server, progress=unheard):
-        stage, others = EndlessStage(tmp_path / f"begun-{next(numbers)}"), workers()
+    async def begin(server, progress=unheard, size=0):
+        stage, others = EndlessStage(tmp_path / f"begun-{next(numbers)}", size), workers()
         request = asyncio.create_task(rehearsals.run(server, stage, progress))
         await until(stage.begun.exists)
         (worker,) = set(workers()) - set(others)
@@ -131,7 +129,7 @@ async def test_a_worker_that_dies_is_reported_and_the_server_can_try_again(rehea
 
 async def test_a_fault_in_the_engine_is_reported_and_leaves_its_traceback_in_the_log(rehearsals, capfd):
     with pytest.raises(Refusal, match="stopped before it had an answer"):
-        await rehearsals.run(1, None, unheard)
+        await rehearsals.run(1, replace(DUEL, records=(None,)), unheard)
     assert "AttributeError" in capfd.readouterr().err
 
 
@@ -165,10 +163,22 @@ async def test_a_failure_to_show_progress_takes_the_worker_with_it(begin, monkey
     assert not worker.is_running()
 
 
-async def test_a_rehearsal_that_outlasts_the_bots_patience_is_stopped(rehearsals, monkeypatch, tmp_path):
-    monkeypatch.setattr(rehearsing, "PATIENCE_SECONDS", 0.2)
-    with pytest.raises(Refusal, match="too busy"):
+async def test_a_rehearsal_that_outlasts_its_workers_time_is_stopped(rehearsals, monkeypatch, tmp_path):
+    monkeypatch.setattr("bot.worker.MOST_SECONDS", 0.2)
+    with pytest.raises(Refusal, match="needed more time"):
         await rehearsals.run(1, EndlessStage(tmp_path / "begun"), unheard)
+
+
+async def test_patience_is_for_the_wait_alone_and_only_a_large_one_waits_for_a_large_one(
+    rehearsals, begin, monkeypatch, tmp_path
+):
+    monkeypatch.setattr(rehearsing, "PATIENCE_SECONDS", 0)
+    request, worker = await begin(1, size=rehearsing.LARGE + 1)
+    with pytest.raises(Refusal, match="too busy"):
+        await rehearsals.run(2, EndlessStage(tmp_path / "second", rehearsing.LARGE + 1), unheard)
+    assert (await rehearsals.run(3, DUEL, unheard)).today.plays and workers() == [worker]
+    request.cancel()
+    await asyncio.wait([request])
 
 
 async def test_a_shutdown_refuses_those_under_way_those_waiting_and_those_to_come(rehearsals, begin):

@@ -115,7 +115,7 @@ def _renew_edited_menus(backend: Backend) -> None:
 
 
 def offline_bot(store: Store, dice: Roller) -> SeaLegs:
-    return SeaLegs(store, dice, shard_count=1)
+    return SeaLegs(store, dice, open_to_all=True, shard_count=1)
 
 
 @asynccontextmanager

@@ -69,10 +69,13 @@ class _Erasures:
                 await self._store.purge()
                 self._seen = changes
 
-    async def watch(self) -> None:
+    async def watch(self, bot: SeaLegs) -> None:
         while True:
             await asyncio.sleep(ERASURE_CHECK_SECONDS)
+            seen = self._seen
             await self.finish()
+            if self._seen != seen:
+                bot.admission.forget_admissions()
 
 
 async def _back_up_daily(bot: SeaLegs, database: Path) -> None:
@@ -141,10 +144,10 @@ async def run_bot(config: Config) -> None:
         erasures = _Erasures(store)
         await erasures.finish()
         limit, guild_id = config.sealegs_commands_per_minute, config.sealegs_guild_id
-        async with SeaLegs(store, commands_per_minute=limit, guild_id=guild_id) as bot:
+        async with SeaLegs(store, commands_per_minute=limit, guild_id=guild_id, open_to_all=config.sealegs_open) as bot:
             connection = asyncio.create_task(_connect(bot, token))
             stopping = asyncio.create_task(stop.wait())
-            jobs = (_flush_cards(store), erasures.watch(), _back_up_daily(bot, config.database))
+            jobs = (_flush_cards(store), erasures.watch(bot), _back_up_daily(bot, config.database))
             chores = [asyncio.create_task(job) for job in jobs]
             await asyncio.wait([connection, stopping], return_when=asyncio.FIRST_COMPLETED)
             await _drain(bot)

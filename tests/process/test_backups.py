@@ -1,7 +1,7 @@
 import asyncio
 import math
 import signal
-from datetime import date, timedelta
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
@@ -68,7 +68,7 @@ async def test_daily_copies_rotate_and_spare_the_others(bot):
     await bot.stop()
     kept = backups.stamped(bot.database, "before-format-2")
     backups.backup(bot.database, kept)
-    days = [date(2100, 1, 1) + timedelta(days=n) for n in range(9)]
+    days = [datetime.now(UTC).date() + timedelta(days=n) for n in range(1, 10)]
     assert all(backups.daily(bot.database, day) for day in days)
     assert backups.daily(bot.database, days[-1]) is None
     assert {path.name for path in kept.parent.iterdir()} == {kept.name, *(f"daily-{day}.db" for day in days[2:])}

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from bot.errors import Refusal
 from bot.game.table import Table
+from bot.models import limits
 from bot.models.actions import Action, ActionKind, Payload, Visibility
 from bot.models.attacks import Share
 from bot.models.characters import Character
@@ -38,7 +39,7 @@ def log(
         channel_id=caller.channel_id,
         at=caller.at,
         kind=kind,
-        summary=summary,
+        summary=summary[: limits.SUMMARY_LENGTH],
         reason=reason,
         once_key=table.once_key,
         refers_to=refers_to,

@@ -7,11 +7,33 @@ from operator import add
 from typing import Annotated, Literal
 
 from bot.models import limits
-from bot.models.bounds import ArmourFigure, Count, FighterId, Line, holding, on_import, require_within, within
+from bot.models.bounds import (
+    ArmourFigure,
+    Count,
+    FighterId,
+    FightId,
+    Line,
+    Note,
+    holding,
+    on_import,
+    require_within,
+    within,
+)
 from bot.models.events import COUNTERS, Event, What
 from bot.models.kinds import is_of_kind
 from bot.models.option_types import AC, D20, Bonus, Depth, Option, Request, Several, Typed, between
-from rules import ArmourClass, Attack, Combatant, Damage, HouseRules, Kind, Modifier, Verdict, Weapon
+from rules import (
+    ArmourClass,
+    Attack,
+    Combatant,
+    Damage,
+    HouseRules,
+    Kind,
+    Modifier,
+    Verdict,
+    Weapon,
+    strength_adjustment,
+)
 
 Lines = tuple[Modifier, ...]
 KeptOption = Literal["large", "depth", "stab"]
@@ -47,6 +69,19 @@ class Aim:
     def with_weapon(self, weapon: str | None) -> "Aim":
         """Range and stabbing belonged to the last weapon, so another does not inherit them."""
         return self if weapon == self.weapon else replace(self.at_close_quarters(), weapon=weapon)
+
+
+def _require_a_target(aim: Aim) -> None:
+    if aim.target_id is None and aim.ac is None:
+        raise ValueError("should have a target_id or an ac")
+
+
+def _require_figures(who: Combatant) -> None:
+    require_within(who.swings, 0, limits.LARGEST, "swings")
+    strength_adjustment(who.strength)
+
+
+StoredAim = Annotated[Aim, on_import(_require_a_target)]
 
 
 @dataclass(frozen=True, slots=True)
@@ -180,15 +215,15 @@ class AttackRoll:
 
     attacker_id: FighterId
     attacker_name: str
-    attacker: Annotated[Combatant, on_import(lambda who: require_within(who.swings, 0, limits.LARGEST, "swings"))]
+    attacker: Annotated[Combatant, on_import(_require_figures)]
     house: HouseRules
-    aim: Aim
+    aim: StoredAim
     target: Target
     strikes: Annotated[tuple[Strike, ...], holding(1, limits.STRIKES_ON_A_CARD)] = ()
     table_die: bool = False
     swings_allowed: int | None = None
     """How many swings it could earn, where sparring or `credit: fights` sets a limit."""
-    fight_id: int | None = None
+    fight_id: FightId | None = None
     round: int | None = None
     health: Health | None = None
     """The target's, afterwards."""
@@ -203,7 +238,7 @@ class AttackRoll:
     """The multiplier of a backstab, which covers the first strike."""
     attack_count: AttackCount | None = None
     stunned: bool = False
-    notes: tuple[str, ...] = ()
+    notes: tuple[Note, ...] = ()
     """Plain sentences for the card, such as that an option did nothing."""
     strikes_as: Count = 0
     type: Literal["attack"] = "attack"

@@ -1,13 +1,14 @@
 """What a stored field may hold, declared on the field with `Annotated`.
 
 Only an import checks these, by passing `References` as pydantic's context. The game's own records are trusted.
+`limited` gives a limit to every field that declares none, as those of the `rules` dataclasses cannot.
 """
 
 import re
 from collections.abc import Callable, Sized
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, ValidationInfo
+from pydantic import AfterValidator, Field, ValidationInfo
 
 from bot.models import limits
 
@@ -18,6 +19,25 @@ class References(list[tuple[int, tuple[str, ...]]]):
 
 AN_ACTION = ("action",)
 FIGHTERS = ("character", "foe")
+
+_USUAL_LIMITS = {
+    "int": {"ge": -limits.LARGEST, "le": limits.LARGEST},
+    "str": {"max_length": limits.STORED_TEXT},
+    "tuple": {"max_length": limits.STORED_ITEMS},
+    "dict": {"max_length": limits.STORED_ITEMS},
+}
+
+
+def limited(schema: Any, parent: object = None) -> Any:
+    """Returns a copy of a pydantic core schema in which every text, list and number has a limit."""
+    if isinstance(schema, list):
+        return [limited(each) for each in schema]
+    if not isinstance(schema, dict):
+        return schema
+    kind = str(schema.get("type"))
+    # A number with a check of its own may be an id, and those run higher than any count.
+    usual = {} if (parent, kind) == ("function-after", "int") else _USUAL_LIMITS.get(kind, {})
+    return usual | {key: value if key == "default" else limited(value, kind) for key, value in schema.items()}
 
 
 def on_import(check: Callable[[Any], object]) -> AfterValidator:
@@ -73,6 +93,7 @@ def refers_to(*kinds: str) -> AfterValidator:
 Title = Annotated[str, on_import(lambda text: require_one_line(text, limits.CHOICE_LENGTH))]
 """A name as it is kept. That can be longer than a typed one, since a foe's gains a number."""
 Line = Annotated[str, on_import(lambda text: require_one_line(text, limits.NAMES_LENGTH))]
+Note = Annotated[str, Field(max_length=limits.NOTE_LENGTH)]
 Count = Annotated[int, within(0, limits.LARGEST)]
 ArmourFigure = Annotated[int, within(*limits.AC)]
 Thac0Figure = Annotated[int, within(*limits.THAC0)]

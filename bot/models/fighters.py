@@ -5,7 +5,7 @@ from dataclasses import field, replace
 from typing import Annotated
 
 import rules
-from bot.models.attacks import Aim
+from bot.models.attacks import StoredAim
 from bot.models.bounds import Count, Line
 from bot.models.records import HABIT, Record, Tracking
 from rules import Weapon
@@ -21,7 +21,7 @@ def with_bonus(weapon: Weapon, magic: int) -> Weapon:
 class Armed(Record):
     wielded: Annotated[Line | None, HABIT] = None
     """The `key_of` the weapon in hand. A foe has one only if it has readied a weapon in place of its routine."""
-    last_aim: Annotated[Aim | None, HABIT] = None
+    last_aim: Annotated[StoredAim | None, HABIT] = None
     used: Annotated[dict[str, Count], Tracking(counter=True)] = field(default_factory=dict)
     """How often they have cast each spell of their list, and a foe has used each of its actions."""
 

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from bot.models import limits
 from bot.models.attacks import AttackRoll, Share
-from bot.models.bounds import holding
+from bot.models.bounds import Note, holding
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,7 +15,7 @@ class GroupAttack:
     """Release 1.1 stored none for an attack at a dead foe."""
     attackers: str
     """What to call them all: "The sahuagin"."""
-    notes: tuple[str, ...] = ()
+    notes: tuple[Note, ...] = ()
     type: Literal["group_attack"] = "group_attack"
 
     @property

@@ -39,6 +39,15 @@ IMPORT_ROWS = 500
 
 LARGEST = 10**12
 """Of any stored number that is not an id. Sums of such numbers still fit the database."""
+STORED_TEXT = OPTION_LENGTH
+STORED_ITEMS = 10_000
+"""Of any stored text, and of any stored list or table, whose field sets no limit of its own."""
+NOTE_LENGTH = 50_000
+"""A sentence on a card, which may name everyone in a fight."""
+SUMMARY_LENGTH = 2_000_000
+"""That of a party's import lists every change to every sheet, and its undo quotes it."""
+STORED_BYTES = 4_000_000
+"""Of one roll or one record. The rest of a row of campaign.json is for an action's entries."""
 LEEWAY = 5
 """An undo can bring something back into a campaign that is full, until it holds this many times its limit."""
 

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from bot.models import limits
 from bot.models.attacks import Health, Share
-from bot.models.bounds import FighterId, on_import
+from bot.models.bounds import FighterId, Note, on_import
 from bot.models.dice import read_dice
 from bot.models.events import Event, What, phrase
 from bot.models.option_types import D20, SEVERAL, Bonus, Option, ReasonOption, Request, Several
@@ -77,7 +77,7 @@ class Resolution:
     amounts: tuple[Annotated[Amount, on_import(lambda amount: amount.total)], ...] = ()
     """One for all of its targets, or one for each missile."""
     heals: bool = False
-    notes: tuple[str, ...] = ()
+    notes: tuple[Note, ...] = ()
     table_die: bool = False
     natural20: bool = False
     type: Literal["resolution"] = "resolution"

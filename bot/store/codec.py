@@ -10,8 +10,10 @@ from functools import cache, lru_cache
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
-from pydantic_core import from_json
+from pydantic_core import SchemaValidator, from_json
 
+from bot.errors import Refusal
+from bot.models import bounds, limits
 from bot.models.actions import Entry, Payload
 from bot.models.characters import Character, Player
 from bot.models.effects import BorneEffect, Consequence, KnownEffect, KnownSpell
@@ -81,16 +83,39 @@ def _unreadable(what: str, error: Exception) -> Unreadable:
 _DAMAGE = (ValueError, KeyError, TypeError, AttributeError)
 
 
+@cache
+def limited(adapter: TypeAdapter[Any]) -> SchemaValidator:
+    """Reads what the adapter reads, and holds every field to a limit."""
+    return SchemaValidator(bounds.limited(adapter.core_schema))
+
+
+def _encode(adapter: TypeAdapter[Any], value: object) -> str:
+    """Refuses a value that an import would find too large. A short one cannot be, so it is not read back."""
+    text = adapter.dump_json(value)
+    if len(text) > limits.STORED_TEXT:
+        too_much = Refusal(
+            "That is more than I can store. Use fewer fighters at once, or end the fight and start another."
+        )
+        if len(text) > limits.STORED_BYTES:
+            raise too_much
+        try:
+            limited(adapter).validate_json(text)
+        except ValidationError as invalid:
+            if any(error["type"].endswith("too_long") for error in invalid.errors()):
+                raise too_much from None
+    return text.decode()
+
+
 def encode_record(record: Record) -> str:
-    return record_adapter(record.KIND).dump_json(record).decode()
+    return _encode(record_adapter(record.KIND), record)
 
 
 def encode_entry(entry: Entry) -> str:
-    return adapter_of(entry.kind, entry.field).dump_json(entry.value).decode()
+    return _encode(adapter_of(entry.kind, entry.field), entry.value)
 
 
 def encode_payload(payload: Payload) -> str:
-    return payload_adapter().dump_json(payload).decode()
+    return _encode(payload_adapter(), payload)
 
 
 def record_from(kind: str, values: Json) -> Record:

@@ -15,6 +15,7 @@ import psutil
 from bot.models import limits
 from tests.bench.heavy import BYSTANDER, answer, confirm, party_sheet, timed
 from tests.bench.measuring import SERVERS, interleaved, one, report, seat_party, sized, start
+from tests.campaigns import swollen
 from tests.loopback.payloads import DM
 from tests.spreadsheets.workbooks import workbook
 
@@ -42,10 +43,14 @@ def large_workbook():
     return workbook([["Name", "Class", "Level", "Weapon"], *party], add_numbers)
 
 
+async def exported(discord):
+    await answer(discord.send("dm export", server=BYSTANDER, user=DM), "campaign.json")
+    return json.loads(discord.uploads["campaign.json"])
+
+
 async def large_campaign(discord):
     """A sound campaign.json that is filled with retired characters, since an import holds every record in memory."""
-    await answer(discord.send("dm export", server=BYSTANDER, user=DM), "campaign.json")
-    campaign = json.loads(discord.uploads["campaign.json"])
+    campaign = await exported(discord)
     sheet = next(row for row in campaign["records"] if row["kind"] == "character")["now"] | {"active": False}
 
     def row(number):
@@ -116,16 +121,22 @@ async def bytes_of_workers(bot):
     return total
 
 
+async def capped(stack, folder):
+    """The baseline, and a bot under the cap with a party in the other server."""
+    baseline = await start(stack, folder, "baseline", module="tests.bench.baseline")
+    bot = await start(stack, folder, "floods")
+    psutil.Process(bot.process.pid).rlimit(psutil.RLIMIT_DATA, (CAP, CAP))
+    await asyncio.sleep(3)
+    await seat_party(bot, BYSTANDER)
+    return baseline, bot
+
+
 async def floods(stack, folder):
     if not psutil.LINUX:
         print("The floods are left out, since they need Linux's limit on memory.")
         return
-    baseline = await start(stack, folder, "baseline", module="tests.bench.baseline")
-    bot = await start(stack, folder, "floods")
-    psutil.Process(bot.process.pid).rlimit(psutil.RLIMIT_DATA, (CAP, CAP))
+    baseline, bot = await capped(stack, folder)
     discord = bot.discord
-    await asyncio.sleep(3)
-    await seat_party(bot, BYSTANDER)
     party, campaign, book = await crowd(discord), await large_campaign(discord), large_workbook()
 
     def uploads(label, name, data, servers, saying):
@@ -154,4 +165,35 @@ async def floods(stack, folder):
         report(f"{label}: slowest /odds", max(reckonings), usual, "ms", 5 if from_one_server else None)
         peak = peak_bytes(bot.process.pid) + max(workers)
         report(f"{label}: peak memory", peak / 10**6, CAP / 10**6, "MB", 1)
+    assert "Traceback" not in bot.log, bot.log
+
+
+def cpu_seconds(bot):
+    """Those of the bot, and of its workers that have ended."""
+    return sum(psutil.Process(bot.process.pid).cpu_times()[:4])
+
+
+async def zips(stack, folder):
+    """Small zips that are past a limit, alone and then as a flood."""
+    if not psutil.LINUX:
+        print("The zips are left out, since they need Linux's limit on memory.")
+        return
+    baseline, bot = await capped(stack, folder)
+    discord, campaign = bot.discord, await exported(bot.discord)
+    attack = partial(timed, lambda: answer(discord.send("attack", server=BYSTANDER, ac=3, die=1), "Garth"))
+    for label, data, limit in (
+        ("Long summaries", swollen.long_summaries(campaign), "times its size"),
+        ("Many entries", swollen.many_entries(campaign, sized(160)), "times its size"),
+        ("Padded summaries", swollen.long_summaries(campaign, padding=200_000), "at most 2000000 characters"),
+        ("Padded entries", swollen.many_entries(campaign, 1, 60_000, padding=50_000), "at most 50000 items"),
+    ):
+        send = partial(discord.import_file, "campaign.json.zip", data, server=EMPTY)
+        before = cpu_seconds(bot)
+        await answer(send(), limit)
+        report(f"{label}, {len(data) // 1000} kB: CPU to refuse", cpu_seconds(bot) - before, 5, "s", 1)
+        (yardstick,) = await interleaved(60, partial(one, baseline, "attack", ac=3))
+        flood = all_answered(label, [send() for _ in range(sized(40))], limit)
+        attacks, workers = await meanwhile(flood, attack, partial(bytes_of_workers, bot))
+        report(f"{label}: slowest /attack", max(attacks), yardstick, "ms", 250)
+        report(f"{label}: peak memory", (peak_bytes(bot.process.pid) + max(workers)) / 10**6, CAP / 10**6, "MB", 1)
     assert "Traceback" not in bot.log, bot.log

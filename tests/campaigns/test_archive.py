@@ -70,7 +70,7 @@ async def test_the_same_server_takes_it_back_reformatted(played, dm, ann):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32"])
 def test_a_file_larger_than_the_limit_on_a_row_may_have_any_layout(encoding):
-    sections = {"members": [{"name": "Zoë 🦈" * 50}] * 11_000, "records": [], "actions": [[1.5], 2**62]}
+    sections = {"members": [{"name": "Zoë 🦈" * 50}] * 14_000, "records": [], "actions": [[1.5], 2**62]}
     document = {"format": layout.FORMAT, "version": 1, **sections}
     data = json.dumps(document, sort_keys=True, ensure_ascii=False).encode(encoding)
     assert len(data) > layout.ROW_BYTES

@@ -25,9 +25,9 @@ except Refusal as refusal:
 FILES = {
     "larger than 25 MB": (zipfile.ZIP_STORED, [MEGABYTE] * 26),
     "unpacks to more than 500 MB": (zipfile.ZIP_DEFLATED, [MEGABYTE] * 501),
-    "more than 400,000 rows": (zipfile.ZIP_DEFLATED, [HEADING, b'{"user_id":1,"name":"A"},\n' * 400_100]),
+    "more than 400,000 rows": (zipfile.ZIP_STORED, [HEADING, b'{"user_id":1,"name":"A"},\n' * 400_100]),
     "nested more than 200": (zipfile.ZIP_DEFLATED, [HEADING, b"[" * 1_000_000]),
-    "rows is larger than 3 MB": (zipfile.ZIP_DEFLATED, [HEADING, *[MEGABYTE] * 320]),
+    "rows is larger than 6 MB": (zipfile.ZIP_STORED, [HEADING, *[MEGABYTE] * 20]),
 }
 
 

@@ -6,7 +6,7 @@ from bot.game.table import Table
 from bot.models.archives import Export, File
 from bot.spreadsheets import history_csv, party_csv
 from bot.store.archive import layout, writing
-from bot.store.archive.packing import Packed
+from bot.store.archive.packing import Packed, in_proportion
 
 PLAIN_BYTES = 10 * 2**20
 """More than this is zipped, whatever the caller may upload."""
@@ -56,6 +56,7 @@ def export(table: Table, upload_limit: int) -> Export:
     importable = (
         whole.size <= layout.UNPACKED_BYTES
         and _size([whole.zipped]) <= layout.FILE_BYTES
+        and in_proportion(_size([whole.zipped]), whole.size)
         and sum(writer.rows.values()) <= layout.ROWS
         and writer.rows["records"] <= layout.RECORDS
     )

@@ -41,7 +41,7 @@ def _action_rows(campaign_id: int, caller: Caller, action: CheckedAction) -> Ite
 
 def _rows(checker: Checker, data: bytes, campaign_id: int, caller: Caller) -> Iterator[tuple[str, tuple[Any, ...]]]:
     channel_is_taken = False
-    for checked in checker.rows(data):
+    for checked in checker.rows(data, uploaded=False):
         if isinstance(checked, CheckedAction):
             yield from _action_rows(campaign_id, caller, checked)
         elif isinstance(checked, CheckedRecord):

@@ -1,9 +1,8 @@
 """Checking a file's rows, one at a time and then against each other."""
 
 import math
-import re
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from hashlib import blake2b
@@ -31,9 +30,9 @@ from bot.store.archive.layout import ActionRow, BadArchive, EntryRow, MemberRow,
 
 T = TypeVar("T")
 
-_TEXT = re.compile(rb'"[^"\\]*(?:\\.[^"\\]*)*"')
-_HUGE_NUMBER = re.compile(rb"[0-9]{17}")
 _FIXED = ("id", "fight_id", "who", "bearer", "action", *layout.LOCAL_TO_A_FIGHT)
+_UNDOABLE = set(ActionKind) - {ActionKind.UNDO, ActionKind.REDO}
+_CORRECTS = {ActionKind.FIX: {ActionKind.ATTACK}, ActionKind.UNDO: _UNDOABLE, ActionKind.REDO: _UNDOABLE}
 _DIFFERENCE: TypeAdapter[int] = TypeAdapter(Annotated[int, within(-limits.LARGEST, limits.LARGEST)])
 
 
@@ -105,7 +104,10 @@ class Checker:
     def __init__(self) -> None:
         self.contents = Contents()
         self._replays: dict[int, _Replay] = {}
-        self._numbers: set[int] = set()
+        self._kinds: dict[int, ActionKind] = {}
+        """That of each action, by its number."""
+        self._voided: list[tuple[int, int]] = []
+        self._members: set[int] = set()
         self._last = 0
         self.version = codec.VERSION
         self._place = ""
@@ -115,14 +117,14 @@ class Checker:
         self._in_use: Counter[tuple[type[Record], int]] = Counter()
         self._taken: set[Hashable] = set()
 
-    def rows(self, data: bytes) -> Iterator[Checked]:
+    def rows(self, data: bytes, *, uploaded: bool = True) -> Iterator[Checked]:
         """The file is sound only if this runs to its end."""
-        for version, section, position, values in parsing.rows(data):
+        for version, section, position, values in parsing.rows(data, uploaded=uploaded):
             self.version, self._place = version, f"row {position} of {section}"
             with _blaming(self._place):
                 checked: Checked
                 if section == "members":
-                    checked = MemberRow.model_validate(values)
+                    checked = self._member(MemberRow.model_validate(values))
                 elif section == "records":
                     checked = self._record_row(RecordRow.model_validate(values))
                 else:
@@ -139,27 +141,37 @@ class Checker:
 
     def _require_what_is_named(self) -> None:
         for (key, kinds), place in self._named.items():
-            if kinds == AN_ACTION and key not in self._numbers:
+            if kinds == AN_ACTION and key not in self._kinds:
                 raise BadArchive(f"{place} names action #{key}, which is missing")
             if kinds != AN_ACTION and (key not in self._replays or self._replays[key].kind.KIND not in kinds):
                 raise BadArchive(f"{place} names record {key}, which is no {' or '.join(kinds)} in the file")
+        for number, later in self._voided:
+            kind = ActionKind.REDO if self._kinds[number] == ActionKind.UNDO else ActionKind.UNDO
+            if self._kinds[later] != kind:
+                raise BadArchive(f"action #{number} is voided by #{later}, which is no {kind}")
 
     def _names(self, key: int | None, kinds: tuple[str, ...]) -> None:
         if key is not None:
             self._named.setdefault((key, kinds), self._place)
 
-    def _checked(self, validate_json: Callable[..., T], text: bytes) -> T:
+    def _checked(self, adapter: TypeAdapter[T], text: bytes) -> T:
         """The value, held to what its fields declare."""
         references = References()
-        value = validate_json(text, strict=True, extra="forbid", context=references)
+        value: T = codec.limited(adapter).validate_json(text, strict=True, extra="forbid", context=references)
         for reference in references:
             self._names(*reference)
         return value
 
+    def _member(self, row: MemberRow) -> MemberRow:
+        if row.user_id in self._members:
+            raise ValueError("a member is repeated")
+        self._members.add(row.user_id)
+        return row
+
     def _record(self, kind: str, values: dict[str, Any]) -> Record:
         local = dict.fromkeys(layout.LOCAL_TO_A_FIGHT, 0) if kind == Fight.KIND else {}
         upgraded = codec.upgraded(kind, self.version, values | local)
-        return self._checked(codec.record_adapter(kind).validate_json, to_json(upgraded))
+        return self._checked(codec.record_adapter(kind), to_json(upgraded))
 
     def _record_row(self, row: RecordRow) -> CheckedRecord:
         if row.kind not in codec.KINDS:
@@ -197,12 +209,16 @@ class Checker:
     def _action(self, row: ActionRow) -> CheckedAction:
         if row.number <= self._last:
             raise ValueError(f"#{row.number} is repeated or out of order")
-        if row.refers_to is not None and row.refers_to not in self._numbers:
+        if row.refers_to is not None and row.refers_to not in self._kinds:
             raise ValueError(f"refers_to names action #{row.refers_to}, which does not come before it")
         if row.voided_by is not None and row.voided_by <= row.number:
             raise ValueError("voided_by should name a later action")
         self._last = row.number
-        self._numbers.add(row.number)
+        self._kinds[row.number] = row.kind
+        if row.kind in _CORRECTS and self._kinds.get(row.refers_to or 0) not in _CORRECTS[row.kind]:
+            raise ValueError(f"refers_to should name an action that this {row.kind} can apply to")
+        if row.voided_by is not None:
+            self._voided.append((row.number, row.voided_by))
         self.contents.actions += 1
         for undo in (row.voided_by, *(entry.voided_by for entry in row.entries)):
             self._names(undo, AN_ACTION)
@@ -224,10 +240,9 @@ class Checker:
         payload, text = None, b""
         if row.payload is not None:
             text = to_json(codec.upgraded_payload(self.version, row.payload))
-            if _HUGE_NUMBER.search(text) and _HUGE_NUMBER.search(_TEXT.sub(b"", text)):
-                raise ValueError("a number in its roll is too large")
-            payload = self._checked(codec.payload_adapter().validate_json, text)
-        if row.kind in (ActionKind.ATTACK, ActionKind.FIX) and not isinstance(payload, AttackRoll | GroupAttack):
+            payload = self._checked(codec.payload_adapter(), text)
+        attacks = row.kind in (ActionKind.ATTACK, ActionKind.FIX) or (row.kind == ActionKind.UNDO and payload)
+        if attacks and not isinstance(payload, AttackRoll | GroupAttack):
             raise ValueError("the payload should hold an attack")
         return text.decode() or None
 
@@ -243,12 +258,17 @@ class Checker:
                 raise ValueError(f"an entry adds to {name}, which is no counter")
             adapter = _DIFFERENCE if operation != Operation.SET and type(plain) is int else codec.adapter_of(kind, name)
             try:
-                value = self._checked(adapter.validate_json, to_json(plain))
+                value = self._checked(adapter, to_json(plain))
             except ValidationError as invalid:
                 raise ValueError(_fault(invalid, name)) from None
             entry = Entry(number, row.record, kind, name, operation, value, row.follow_on, step, row.cause)
             self._names(row.cause, (Consequence.KIND,))
+            cause = self._replays.get(row.cause or 0)
+            if cause and cause.state.get("action", number) != number:
+                raise ValueError("an entry's cause is a consequence of another action")
             changed = entry.applied_to(replay.state)
+            if isinstance(changed, dict) and len(changed) > limits.STORED_ITEMS:
+                raise ValueError(f"{name} should have at most {limits.STORED_ITEMS} items")
             if row.voided_by is None:
                 replay.state[name] = changed
             return entry

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, ConfigDict, Field
 
 from bot.errors import Refusal
+from bot.models import limits
 from bot.models.actions import ActionKind, Visibility
 from bot.models.records import Operation
 
@@ -17,9 +18,13 @@ LOCAL_TO_A_FIGHT = ("channel_id", "dm_id")
 MEGABYTE = 1_000_000
 FILE_BYTES = 25 * MEGABYTE
 UNPACKED_BYTES = 500 * MEGABYTE
-ROW_BYTES = 3 * MEGABYTE
+SWELLING = 200
+"""How many times its own size a zip may unpack to, beyond its first megabyte. What a file costs follows from that."""
+ROW_BYTES = 6 * MEGABYTE
 ROWS = 400_000
 RECORDS = 150_000
+ENTRIES = 50_000
+"""Of one action."""
 NESTING = 200
 
 Number = Annotated[int, Field(ge=1, le=999_999_999)]
@@ -44,14 +49,14 @@ class MemberRow(Row):
 
 
 class RecordRow(Row):
-    kind: str
+    kind: Line
     origin: dict[str, Any]
     now: dict[str, Any]
 
 
 class EntryRow(Row):
     record: RecordId
-    field: str
+    field: Line
     operation: Annotated[int, Field(ge=min(Operation), le=max(Operation))]
     value: Any
     voided_by: Number | None
@@ -76,15 +81,15 @@ class ActionRow(Row):
     user_name: Line
     at: Annotated[int, Field(ge=0, le=2**34)]
     kind: Annotated[ActionKind, Field(strict=False)]
-    summary: str
+    summary: Annotated[str, Field(max_length=limits.SUMMARY_LENGTH)]
     reason: Line | None
     refers_to: Number | None
     voided_by: Number | None
     visibility: Annotated[Visibility, Field(strict=False)]
     fight_id: RecordId | None
     payload: dict[str, Any] | None
-    entries: list[EntryRow]
-    shares: list[ShareRow]
+    entries: Annotated[list[EntryRow], Field(max_length=ENTRIES, fail_fast=True)]
+    shares: Annotated[list[ShareRow], Field(max_length=limits.STORED_ITEMS, fail_fast=True)]
 
 
 ACTION_COLUMNS = [name for name in ActionRow.model_fields if name not in ("payload", "entries", "shares")]

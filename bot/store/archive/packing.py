@@ -69,6 +69,10 @@ def require_small(size: int) -> None:
         raise BadArchive(f"it is larger than {layout.FILE_BYTES // MEGABYTE} MB", "Zip it, and import the zip.")
 
 
+def in_proportion(zipped: int, unpacked: int) -> bool:
+    return unpacked <= MEGABYTE + layout.SWELLING * zipped
+
+
 def _only_entry(archive: zipfile.ZipFile) -> zipfile.ZipInfo:
     found = [e for e in archive.infolist() if e.filename.endswith(".json") and not e.filename.startswith("__MACOSX")]
     if len(found) != 1:
@@ -85,14 +89,17 @@ def _only_entry(archive: zipfile.ZipFile) -> zipfile.ZipInfo:
 
 
 @contextmanager
-def opened(data: bytes) -> Iterator[io.BufferedReader]:
+def opened(data: bytes, *, uploaded: bool = False) -> Iterator[io.BufferedReader]:
+    """A file that is not as it was `uploaded` may have been zipped here, so its size says nothing of its sender's."""
     if not is_zipped(data):
         yield io.BufferedReader(io.BytesIO(data))
         return
     if data.count(_ZIP_ENTRY) > _MOST_ENTRIES:
         raise BadArchive(f"the zip holds more than {_MOST_ENTRIES} files")
     try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive, archive.open(_only_entry(archive)) as stream:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive, archive.open(entry := _only_entry(archive)) as stream:
+            if uploaded and not in_proportion(len(data), entry.file_size):
+                raise BadArchive(f"it unpacks to more than {layout.SWELLING} times its size")
             yield io.BufferedReader(stream)  # type: ignore[arg-type]
     except _BROKEN_ZIP:
         raise BadArchive("the zip is damaged or incomplete") from None

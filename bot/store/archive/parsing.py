@@ -90,10 +90,10 @@ def _version(heading: dict[str, Any]) -> int:
     return version
 
 
-def rows(data: bytes) -> Iterator[RawRow]:
+def rows(data: bytes, *, uploaded: bool = True) -> Iterator[RawRow]:
     """A first pass checks the limits. Each section then has a pass of its own, since an editor may have sorted them."""
     packing.require_small(len(data))
-    with packing.opened(data) as stream:
+    with packing.opened(data, uploaded=uploaded) as stream:
         heading, lengths = _outline(_LimitedSource(stream))
     version = _version(heading)
     if heading.keys() != set(_KEYS):
@@ -103,7 +103,7 @@ def rows(data: bytes) -> Iterator[RawRow]:
     import ijson
 
     for section in layout.SECTIONS:
-        with packing.opened(data) as stream:
+        with packing.opened(data, uploaded=uploaded) as stream:
             found = ijson.items(_Source(stream), f"{section}.item", use_float=True)
             for position, values in enumerate(islice(found, lengths[section]), 1):
                 yield RawRow(version, section, position, values)

@@ -8,6 +8,7 @@ import pytest
 from tests.loopback import payloads
 from tests.loopback.payloads import DM, PLAYER
 from tests.loopback.process import add_garth, query, until
+from tests.process.test_erasing import erase_first_server
 
 OWNER, TEAMMATE, INVITED = 200, 201, 202
 REFUSED = "only servers where its host is a member"
@@ -100,3 +101,22 @@ async def test_a_server_without_the_bot_costs_one_refused_request(idle, discord)
     for _ in range(3):
         assert "but not the bot" in (await add_garth(discord)).text
     assert barred.met == 1
+
+
+async def test_an_open_bot_serves_everyone_and_asks_nothing(idle, discord):
+    await idle.start(SEALEGS_OPEN="true")
+    discord.asked.clear()
+    await add_garth(discord)
+    assert servers_with_data(idle) == [0] and discord.asked == []
+
+
+async def test_a_strangers_server_is_refused_once_the_host_has_erased_it(hurried, discord):
+    discord.add_member(0, OWNER)
+    await hurried.start()
+    await add_garth(discord)
+    discord.members.clear()
+    await erase_first_server(hurried)
+    async with asyncio.timeout(30):
+        while REFUSED not in (await discord.ask("party")).text:
+            pass
+    assert REFUSED in (await add_garth(discord)).text and servers_with_data(hurried) == []

@@ -12,8 +12,9 @@ from pathlib import Path
 import psutil
 
 from tests.bench import measuring
+from tests.bench.departures import departures
 from tests.bench.everyday import growth, scale
-from tests.bench.floods import floods
+from tests.bench.floods import floods, zips
 from tests.bench.heavy import fairness
 from tests.bench.rehearsal_flood import rehearsal_flood
 from tests.bench.rehearsals import engine, profile, rehearsal
@@ -21,7 +22,8 @@ from tests.bench.speed import speed
 
 
 async def main():
-    parts = {part.__name__: part for part in (speed, fairness, floods, scale, growth, rehearsal, rehearsal_flood)}
+    every_run = (speed, fairness, floods, zips, departures, scale, growth, rehearsal, rehearsal_flood)
+    parts = {part.__name__: part for part in every_run}
     usual = list(parts)
     parts |= {part.__name__: part for part in (engine, profile)}
     parser = argparse.ArgumentParser(description=__doc__)

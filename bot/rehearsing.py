@@ -25,6 +25,10 @@ PATIENCE_SECONDS = 14 * 60 - worker.MOST_SECONDS
 _ALREADY = "This server is already rehearsing a fight. Try again when that one has been answered."
 _DIED = "The rehearsal stopped before it had an answer. Nothing was changed, so you can try it again."
 _SHUTTING_DOWN = "The bot is shutting down, so the rehearsal was stopped. Nothing was changed. Try again in a minute."
+_TOO_LARGE = (
+    "That rehearsal is too large to play through even once, so I have no figure for it. "
+    "Try fewer foes, characters or powers, or leave out any warm-up."
+)
 _TOO_LONG = "The bot is too busy with other rehearsals to begin this one. Try again in a few minutes."
 
 
@@ -42,12 +46,15 @@ class _Rehearsal:
                 async with asyncio.timeout(PATIENCE_SECONDS):
                     for place in places:
                         await held.enter_async_context(place)
-                return await workers.run(partial(rehearse, stage, worker.Progress()), self._note)
+                findings = await workers.run(partial(rehearse, stage, worker.Progress()), self._note)
         except TimeoutError:
             raise Refusal(_TOO_LONG) from None
         except OSError as error:
             log.error("A rehearsal's worker failed: %s", error)
             raise Refusal(_DIED) from None
+        if findings is None:
+            raise Refusal(_TOO_LARGE)
+        return findings
 
     def _note(self, done: float) -> None:
         self.done = done

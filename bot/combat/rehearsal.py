@@ -10,7 +10,6 @@ from bot.combat.autoplay import Autoplay, Ending
 from bot.combat.effort import DIE, CountedRecords, Effort, Exhausted
 from bot.combat.memo import Memo
 from bot.combat.scene import Scene
-from bot.errors import Refusal
 from bot.models.characters import Character
 from bot.models.effects import BorneEffect
 from bot.models.encounters import FoeGroup
@@ -29,10 +28,6 @@ WARM_UP_ALLOWANCE = 3
 """How many times as much work a rehearsal with a warm-up may do."""
 MOST_STEPS = 80_000_000
 """The bound on all of its `effort`, which stops it even in mid-play. An ordinary fight runs out of dice first."""
-_TOO_LARGE = (
-    "That rehearsal is too large to play through even once, so I have no figure for it. "
-    "Try fewer foes, characters or powers, or leave out any warm-up."
-)
 _UNUSED_NUMBER = 2**53 + 1
 """Higher than any stored id or action number, so that no old aim or effect can point at a rehearsed foe."""
 
@@ -114,7 +109,7 @@ class _Rehearsal:
         self._effort = Effort(self._steps)
         self._memo = Memo()
         self._random = Random(stage.seed).random
-        opening = set_up(stage.records, stage.foes, self._roll, effort=self._effort)
+        opening = set_up(stage.records, stage.foes, self._roll, None, self._effort)
         house, tables = opening.scene.setup.house, opening.scene.setup.tables
         self.party = sorted((who for who in opening.ours if isinstance(who, Character)), key=lambda who: who.id)
         learners = [who for who in self.party if house.keeps_tally(who.combatant(tables))]
@@ -157,12 +152,15 @@ class _Rehearsal:
                 return
 
 
-def rehearse(stage: Stage, progress: Callable[[float], None]) -> Findings:
-    """`progress` is told how much of the work is done, from 0 to 1. The same stage always gives the same findings."""
+def rehearse(stage: Stage, progress: Callable[[float], None]) -> Findings | None:
+    """`progress` is told how much of the work is done, from 0 to 1. The same stage always gives the same findings.
+
+    There are none if it is too large to play through once.
+    """
     try:
         run = _Rehearsal(stage, progress)
     except Exhausted:
-        raise Refusal(_TOO_LARGE) from None
+        return None
     today, tallies = run.today, run.tallies(0)
     rested = today if run.rested == stage.records else Score()
     halfway, adapted = (Score(), Score()) if any(run.to_go.values()) else (rested, rested)
@@ -185,5 +183,5 @@ def rehearse(stage: Stage, progress: Callable[[float], None]) -> Findings:
                 fortune.falls += who in played.fallen
                 fortune.swings += played.tallies[who] - tallies[who]
     if not today.plays:
-        raise Refusal(_TOO_LARGE)
+        return None
     return Findings(today, rested, halfway, adapted, list(fortunes.values()), after, list(run.omissions))

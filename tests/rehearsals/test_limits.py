@@ -1,5 +1,6 @@
 """The bound on a rehearsal's steps, and the limits of every worker."""
 
+import asyncio
 import os
 import sys
 from dataclasses import replace
@@ -10,8 +11,10 @@ import pytest
 from bot import worker, workers
 from bot.combat import rehearsal
 from bot.errors import Refusal
+from bot.rehearsing import Rehearsals
 from rules import Dice, Does, Power, When, natural_weapon
 from tests.combat.scenes import character
+from tests.rehearsals.endless import unheard
 from tests.rehearsals.stages import group, stage_of
 
 
@@ -21,12 +24,18 @@ def rehearse_within(steps, stage, monkeypatch):
 
 
 @pytest.mark.parametrize("steps", [0, 200_000])
-def test_a_fight_too_large_to_play_once_is_refused_in_mid_play(monkeypatch, steps):
+def test_a_fight_too_large_to_play_once_is_stopped_in_mid_play(monkeypatch, steps):
     powers = tuple(Power(When.HIT, Does.EFFECT, subject=f"Curse {number}") for number in range(30))
     horde = group("Horror", *[9999] * 100, routine=(natural_weapon("Claw", Dice("1d4")),) * 10, powers=powers)
     stage = stage_of([character(f"Hero {number}", hp=9999) for number in range(200)], horde, warm_up=(horde,))
+    assert rehearse_within(steps, stage, monkeypatch) is None
+
+
+async def test_a_rehearsal_with_no_findings_is_refused(monkeypatch):
+    monkeypatch.setattr(rehearsal, "MOST_STEPS", 0)
+    monkeypatch.setattr(workers, "run", lambda job, _: asyncio.to_thread(job))
     with pytest.raises(Refusal, match="too large to play through even once"):
-        rehearse_within(steps, stage, monkeypatch)
+        await Rehearsals().run(1, stage_of([character("Garth")], group("Eel", 20)), unheard)
 
 
 def test_work_that_throws_no_dice_is_counted(monkeypatch):

@@ -21,6 +21,14 @@ async def come_and_go(discord):
         await answer(discord.send("fight remove", server=WORN, user=DM, name="sharks"), "Shark")
 
 
+async def attack(discord, server, target):
+    """Unlike `one`, it keeps the exchange, since the call of a turn may follow the card."""
+    exchange = await discord.ask("attack", server=server, target=target, die=1)
+    assert not exchange.private, exchange.text
+    await asyncio.sleep(0.002)
+    return exchange.seconds * 1000
+
+
 async def departures(stack, folder):
     if not psutil.LINUX:
         print("The departures are left out, since they need Linux's limit on memory.")
@@ -34,13 +42,14 @@ async def departures(stack, folder):
         await seat_party(bot, server)
     for server in (WORN, FRESH):
         await discord.ask("fight start", server=server, user=DM)
-    (yardstick,) = await interleaved(60, partial(one, baseline, "attack", ac=3))
-    (waits,) = await meanwhile(come_and_go(discord), partial(one, bot, "attack", server=BYSTANDER, ac=3))
+    bystander = partial(one, bot, "attack", server=BYSTANDER, ac=3)
+    yardstick, _ = await interleaved(60, partial(one, baseline, "attack", ac=3), bystander)
+    (waits,) = await meanwhile(come_and_go(discord), bystander)
     report("3,000 foes come and go: slowest /attack", max(waits), yardstick, "ms", 250)
     for server in (WORN, FRESH):
         await answer(discord.send("fight add", server=server, user=DM, creature="Giant crab", hp=9999), "crab")
     for label, target in (("a whole name", "Giant crab"), ("a fragment", "crab")):
-        trials = (partial(one, bot, "attack", server=server, target=target, die=1) for server in (WORN, FRESH))
+        trials = (partial(attack, discord, server, target) for server in (WORN, FRESH))
         report(f"/attack by {label} after they have left", *await interleaved(200, *trials), "ms", 1.5)
     report("3,000 foes come and go: peak memory", peak_bytes(bot.process.pid) / 10**6, CAP / 10**6, "MB", 1)
     assert "Traceback" not in bot.log, bot.log

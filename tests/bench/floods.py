@@ -181,6 +181,7 @@ async def zips(stack, folder):
     baseline, bot = await capped(stack, folder)
     discord, campaign = bot.discord, await exported(bot.discord)
     attack = partial(timed, lambda: answer(discord.send("attack", server=BYSTANDER, ac=3, die=1), "Garth"))
+    senders = []
     for label, data, limit in (
         ("Long summaries", swollen.long_summaries(campaign), "times its size"),
         ("Many entries", swollen.many_entries(campaign, sized(160)), "times its size"),
@@ -191,9 +192,10 @@ async def zips(stack, folder):
         before = cpu_seconds(bot)
         await answer(send(), limit)
         report(f"{label}, {len(data) // 1000} kB: CPU to refuse", cpu_seconds(bot) - before, 5, "s", 1)
-        (yardstick,) = await interleaved(60, partial(one, baseline, "attack", ac=3))
-        flood = all_answered(label, [send() for _ in range(sized(40))], limit)
-        attacks, workers = await meanwhile(flood, attack, partial(bytes_of_workers, bot))
-        report(f"{label}: slowest /attack", max(attacks), yardstick, "ms", 250)
-        report(f"{label}: peak memory", (peak_bytes(bot.process.pid) + max(workers)) / 10**6, CAP / 10**6, "MB", 1)
+        senders.append(send)
+    (yardstick,) = await interleaved(60, partial(one, baseline, "attack", ac=3))
+    flood = all_answered("40 zips", [send() for send in senders * sized(10)], "cannot be imported")
+    attacks, workers = await meanwhile(flood, attack, partial(bytes_of_workers, bot))
+    report("40 zips: slowest /attack", max(attacks), yardstick, "ms", 250)
+    report("40 zips: peak memory", (peak_bytes(bot.process.pid) + max(workers)) / 10**6, CAP / 10**6, "MB", 1)
     assert "Traceback" not in bot.log, bot.log

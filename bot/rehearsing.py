@@ -19,7 +19,7 @@ WORKERS = 2
 LARGE = 100
 """Above this `Stage.size` they run one at a time, since two would take the bot past 250 MB."""
 PROGRESS_SECONDS = 2.0
-PATIENCE_SECONDS = 14 * 60 - worker.MOST_SECONDS
+PATIENCE_SECONDS = 14 * 60 - workers.MOST_SECONDS
 """For the wait alone. It leaves the worker all of its time, within the 15 minutes for which Discord takes an answer."""
 
 _ALREADY = "This server is already rehearsing a fight. Try again when that one has been answered."

@@ -4,6 +4,7 @@ It reads a pickled job from its input. It writes a line for each hundredth of th
 empty line, and then the job's pickled result or refusal.
 """
 
+import errno
 import os
 import pickle
 import sys
@@ -12,12 +13,6 @@ from dataclasses import dataclass
 
 from bot.errors import Refusal
 
-MOST_SECONDS = 420
-"""From its start, after which the bot kills it. It is several times what the longest sound job takes."""
-MOST_BYTES = 10**9
-"""Of memory. Only Linux holds a process to such a limit."""
-OUT_OF_MEMORY = 12
-"""Its exit status when it needs more."""
 _NICENESS = 10
 
 
@@ -44,18 +39,18 @@ def _end_with_the_bot() -> None:
     os._exit(1)
 
 
-def _limit_memory() -> None:
+def _limit_memory(most_bytes: int) -> None:
     """A lower limit that the host has set is kept."""
     if sys.platform == "linux":
         import resource
 
         set_already = (each for each in resource.getrlimit(resource.RLIMIT_DATA) if each != resource.RLIM_INFINITY)
-        most = min((MOST_BYTES, *set_already))
+        most = min((most_bytes, *set_already))
         resource.setrlimit(resource.RLIMIT_DATA, (most, most))
 
 
 def main() -> None:
-    _limit_memory()
+    _limit_memory(int(sys.argv[1]))
     if sys.platform != "win32":
         os.nice(_NICENESS)
     job = pickle.load(sys.stdin.buffer)
@@ -71,4 +66,4 @@ if __name__ == "__main__":
     try:
         main()
     except MemoryError:
-        os._exit(OUT_OF_MEMORY)
+        os._exit(errno.ENOMEM)

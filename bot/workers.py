@@ -1,6 +1,7 @@
 """Running a job in a process of its own. On a thread, long work in Python would slow every other server's."""
 
 import asyncio
+import errno
 import logging
 import os
 import pickle
@@ -11,12 +12,15 @@ from contextlib import asynccontextmanager, suppress
 from types import SimpleNamespace
 from typing import TypeVar
 
-from bot import worker
 from bot.errors import Refusal
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
 
+MOST_SECONDS = 420
+"""From a worker's start, after which the bot kills it. It is several times what the longest sound job takes."""
+MOST_BYTES = 10**9
+"""Of memory. Only Linux holds a process to such a limit."""
 _BYTES_AT_A_TIME = 2**18
 _PAST_A_LIMIT = "That needed more {} than I can give one job, so I stopped it. Nothing was changed. Try a smaller one."
 
@@ -31,7 +35,7 @@ async def _worker() -> AsyncIterator[asyncio.subprocess.Process]:
     """A new interpreter. One spawned by `multiprocessing` would import the bot's main script, and so all of the bot."""
     process = await asyncio.create_subprocess_exec(
         # With -P and this path it finds the very code that the bot runs, whatever is in the working folder.
-        *(sys.executable, "-P", "-m", "bot.worker"),
+        *(sys.executable, "-P", "-m", "bot.worker", str(MOST_BYTES)),
         env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
@@ -64,7 +68,7 @@ async def run(job: Callable[[], T], progress: Callable[[float], object] = lambda
     A worker that passes its limit on time or memory gives a refusal too. However it ends, the process is gone by then.
     """
     try:
-        async with _worker() as process, asyncio.timeout(worker.MOST_SECONDS):
+        async with _worker() as process, asyncio.timeout(MOST_SECONDS):
             assert process.stdin and process.stdout
             # One that dies before it has read its job breaks the pipe, and its status says more than that does.
             with suppress(ConnectionError):
@@ -74,9 +78,9 @@ async def run(job: Callable[[], T], progress: Callable[[float], object] = lambda
             answer = await process.stdout.read()
             status = await process.wait()
     except TimeoutError:
-        log.warning("A worker was stopped after %s seconds.", worker.MOST_SECONDS)
+        log.warning("A worker was stopped after %s seconds.", MOST_SECONDS)
         raise Refusal(_PAST_A_LIMIT.format("time")) from None
-    if status == worker.OUT_OF_MEMORY:
+    if status == errno.ENOMEM:
         log.warning("A worker ran out of memory.")
         raise Refusal(_PAST_A_LIMIT.format("memory"))
     if status:

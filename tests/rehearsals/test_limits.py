@@ -8,7 +8,7 @@ from functools import partial
 
 import pytest
 
-from bot import worker, workers
+from bot import workers
 from bot.combat import rehearsal
 from bot.errors import Refusal
 from bot.rehearsing import Rehearsals
@@ -57,7 +57,7 @@ def test_a_rehearsal_that_is_cut_short_is_that_of_its_whole_plays_alone(monkeypa
 @pytest.mark.skipif(sys.platform != "linux", reason="Only Linux limits a process's memory")
 async def test_a_worker_that_needs_too_much_memory_is_refused(caplog):
     with pytest.raises(Refusal, match="needed more memory"):
-        await workers.run(partial(bytes, worker.MOST_BYTES))
+        await workers.run(partial(bytes, workers.MOST_BYTES))
     assert "ran out of memory" in caplog.text
 
 

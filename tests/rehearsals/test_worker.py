@@ -164,7 +164,7 @@ async def test_a_failure_to_show_progress_takes_the_worker_with_it(begin, monkey
 
 
 async def test_a_rehearsal_that_outlasts_its_workers_time_is_stopped(rehearsals, monkeypatch, tmp_path):
-    monkeypatch.setattr("bot.worker.MOST_SECONDS", 0.2)
+    monkeypatch.setattr("bot.workers.MOST_SECONDS", 0.2)
     with pytest.raises(Refusal, match="needed more time"):
         await rehearsals.run(1, EndlessStage(tmp_path / "begun"), unheard)
 

@@ -58,6 +58,8 @@ def backup(database: Path, target: Path) -> None:
         raise Fatal(f"{target} already exists. Choose a new name.")
     if target.resolve() in copies.with_side_files(database.resolve()):
         raise Fatal(f"SQLite uses the name {target} for the database itself. Choose another.")
+    if not target.parent.is_dir() and target.parent != folder_of(database):
+        raise Fatal(f"There is no folder {target.parent}. Make it first, or choose another.")
     try:
         _copy_checked(database, target)
     except files.Damaged as damage:
@@ -121,6 +123,8 @@ def _prepare(source: Path, incoming: Path) -> None:
 def restore(database: Path, source: Path) -> Path | None:
     """Returns where the database that was replaced has been kept."""
     database = database.resolve()
+    if source.resolve() == database:
+        raise Fatal(f"{source} is the database itself, so nothing was replaced. Name a backup.")
     incoming = copies.incoming(database)
     with files.explaining(database, "replace"):
         held = files.lock(database)

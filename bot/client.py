@@ -8,22 +8,22 @@ import discord
 from discord import app_commands
 
 from bot import respond
-from bot.buttons.routes import Control
+from bot.buttons.routes import ANSWERS, Control
+from bot.cogs import attacks, campaigns, characters, corrections, fights, foes, rehearsals
 from bot.cogs.attacks import AttackCommands
 from bot.cogs.campaigns import CampaignCommands
 from bot.cogs.channels import CampaignGroup, PrivacyCommands
 from bot.cogs.characters import CharacterCommands, CharacterGroup
 from bot.cogs.dice import DiceCommands
-from bot.cogs.dm import DmGroup
+from bot.cogs.dm import DmGroup, FightGroup
 from bot.cogs.effects import EffectCommands, EffectGroup
-from bot.cogs.fights import FightGroup
 from bot.cogs.odds import OddsCommands
 from bot.cogs.saves import SaveCommands
 from bot.errors import Refusal, StorageFailure
 from bot.gateway import ReconnectingHost
 from bot.registration import Registration
-from bot.respond import Interaction, deleted_channels
-from bot.respond.transfers import on_paste
+from bot.rehearsing import Rehearsals
+from bot.respond import Interaction, transfers
 from bot.store import Store
 from rules import Roller
 
@@ -47,6 +47,17 @@ COGS = (
     CampaignGroup,
     PrivacyCommands,
 )
+REGISTRATIONS = (
+    attacks.register,
+    characters.register,
+    fights.register,
+    foes.register,
+    corrections.register,
+    rehearsals.register,
+    campaigns.register,
+    transfers.register,
+)
+"""What each feature adds to the bot besides its commands: its buttons, and anything that it listens for."""
 _SYSTEM_RANDOM = random.SystemRandom()
 
 
@@ -70,6 +81,10 @@ class SeaLegs(ReconnectingHost):
         super().__init__(
             store, dice, commands_per_minute=commands_per_minute, open_to_all=open_to_all, shard_count=shard_count
         )
+        self.rehearsals = Rehearsals()
+        self.add_buttons(ANSWERS)
+        for register in REGISTRATIONS:
+            register(self)
         self._guild_id = guild_id
         self._registration = Registration(self, guild_id)
         self.tree.error(_on_command_error)
@@ -84,10 +99,6 @@ class SeaLegs(ReconnectingHost):
             await self.add_cog(cog())
         self.add_dynamic_items(Control)
         await self._registration.ensure()
-
-    async def on_interaction(self, interaction: Interaction) -> None:
-        if interaction.type == discord.InteractionType.modal_submit:
-            await on_paste(interaction)
 
     async def on_ready(self) -> None:
         """The bot may have been removed from a server, or invited back, while it was not running."""
@@ -109,12 +120,6 @@ class SeaLegs(ReconnectingHost):
         """A server's own commands go when the bot is removed from it, and cannot be made before it joins."""
         if guild.id == self._guild_id:
             await self._registration.ensure()
-
-    async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
-        await deleted_channels.end_fights_in(self, channel.guild.id, channel.id)
-
-    async def on_raw_thread_delete(self, deleted: discord.RawThreadDeleteEvent) -> None:
-        await deleted_channels.end_fights_in(self, deleted.guild_id, deleted.thread_id)
 
     async def close(self) -> None:
         self._registration.stop()

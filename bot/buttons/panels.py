@@ -6,9 +6,8 @@ import discord
 
 from bot.game.fights import panel
 from bot.game.table import Table
-from bot.models.actions import Action
 from bot.models.panels import Panel, PanelState
-from bot.render.controls import Route, custom_id
+from bot.render.controls import PICK_TARGET_BUTTON, custom_id
 from bot.respond import Interaction
 
 
@@ -19,7 +18,7 @@ def state_of(press: Interaction, numbers: Sequence[int]) -> PanelState:
         return state
     rows = (row for row in press.message.components if isinstance(row, discord.ActionRow))
     menus = (each for row in rows for each in row.children if isinstance(each, discord.SelectMenu))
-    menu_id = custom_id(Route.PICK_TARGET, *numbers)
+    menu_id = custom_id(PICK_TARGET_BUTTON, *numbers)
     options = (option for menu in menus if menu.custom_id.partition("@")[0] == menu_id for option in menu.options)
     picked = (int(option.value) for option in options if option.default)
     return state._replace(others=tuple(each for each in picked if each != state.target))
@@ -29,10 +28,5 @@ def as_it_stands(table: Table, *numbers: int) -> Panel:
     return panel.open_panel(table, PanelState.from_numbers(*numbers))
 
 
-def afresh(table: Table, fight_id: int, actor_id: int = 0, target_id: int = 0) -> Panel:
-    """My turn gives only the fight. The menus that the first release posted give the actor and the target too."""
-    return panel.open_panel(table, PanelState(fight_id, actor_id, target_id))
-
-
-def strike_once(table: Table, fight_id: int, actor_id: int, target_id: int, token: int) -> Action:
-    return panel.strike_once(table, PanelState(fight_id, actor_id, target_id), token)
+def afresh(table: Table, fight_id: int) -> Panel:
+    return panel.open_panel(table, PanelState(fight_id))

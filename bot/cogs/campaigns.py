@@ -14,7 +14,9 @@ from bot.models.campaigns import RecapRequest
 from bot.models.option_types import REASON, Option, Typed
 from bot.render import cards, help_pages
 from bot.render.campaigns import erasure_cards, history_card, recap_card
-from bot.respond import Audience, Interaction, moving, transfers
+from bot.render.controls import ERASE_BUTTON, FORGET_BUTTON, NEWER_BUTTON, OLDER_BUTTON
+from bot.respond import Audience, Interaction, erasing, moving, transfers
+from bot.respond.running_bot import Host
 
 
 class CampaignCommands(commands.Cog):
@@ -38,7 +40,7 @@ class CampaignCommands(commands.Cog):
         await respond.show(interaction, settings.current, partial(help_pages.help_page, topic=topic))
 
 
-class CampaignSubcommands(commands.Cog):
+class TransferSubcommands(commands.Cog):
     @slash("Bring in a party, a tally or a whole campaign, after a preview", name="import")
     async def import_party(
         self,
@@ -57,6 +59,8 @@ class CampaignSubcommands(commands.Cog):
     async def export(self, interaction: Interaction) -> None:
         await moving.export(interaction)
 
+
+class CampaignSubcommands(commands.Cog):
     @slash("The evening's attacks, swings, steps and damage. The DM's is posted for all")
     async def recap(self, interaction: Interaction, request: RecapRequest) -> None:
         await respond.show_at_length(
@@ -66,3 +70,19 @@ class CampaignSubcommands(commands.Cog):
     @slash("Delete all of this campaign's data, after a confirmation")
     async def erase(self, interaction: Interaction) -> None:
         await respond.show(interaction, erasure.propose, erasure_cards.erase_prompt)
+
+
+async def _turn_page(press: Interaction, character_id: int, number: int, *, newer: bool = False) -> None:
+    page = partial(history.page, character_id=character_id or None, beside=number, newer=newer)
+    await respond.show(press, page, history_card.history, Audience.IN_PLACE)
+
+
+def register(host: Host) -> None:
+    host.add_buttons(
+        {
+            OLDER_BUTTON: _turn_page,
+            NEWER_BUTTON: partial(_turn_page, newer=True),
+            FORGET_BUTTON: erasing.forget,
+            ERASE_BUTTON: erasing.erase,
+        }
+    )

@@ -15,8 +15,10 @@ from bot.models.option_types import CHARACTER, Option, Typed
 from bot.models.weapon_request import WeaponRequest
 from bot.render import notices
 from bot.render.characters import party_card, status_card
+from bot.render.charts import contents
+from bot.render.controls import CHART_BUTTON, PARTY_BUTTON, SHARE_BUTTON
 from bot.respond import Audience, Interaction, statuses
-from bot.respond.running_bot import name_of
+from bot.respond.running_bot import Host, name_of
 
 _SHEET_SUGGESTIONS = {
     "character_class": suggestions.classes,
@@ -84,3 +86,19 @@ class CharacterCommands(commands.Cog):
     @slash("Everyone's penalty and progress")
     async def party(self, interaction: Interaction) -> None:
         await respond.show(interaction, status.of_party, party_card.party, Audience.PUBLIC)
+
+
+async def _share(press: Interaction, character_id: int) -> None:
+    await statuses.show(press, partial(status.to_share, character_id=character_id), Audience.PUBLIC)
+
+
+async def _turn_page(press: Interaction, page: int) -> None:
+    await respond.show(press, status.of_party, partial(party_card.party, page=page), Audience.IN_PLACE)
+
+
+async def _chart(press: Interaction) -> None:
+    await respond.show_at_length(press, status.of_party, contents.party_progress, Audience.PUBLIC)
+
+
+def register(host: Host) -> None:
+    host.add_buttons({SHARE_BUTTON: _share, PARTY_BUTTON: _turn_page, CHART_BUTTON: _chart})

@@ -5,12 +5,15 @@ from functools import partial
 from discord.ext import commands
 
 from bot import respond
+from bot.buttons.routes import changing
 from bot.cogs.options import slash, suggesting
 from bot.game import suggestions
 from bot.game.corrections import adjustments, fix, redo, undo
 from bot.models.corrections import FixRequest, HitPointRequest, RedoRequest, SwingsRequest, UndoRequest
 from bot.render import notices
+from bot.render.controls import UNDO_BUTTON
 from bot.respond import Interaction
+from bot.respond.running_bot import Host
 
 
 class CorrectionSubcommands(commands.Cog):
@@ -36,3 +39,7 @@ class CorrectionSubcommands(commands.Cog):
     @suggesting(name=suggestions.fighters)
     async def hp(self, interaction: Interaction, request: HitPointRequest) -> None:
         await respond.change(interaction, partial(adjustments.hit_points, request=request), notices.done)
+
+
+def register(host: Host) -> None:
+    host.add_buttons({UNDO_BUTTON: changing(undo.undo_card, notices.done)})

@@ -6,13 +6,16 @@ from typing import Annotated
 from discord.ext import commands
 
 from bot import respond
+from bot.buttons.routes import showing
 from bot.cogs.options import slash, suggesting
 from bot.game import suggestions
-from bot.game.fights import encounters, foe_edits, foes
+from bot.game.fights import encounters, foe_edits, foes, views
 from bot.models.foes import FoeEditRequest, FoeRequest
 from bot.models.option_types import Option, Typed
-from bot.render.fights import prepared_card
+from bot.render.controls import SECRETS_BUTTON
+from bot.render.fights import prepared_card, secrets_card
 from bot.respond import Audience, Interaction
+from bot.respond.running_bot import Host
 
 
 class FoeSubcommands(commands.Cog):
@@ -42,3 +45,7 @@ class FoeSubcommands(commands.Cog):
         else:
             dropping = partial(encounters.drop, name=drop)
             await respond.change(interaction, dropping, prepared_card.prepared, Audience.PRIVATE)
+
+
+def register(host: Host) -> None:
+    host.add_buttons({SECRETS_BUTTON: showing(views.secrets_of, secrets_card.secrets)})

@@ -1,6 +1,6 @@
 """What autocomplete offers: labels and the values that they send. None of it holds a hidden number."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import rules
 from bot import names
@@ -20,6 +20,16 @@ from bot.models.foes import Foe
 
 Offers = dict[str, str]
 """From value to label, best first."""
+
+
+Source = Callable[[Table, str | None], Offers]
+LISTS: set[Source] = set()
+
+
+def several(source: Source) -> Source:
+    """Marks a source whose option takes several names."""
+    LISTS.add(source)
+    return source
 
 
 def _offer(fighters: Iterable[Fighter]) -> Offers:
@@ -145,6 +155,7 @@ def to_edit(table: Table, encounter: str | None) -> Offers:
     return _plain([group.foes.creature for group in waiting.groups] if waiting else [])
 
 
+@several
 def several_spells(table: Table, _: str | None) -> Offers:
     return _plain(spellbook.names_in_use(table))
 
@@ -174,19 +185,23 @@ def _groups(table: Table) -> list[str]:
     return ["party", *(["foes"] if _living_foes(table) else []), *kinds_of_several(table)]
 
 
+@several
 def several_fighters(table: Table, _: str | None) -> Offers:
     me = ["me"] if roster.default_character(table) else []
     return _plain([*me, *_groups(table)]) | _offer(_living_foes(table)) | characters(table, None)
 
 
+@several
 def several_actors(table: Table, _: str | None) -> Offers:
     return actors(table, None) | (_plain(_groups(table)) if permissions.is_dm(table) else {})
 
 
+@several
 def several_characters(table: Table, _: str | None) -> Offers:
     return own_characters(table, None) | _plain(["party"] if permissions.is_dm(table) else [])
 
 
+@several
 def several_foes(table: Table, _: str | None) -> Offers:
     living = _living_foes(table)
     return kinds_of_several(table) | _offer(living) | _plain(["foes"] if living else [])
@@ -204,7 +219,3 @@ def continuing_a_list(offers: Offers, typed: str) -> Offers:
 
 def classes(table: Table, _: str | None) -> Offers:
     return _plain(list(rules.CLASSES))
-
-
-LISTS = {several_fighters, several_actors, several_characters, several_foes, several_spells}
-"""The sources whose options take several names."""

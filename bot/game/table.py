@@ -11,7 +11,6 @@ from bot.models.actions import Action
 from bot.models.attacks import Share
 from bot.models.caller import Caller
 from bot.models.fights import Fight
-from bot.models.news import News
 from bot.models.record_set import R
 from bot.store import Campaign
 from rules import Roller
@@ -29,7 +28,10 @@ class Table(Scene):
         self.ledger = campaign.ledger
         self.history = campaign.history
         self.caller = caller
-        self.news = News()
+        self.stale_cards: list[Action] = []
+        """The earlier actions that this one has changed."""
+        self.resumed: list[Fight] = []
+        """The fights whose turn is to be called again, although it has not moved."""
         self.logged: tuple[Action, Mapping[int, Share]] | None = None
         self.once_key: str | None = None
 

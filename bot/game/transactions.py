@@ -7,20 +7,15 @@ from typing import TypeVar
 from bot.combat import turns
 from bot.game import people
 from bot.game.effects import rights
-from bot.game.fights import announcing, views
 from bot.game.table import Table
 from bot.models.actions import Action, ActionKind, AlreadyCounted
 from bot.models.attacks import Share
 from bot.models.caller import Caller
-from bot.models.fights import PostedTracker
-from bot.models.news import News
 from bot.store import Address, Campaign, Store
 from rules import Roller
 
 T = TypeVar("T")
 GameFunction = Callable[[Table], T]
-
-_OF_THE_DESK = (ActionKind.UNDO, ActionKind.REDO, ActionKind.FIX, ActionKind.SETUP, ActionKind.TIME, ActionKind.IMPORT)
 
 
 class UnloggedChange(RuntimeError):
@@ -41,7 +36,12 @@ def _with_turn_starts(table: Table, shares: Mapping[int, Share]) -> dict[int, Sh
     return together
 
 
-def _save(table: Table, action: Action, shares: Mapping[int, Share], before: announcing.Before) -> None:
+def save(table: Table) -> Action | None:
+    """Moves the turn on and writes the action that was logged, if there is one. It returns that action."""
+    if table.logged is None:
+        _require_no_changes(table)
+        return None
+    (action, shares), table.logged = table.logged, None
     turns.settle(table)
     if table.happened.effects_begun:
         rights.require_few_enough(table)
@@ -50,9 +50,7 @@ def _save(table: Table, action: Action, shares: Mapping[int, Share], before: ann
     if action.kind != ActionKind.ATTACK:
         people.remember(table)
     table.ledger.save(action.number)
-    announcing.gather_news(table, action, before)
-    if action.kind in _OF_THE_DESK:
-        table.news.campaign_name = table.campaign.server.name_to_show(table.campaign.id)
+    return action
 
 
 class GameAccess:
@@ -64,7 +62,7 @@ class GameAccess:
         self._address = Address(caller.guild_id, by_channel, caller.posted_by)
         self.campaign_id = 0
         """The campaign that was reached. The buttons of the answer carry it."""
-        self._own_write, self._news = 0, News()
+        self._own_write = -1
 
     def _table(self, campaign: Campaign) -> Table:
         self.campaign_id = campaign.id
@@ -86,26 +84,21 @@ class GameAccess:
         """A write that is no action of the game, such as where a message was posted."""
         return await self._store.write(self._address, partial(self._without_action, function))
 
-    async def commit_action(self, function: GameFunction[T]) -> tuple[T, News]:
-        def transaction(campaign: Campaign) -> tuple[T, News]:
+    async def commit_action(self, function: GameFunction[T]) -> T:
+        """Runs an action once, however often Discord delivers it. The function may `save` early, to see the result."""
+
+        def transaction(campaign: Campaign) -> T:
             table = self._table(campaign)
             if earlier := campaign.history.of_interaction(self._caller.interaction_id):
                 raise AlreadyCounted(earlier)
-            before = announcing.take_note(table)
             result = function(table)
-            if table.logged:
-                _save(table, *table.logged, before)
-            else:
-                _require_no_changes(table)
-            return result, table.news
+            save(table)
+            return result
 
         self._own_write = self._store.writes_asked[self._caller.guild_id] + 1
-        self._news = News()
-        result, self._news = await self._store.write(self._address, transaction)
-        return result, self._news
+        return await self._store.write(self._address, transaction)
 
-    async def latest_tracker(self, fight_id: int) -> PostedTracker | None:
-        """The one that this caller's action left, unless anything has been written since."""
-        if self._store.writes_asked[self._caller.guild_id] == self._own_write and fight_id in self._news.stale_trackers:
-            return self._news.stale_trackers[fight_id]
-        return await self.read(partial(views.posted_tracker, fight_id=fight_id))
+    @property
+    def wrote_last(self) -> bool:
+        """Whether nothing has been written in the server since this caller's action."""
+        return self._store.writes_asked[self._caller.guild_id] == self._own_write

@@ -16,6 +16,7 @@ from bot.models.foes import Foe
 from bot.models.option_types import Bonus, Name, Option, Request, Several
 from bot.models.phrases import plural
 from bot.models.records import HABIT, InFight, Record, Tracking
+from bot.render.reply import Reply
 from rules import ArmourClass, Initiative, Weapon
 
 Fighter = Character | Foe
@@ -214,7 +215,8 @@ class TurnCall:
 
 @dataclass(frozen=True)
 class PostedTracker:
-    view: Tracker
+    fight: Fight
+    reply: Reply
     place: tuple[int, int] | None
     """The channel and the message that show it, if any does yet."""
 

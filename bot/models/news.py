@@ -2,9 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from bot.models.actions import Action
 from bot.models.effects import RunningEffect
-from bot.models.fights import Fight, Participant, PostedTracker, TurnCall
+from bot.models.fights import Fight, Participant, TurnCall
 from bot.models.foes import Foe
 from bot.models.resolutions import TargetResult
 
@@ -36,21 +35,3 @@ class News:
     """The fights whose calls belong in another channel than the action's."""
     turn_used_up: Fight | None = None
     """The fight in which whoever is up has just used their turn, and has yet to end it."""
-    campaign_name: str | None = None
-    """For what the DM does to a campaign, where a channel could be playing another than they think."""
-    stale_cards: list[Action] = field(default_factory=list)
-    stale_trackers: dict[int, PostedTracker | None] = field(default_factory=dict)
-    """By fight, each as it should now look."""
-
-    @property
-    def worth_announcing(self) -> bool:
-        return bool(
-            self.joined
-            or self.ended
-            or self.ending
-            or self.passed_over
-            or self.at_turn_start
-            or self.turns
-            or self.morale_due
-            or self.reminders
-        )

@@ -3,57 +3,51 @@
 They live on in messages already posted, so a route keeps its name and its numbers for good.
 """
 
-from enum import StrEnum
-
 from bot.render.reply import Button
 
 PREFIX = "sl"
 
 
-class Route(StrEnum):
-    AGAIN = "again"
-    WHY = "why"
-    UNDO = "undo"
-    SHARE = "share"
-    PARTY = "party"
-    CHART = "chart"
-    OLDER = "older"
-    NEWER = "newer"
-    NEXT = "next"
-    END_FIGHT = "end"
-    MORALE = "morale"
-    ORDER = "order"
-    SECRETS = "secrets"
-    PANEL = "panel"
-    ACTOR = "actor"
-    TARGET = "target"
-    STRIKE = "strike"
-    TURN_ATTACK = "turn"
-    PICK_ACTOR = "who"
-    PICK_TARGET = "whom"
-    PICK_WEAPON = "with"
-    PICK_SPELL = "spell"
-    PICK_DEPTH = "depth"
-    BONUS_UP = "up"
-    BONUS_DOWN = "down"
-    PANEL_ATTACK = "attack"
-    PANEL_CAST = "cast"
-    PASTE = "paste"
-    APPLY = "apply"
-    APPLY_CAMPAIGN = "move"
-    RESUME_FIGHT = "resume"
-    EXPORT = "export"
-    ERASE = "erase"
-    FORGET = "forget"
-    REHEARSE_FIGHT = "rehearse"
-    REHEARSE_PREPARED = "try"
-    START_PREPARED = "start"
-    WANDER_AGAIN = "wander"
-    ANSWER = "answer"
-    SPELL_KIND = "kind"
+AGAIN_BUTTON = "again"
+WHY_BUTTON = "why"
+UNDO_BUTTON = "undo"
+SHARE_BUTTON = "share"
+PARTY_BUTTON = "party"
+CHART_BUTTON = "chart"
+OLDER_BUTTON = "older"
+NEWER_BUTTON = "newer"
+NEXT_BUTTON = "next"
+END_FIGHT_BUTTON = "end"
+MORALE_BUTTON = "morale"
+ORDER_BUTTON = "order"
+SECRETS_BUTTON = "secrets"
+PANEL_BUTTON = "panel"
+TURN_ATTACK_BUTTON = "turn"
+PICK_ACTOR_BUTTON = "who"
+PICK_TARGET_BUTTON = "whom"
+PICK_WEAPON_BUTTON = "with"
+PICK_SPELL_BUTTON = "spell"
+PICK_DEPTH_BUTTON = "depth"
+BONUS_UP_BUTTON = "up"
+BONUS_DOWN_BUTTON = "down"
+PANEL_ATTACK_BUTTON = "attack"
+PANEL_CAST_BUTTON = "cast"
+PASTE_BUTTON = "paste"
+APPLY_BUTTON = "apply"
+APPLY_CAMPAIGN_BUTTON = "move"
+RESUME_FIGHT_BUTTON = "resume"
+EXPORT_BUTTON = "export"
+ERASE_BUTTON = "erase"
+FORGET_BUTTON = "forget"
+REHEARSE_FIGHT_BUTTON = "rehearse"
+REHEARSE_PREPARED_BUTTON = "try"
+START_PREPARED_BUTTON = "start"
+WANDER_AGAIN_BUTTON = "wander"
+ANSWER_BUTTON = "answer"
+SPELL_KIND_BUTTON = "kind"
 
 
-def custom_id(route: Route, *numbers: int | None) -> str:
+def custom_id(route: str, *numbers: int | None) -> str:
     """0 stands for None, since no id is 0."""
     return ":".join([PREFIX, route, *(str(number or 0) for number in numbers)])
 
@@ -64,4 +58,4 @@ def in_campaign(control_id: str, campaign_id: int) -> str:
 
 
 def why_and_undo(card_id: int) -> list[Button]:
-    return [Button("Why?", custom_id(Route.WHY, card_id)), Button("Undo", custom_id(Route.UNDO, card_id))]
+    return [Button("Why?", custom_id(WHY_BUTTON, card_id)), Button("Undo", custom_id(UNDO_BUTTON, card_id))]

@@ -1,14 +1,16 @@
 """Short answers: what was done, and what was refused."""
 
-from dataclasses import replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from bot.errors import NeedsTarget, Refusal
 from bot.models.actions import Action, ActionKind, Done
 from bot.models.corrections import Tallied
+from bot.models.fights import PostedTracker
 from bot.models.questions import Question
 from bot.names import clip
 from bot.render import cards
-from bot.render.controls import Route, custom_id
+from bot.render.controls import ANSWER_BUTTON, PANEL_BUTTON, custom_id
 from bot.render.reply import Audience, Button, Colour, Reply
 from bot.render.text import escape, progress_summary
 
@@ -34,7 +36,7 @@ def done_with_asides(result: Done) -> list[Reply]:
 
 
 def question(asked: Question) -> Reply:
-    buttons = [Button(label, custom_id(Route.ANSWER, asked.draft_id, n)) for n, label in enumerate(asked.labels)]
+    buttons = [Button(label, custom_id(ANSWER_BUTTON, asked.draft_id, n)) for n, label in enumerate(asked.labels)]
     return Reply(lines=escape(asked.text).splitlines(), buttons=buttons, audience=Audience.PRIVATE)
 
 
@@ -51,19 +53,32 @@ def tallied(result: Tallied) -> Reply:
 
 def refusal(error: Refusal) -> Reply:
     pick = isinstance(error, NeedsTarget) and error.fight_id
-    buttons = [Button("Pick a target", custom_id(Route.PANEL, pick), "primary")] if pick else []
+    buttons = [Button("Pick a target", custom_id(PANEL_BUTTON, pick), "primary")] if pick else []
     return Reply(lines=escape(str(error)).splitlines(), buttons=buttons)
 
 
-def already_counted(action: Action) -> Reply:
+def already_counted(action: Action, card_of: Callable[[Action], Reply]) -> Reply:
     """The first answer may never have arrived, so the roll is shown again, privately."""
     told = f"Discord sent that twice. It was counted once, as #{action.number}."
     if not action.has_card:
         return Reply(lines=[told])
-    shown = cards.card_of(action)
+    shown = card_of(action)
     return Reply("Already counted", [told, "", f"**{escape(shown.title or '')}**", *shown.lines], buttons=shown.buttons)
 
 
 def turn_ended(result: Done) -> list[Reply]:
     """The call to whoever is up next is the whole answer, unless the turn was ended early and nobody new is up."""
     return [done(result)] if result.notes else []
+
+
+@dataclass
+class Announcements:
+    """What an action calls for besides its own answer."""
+
+    messages: Sequence[Reply] = ()
+    buttons: Sequence[Button] = ()
+    """They are added to the answer."""
+    trackers: Mapping[int, PostedTracker | None] = field(default_factory=dict)
+    """By fight, those that have changed."""
+    cards: Sequence[Action] = ()
+    """The earlier actions whose cards have changed."""

@@ -5,19 +5,19 @@ import math
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack, nullcontext
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple, TypeVar
 
 from bot.errors import Refusal, StorageFailure
-from bot.game import questions
+from bot.game import questions, transactions
 from bot.game.table import Table
 from bot.game.transactions import GameAccess, GameFunction
-from bot.models.actions import AlreadyCounted
-from bot.models.news import News
+from bot.models.actions import ActionKind, AlreadyCounted
 from bot.models.questions import Errand, TwoReadings
 from bot.names import counted
 from bot.render import notices
-from bot.render.fights import announcements
+from bot.render.notices import Announcements
 from bot.render.reply import Audience, Reply
 from bot.respond import payload, publishing
 from bot.respond.delivery import Delivery
@@ -31,12 +31,20 @@ log = logging.getLogger(__name__)
 
 # Discord wants the first answer within 3 seconds; this leaves half of that for the network.
 DEFER_AFTER_SECONDS = 1.5
+_CAMPAIGN_WIDE = (
+    ActionKind.UNDO,
+    ActionKind.REDO,
+    ActionKind.FIX,
+    ActionKind.SETUP,
+    ActionKind.TIME,
+    ActionKind.IMPORT,
+)
 _BROKE = "Something went wrong on my side, and it has been logged. Check /history before you try again."
 
 
 class Outcome(NamedTuple):
     replies: list[Reply]
-    news: News | None = None
+    news: Announcements | None = None
     """Present when something was saved."""
 
 
@@ -47,22 +55,39 @@ def _as_list(replies: Reply | list[Reply]) -> list[Reply]:
     return replies if isinstance(replies, list) else [replies]
 
 
+async def commit(interaction: Interaction, game: GameAccess, function: GameFunction[T], render: Renderer[T]) -> Outcome:
+    """Makes an action's change, and returns its answer with what is to be announced."""
+    errand = errand_of(interaction)
+
+    def act(table: Table) -> Outcome:
+        if errand.first_question:
+            questions.close(table, errand)
+        announce = interaction.client.watch(table)
+        result = function(table)
+        action = transactions.save(table)
+        replies = _as_list(render(result))
+        if action is None:
+            return Outcome(replies, Announcements())
+        news = replace(announce(action), cards=table.stale_cards)
+        if replies and news.buttons:
+            replies[-1] = replace(replies[-1], buttons=[*replies[-1].buttons, *news.buttons])
+        # A channel could be playing another campaign than the DM thinks.
+        if (
+            replies
+            and action.kind in _CAMPAIGN_WIDE
+            and (name := table.campaign.server.name_to_show(table.campaign.id))
+        ):
+            replies[-1] = replace(replies[-1], footer=f"{replies[-1].footer} · {name}")
+        return Outcome(replies, news)
+
+    return await game.commit_action(act)
+
+
 async def change(
     interaction: Interaction, function: GameFunction[T], render: Renderer[T], audience: Audience = Audience.PUBLIC
 ) -> None:
-    """Commits what a game function changes, and only then shows it."""
-    errand = errand_of(interaction)
-
-    def act(table: Table) -> T:
-        if errand.first_question:
-            questions.close(table, errand)
-        return function(table)
-
-    async def produce(game: GameAccess) -> Outcome:
-        result, news = await game.commit_action(act)
-        return Outcome(announcements.completed(_as_list(render(result)), news), news)
-
-    await answer(interaction, produce, audience)
+    """Commits what an action changes, and only then shows it."""
+    await answer(interaction, partial(commit, interaction, function=function, render=render), audience)
 
 
 async def show(
@@ -91,7 +116,7 @@ async def arrange(interaction: Interaction, function: GameFunction[T], render: R
     """Commits a change that is no action of any campaign, and shows it to everyone."""
 
     async def produce(game: GameAccess) -> Outcome:
-        return Outcome(_as_list(render(await game.write_bookkeeping(function))), News())
+        return Outcome(_as_list(render(await game.write_bookkeeping(function))), Announcements())
 
     await answer(interaction, produce, Audience.PUBLIC)
 
@@ -181,7 +206,7 @@ async def _work(
     audience: Audience,
     heavy: Heavy | None,
     turn: AsyncExitStack,
-) -> tuple[list[Page], Audience, News | None]:
+) -> tuple[list[Page], Audience, Announcements | None]:
     try:
         await _admit(interaction, heavy, turn)
         try:
@@ -193,7 +218,7 @@ async def _work(
     except Refusal as refusal:
         reply = notices.refusal(refusal)
     except AlreadyCounted as repeat:
-        reply = notices.already_counted(repeat.action)
+        reply = notices.already_counted(repeat.action, interaction.client.card_of)
     except Exception:
         log.exception("Interaction %s failed", interaction.id)
         reply = Reply(lines=[_BROKE])

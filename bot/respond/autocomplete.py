@@ -9,15 +9,13 @@ from discord import app_commands
 
 from bot.errors import Refusal
 from bot.game import suggestions
-from bot.game.suggestions import Offers
-from bot.game.table import Table
+from bot.game.suggestions import Source
 from bot.models import limits
 from bot.names import clip
 from bot.render.reply import MENU_OPTIONS
 from bot.respond.answering import DEFER_AFTER_SECONDS
 from bot.respond.running_bot import Interaction, game_for
 
-Source = Callable[[Table, str | None], Offers]
 Choices = list[app_commands.Choice[str]]
 
 

@@ -6,6 +6,7 @@ from bot.errors import Refusal
 from bot.game.campaigns import erasure
 from bot.game.transactions import GameAccess
 from bot.render.campaigns import campaign_cards, erasure_cards
+from bot.render.notices import Announcements
 from bot.render.reply import Audience
 from bot.respond import answering
 from bot.respond.answering import Outcome
@@ -15,9 +16,11 @@ from bot.respond.running_bot import Interaction
 
 async def erase(interaction: Interaction, campaign_id: int) -> None:
     async def produce(game: GameAccess) -> Outcome:
-        left, news = await game.commit_action(partial(erasure.erase, campaign_id=campaign_id))
+        left = await game.commit_action(partial(erasure.erase, campaign_id=campaign_id))
         await interaction.client.store.purge()
-        return Outcome([erasure_cards.erased(left, lingering=interaction.client.store.log_holds_erased)], news)
+        return Outcome(
+            [erasure_cards.erased(left, lingering=interaction.client.store.log_holds_erased)], Announcements()
+        )
 
     await answering.answer(interaction, produce, Audience.PUBLIC)
 

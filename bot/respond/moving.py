@@ -12,6 +12,8 @@ from bot.models.archives import ArchivePreview, Arrival
 from bot.models.caller import Caller
 from bot.models.news import News
 from bot.render.campaigns import transfer_cards
+from bot.render.fights import announcements
+from bot.render.notices import Announcements
 from bot.render.reply import Audience
 from bot.respond import answering, redrawing, uploads
 from bot.respond.answering import Outcome
@@ -66,7 +68,8 @@ async def apply(press: Interaction, draft_id: int) -> None:
         arrivals.append((arrival, caller))
         # The button that was pressed belongs to the empty campaign. Those of the answer belong to the new one.
         game.campaign_id = arrival.campaign_id
-        return Outcome([transfer_cards.arrived(arrival)], News(turns=[arrival.call] if arrival.call else []))
+        call = announcements.news(News(turns=[arrival.call] if arrival.call else []))
+        return Outcome([transfer_cards.arrived(arrival)], Announcements(call))
 
     await answering.answer(press, produce, Audience.PUBLIC, heavy=Heavy.FILE)
     for arrival, caller in arrivals:

@@ -5,8 +5,7 @@ from collections.abc import Awaitable
 from contextlib import suppress
 
 from bot.game.transactions import GameAccess
-from bot.models.news import News
-from bot.render.fights import announcements
+from bot.render.notices import Announcements
 from bot.render.reply import Audience, Reply
 from bot.respond import api_requests, obstacles, payload, redrawing
 from bot.respond.delivery import Delivery
@@ -39,20 +38,27 @@ async def _send(
 
 
 async def _answer_and_announce(
-    interaction: Interaction, game: GameAccess, delivery: Delivery, pages: list[Page], audience: Audience, news: News
+    interaction: Interaction,
+    game: GameAccess,
+    delivery: Delivery,
+    pages: list[Page],
+    audience: Audience,
+    news: Announcements,
 ) -> None:
     await _send(interaction, game, delivery, pages, audience, vital=True)
-    if news.worth_announcing:
+    if news.messages:
         openly = audience == Audience.PUBLIC and not any(page.reply.audience for page in pages)
-        lines = await payload.prepare(announcements.news(news), game.campaign_id)
+        lines = await payload.prepare(list(news.messages), game.campaign_id)
         await _send(interaction, game, delivery, lines, Audience.PUBLIC if openly else Audience.CHANNEL, vital=True)
 
 
 async def _redraw_trackers(
-    interaction: Interaction, game: GameAccess, news: News, announced: asyncio.Event
+    interaction: Interaction, game: GameAccess, news: Announcements, announced: asyncio.Event
 ) -> list[str | None]:
-    fights = sorted(news.stale_trackers)
-    return [await redrawing.redraw_tracker(interaction, game, fight, announced) for fight in fights]
+    fights = sorted(news.trackers)
+    return [
+        await redrawing.redraw_tracker(interaction, game, fight, news.trackers[fight], announced) for fight in fights
+    ]
 
 
 async def publish(
@@ -61,7 +67,7 @@ async def publish(
     delivery: Delivery,
     pages: list[Page],
     audience: Audience,
-    news: News | None,
+    news: Announcements | None,
 ) -> None:
     """`news` is None when nothing was saved, and then the pages are all that is sent."""
     if news is None:
@@ -70,13 +76,13 @@ async def publish(
     announced = asyncio.Event()
     trackers: Awaitable[list[str | None]] = _redraw_trackers(interaction, game, news, announced)
     # The edits need not wait for Discord to take the answer, unless that is itself a new tracker.
-    if news.stale_trackers and not any(page.reply.tracker_of for page in pages):
+    if news.trackers and not any(page.reply.tracker_of for page in pages):
         trackers = asyncio.ensure_future(trackers)
     try:
         await _answer_and_announce(interaction, game, delivery, pages, audience, news)
     finally:
         announced.set()
         problems = await trackers
-    problems += [await redrawing.redraw_card(interaction, game, action) for action in news.stale_cards]
+    problems += [await redrawing.redraw_card(interaction, game, action) for action in news.cards]
     for problem in filter(None, problems):
         await delivery.send(Page(Reply(lines=[problem])), Audience.PRIVATE, vital=False)

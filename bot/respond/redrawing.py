@@ -15,11 +15,9 @@ from bot.game import permissions
 from bot.game.table import Table
 from bot.game.transactions import GameAccess
 from bot.models.actions import Action
-from bot.models.fights import Fight, Tracker
-from bot.render import cards
-from bot.render.fights import tracker_card
+from bot.models.fights import Fight, PostedTracker
 from bot.render.reply import Reply
-from bot.respond import api_requests, deleted_channels, obstacles, payload
+from bot.respond import api_requests, obstacles, payload
 from bot.respond.api_requests import UNDELIVERED
 from bot.respond.payload import Page
 from bot.respond.running_bot import Host, Interaction
@@ -75,7 +73,7 @@ async def redraw_card(interaction: Interaction, game: GameAccess, action: Action
     if message_id is None:
         return None
     try:
-        card = replace(cards.card_of(action), campaign_id=game.campaign_id)
+        card = replace(host.card_of(action), campaign_id=game.campaign_id)
         await _edit(interaction, (action.channel_id, message_id), card)
     except discord.NotFound:
         pass
@@ -109,11 +107,11 @@ async def adopt_tracker(
 
 
 async def _edit_or_post(
-    interaction: Interaction, game: GameAccess, view: Tracker, place: Place | None, announced: asyncio.Event | None
+    interaction: Interaction, game: GameAccess, tracker: PostedTracker, announced: asyncio.Event | None
 ) -> None:
     """Discord rations edits to messages over an hour old, so a tracker that cannot be edited is posted afresh."""
-    host, fight = interaction.client, view.fight
-    reply = replace(tracker_card.tracker(view), campaign_id=game.campaign_id)
+    host, fight, place = interaction.client, tracker.fight, tracker.place
+    reply = replace(tracker.reply, campaign_id=game.campaign_id)
     wanted = fight.active
     if place:
         if host.trackers_drawn.get(place) == reply:
@@ -144,23 +142,29 @@ def _first_mention(host: Host, key: tuple[int, int], obstacle: str) -> bool:
 
 
 async def _redraw(
-    interaction: Interaction, game: GameAccess, fight_id: int, announced: asyncio.Event | None
+    interaction: Interaction,
+    game: GameAccess,
+    fight_id: int,
+    drawn: PostedTracker | None,
+    announced: asyncio.Event | None,
 ) -> str | None:
     def concerns_the_caller(table: Table) -> bool:
         return permissions.is_dm(table) or (table.fight is not None and table.fight.id == fight_id)
 
-    if (posted := await game.latest_tracker(fight_id)) is None:
+    host = interaction.client
+    if drawn is None or not game.wrote_last:
+        drawn = await game.read(lambda table: host.draw_tracker(table, fight_id))
+    if drawn is None:
         return None
-    view, place = posted.view, posted.place
-    host, key, channel_id = interaction.client, (game.campaign_id, fight_id), view.fight.channel_id
+    key, channel_id = (game.campaign_id, fight_id), drawn.fight.channel_id
     try:
-        await _edit_or_post(interaction, game, view, place, announced)
+        await _edit_or_post(interaction, game, drawn, announced)
     except UNDELIVERED as error:
         if api_requests.code_of(error) == api_requests.UNKNOWN_CHANNEL:
-            await deleted_channels.end_fights_in(host, interaction.guild_id or 0, channel_id)
+            await host.end_fights_in(interaction.guild_id or 0, channel_id)
         elif not obstacles.is_obstacle(error):
             log.warning("Could not update the tracker of fight %s: %s", fight_id, error)
-        elif view.fight.active and await game.read(concerns_the_caller):
+        elif drawn.fight.active and await game.read(concerns_the_caller):
             why = obstacles.explain(interaction, channel_id, error)
             if _first_mention(host, key, why):
                 return f"I cannot keep the tracker up to date. {why} Meanwhile, /fight show works."
@@ -170,7 +174,11 @@ async def _redraw(
 
 
 async def redraw_tracker(
-    interaction: Interaction, game: GameAccess, fight_id: int, announced: asyncio.Event | None = None
+    interaction: Interaction,
+    game: GameAccess,
+    fight_id: int,
+    drawn: PostedTracker | None = None,
+    announced: asyncio.Event | None = None,
 ) -> str | None:
     """One edit at a time, each from the latest state: a burst costs two edits and cannot end on a stale one.
 
@@ -184,7 +192,7 @@ async def redraw_tracker(
     try:
         while redrawing[key]:
             redrawing[key] = False
-            problem = await _redraw(interaction, game, fight_id, announced) or problem
+            problem = await _redraw(interaction, game, fight_id, drawn, announced) or problem
     finally:
         del redrawing[key]
     return problem

@@ -1,5 +1,6 @@
 """What answering an interaction needs from the running bot."""
 
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import replace
 from typing import Any, cast
 
@@ -7,12 +8,15 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
+from bot.game.table import Table
 from bot.game.transactions import GameAccess
+from bot.models.actions import Action
 from bot.models.caller import FIRST_CAMPAIGN, Caller
+from bot.models.fights import PostedTracker
 from bot.models.questions import Answers, Errand
 from bot.names import tidy
-from bot.rehearsing import Rehearsals
 from bot.render.controls import PREFIX
+from bot.render.notices import Announcements
 from bot.render.reply import Reply
 from bot.respond.admission import Admission
 from bot.respond.gate import Gate
@@ -24,7 +28,20 @@ from rules import Roller
 _SUGGESTIONS_PER_COMMAND = 5
 
 
+Handler = Callable[..., Awaitable[None]]
+
+
 class Host(commands.AutoShardedBot):
+    """The running bot, with what its features have registered."""
+
+    card_of: Callable[[Action], Reply]
+    """Draws the card of any action that rolled something."""
+    watch: Callable[[Table], Callable[[Action], Announcements]]
+    """Looks at a table before an action, and returns what works out the announcements once it is saved."""
+    draw_tracker: Callable[[Table, int], PostedTracker | None]
+    end_fights_in: Callable[[int, int], Awaitable[None]]
+    """Ends the fights of a server's channel that turns out to have been deleted."""
+
     def __init__(
         self, store: Store, dice: Roller, *, commands_per_minute: int, open_to_all: bool, shard_count: int | None
     ) -> None:
@@ -44,7 +61,7 @@ class Host(commands.AutoShardedBot):
         self.suggestion_throttle = Throttle(commands_per_minute * _SUGGESTIONS_PER_COMMAND)
         self.admission = Admission(self, store, open_to_all=open_to_all)
         self.gate = Gate()
-        self.rehearsals = Rehearsals()
+        self.buttons: dict[str, Handler] = {}
         self.answering: set[int] = set()
         """The interactions in hand."""
         self.redrawing: dict[tuple[int, int], bool] = {}
@@ -54,6 +71,11 @@ class Host(commands.AutoShardedBot):
         self.obstacles_named: dict[tuple[int, int], str] = {}
         """What someone has been told is in the way of a tracker, by campaign and fight."""
         self.stopping = False
+
+    def add_buttons(self, handlers: Mapping[str, Handler]) -> None:
+        if taken := handlers.keys() & self.buttons:
+            raise ValueError(f"Two buttons have the name {taken.pop()}")
+        self.buttons |= handlers
 
 
 Interaction = discord.Interaction[Host]

@@ -8,21 +8,29 @@ from typing import Any, cast
 
 import discord
 
+from bot.buttons.routes import changing
 from bot.errors import Refusal
 from bot.game import permissions
-from bot.game.campaigns import imports
+from bot.game.campaigns import archives, imports
 from bot.game.transactions import GameAccess
 from bot.models import limits
 from bot.models.campaigns import ImportRequest
 from bot.render import notices
 from bot.render.campaigns import transfer_cards
-from bot.render.controls import Route, custom_id
+from bot.render.controls import (
+    APPLY_BUTTON,
+    APPLY_CAMPAIGN_BUTTON,
+    EXPORT_BUTTON,
+    PASTE_BUTTON,
+    RESUME_FIGHT_BUTTON,
+    custom_id,
+)
 from bot.render.reply import Audience
 from bot.respond import answering, api_requests, moving, uploads
 from bot.respond.answering import Outcome
 from bot.respond.api_requests import UNDELIVERED
 from bot.respond.gate import Heavy
-from bot.respond.running_bot import Interaction, game_for, note_errand
+from bot.respond.running_bot import Host, Interaction, game_for, note_errand
 from bot.spreadsheets import decoding
 from bot.store.archive import packing
 
@@ -30,7 +38,7 @@ log = logging.getLogger(__name__)
 
 PREVIEW = "preview"
 """The name of the errand that `preview_text` runs."""
-_PASTE_BOX = custom_id(Route.PASTE)
+_PASTE_BOX = custom_id(PASTE_BUTTON)
 _LONGEST_PASTE = 4000
 """The most that Discord allows in a box."""
 
@@ -92,15 +100,16 @@ async def apply_import(press: Interaction, draft_id: int) -> None:
     async def produce(game: GameAccess) -> Outcome:
         text = await game.read(partial(imports.draft_text, draft_id=draft_id))
         parsed = await game.read_at_length(partial(imports.parse, text=text))
-        done, news = await game.commit_action(partial(imports.apply, draft_id=draft_id, parsed=parsed))
-        return Outcome([notices.done(done)], news)
+        return await answering.commit(
+            press, game, partial(imports.apply, draft_id=draft_id, parsed=parsed), notices.done
+        )
 
     await answering.answer(press, produce, Audience.PUBLIC, heavy=Heavy.WORK)
 
 
 async def on_paste(interaction: Interaction) -> None:
     data = cast(dict[str, Any], interaction.data or {})
-    if data.get("custom_id") == _PASTE_BOX:
+    if interaction.type == discord.InteractionType.modal_submit and data["custom_id"] == _PASTE_BOX:
         typed = {row["component"]["custom_id"]: row["component"].get("value") for row in data["components"]}
         await preview_text(interaction, typed["text"] or "", typed.get("reason"))
 
@@ -122,3 +131,17 @@ async def import_file(interaction: Interaction, file: discord.Attachment, reason
         return await _preview(interaction, game, await uploads.read(decoding.decode, data), reason)
 
     await answering.answer(interaction, produce, Audience.PRIVATE, heavy=Heavy.FILE)
+
+
+def register(host: Host) -> None:
+    host.add_listener(on_paste, "on_interaction")
+    host.add_buttons(
+        {
+            PASTE_BUTTON: open_paste_box,
+            PREVIEW: preview_text,
+            APPLY_BUTTON: apply_import,
+            APPLY_CAMPAIGN_BUTTON: moving.apply,
+            RESUME_FIGHT_BUTTON: changing(archives.resume_fight, notices.done),
+            EXPORT_BUTTON: moving.export,
+        }
+    )

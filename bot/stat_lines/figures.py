@@ -3,16 +3,12 @@
 import re
 from contextlib import suppress
 
-from pydantic import TypeAdapter
-
 from bot.models import limits
 from bot.models.limits import WORST_AC
-from bot.models.option_types import AC, Thac0
 from bot.names import counted
 from bot.stat_lines.fields import Field, Figure, Notes
 from rules import HitDice, RulesError, SaveKind
 
-_AC, _THAC0 = TypeAdapter[int](AC), TypeAdapter[int](Thac0)
 _WHOLE = re.compile(r"([+-]?[0-9]{1,9})(?!\w|\.[0-9]| ?(?:[-+] ?|to |or )-?[0-9]| [0-9])(.*)")
 _BOTH_SCALES = (19, 20)
 """What a descending AC and its ascending twin add up to."""
@@ -26,21 +22,20 @@ _LARGE = dict.fromkeys(("t", "s", "m", "tiny", "small", "medium", "man-sized"), 
 _LARGE |= dict.fromkeys(("l", "h", "g", "large", "huge", "gargantuan"), True)
 
 
-def _whole(field: Field, allowed: TypeAdapter[int], notes: Notes) -> tuple[int | None, str]:
+def _whole(field: Field, allowed: tuple[int, int], notes: Notes) -> tuple[int | None, str]:
     match = _WHOLE.fullmatch(field.value)
     if match is None:
         notes.add(field, "not one number")
         return None, ""
-    try:
-        return allowed.validate_python(int(match[1])), match[2].strip()
-    except ValueError:
+    if len(match[1]) > limits.CHOICE_LENGTH or not allowed[0] <= int(match[1]) <= allowed[1]:
         notes.add(field, "out of range")
         return None, ""
+    return int(match[1]), match[2].strip()
 
 
 def armour_class(field: Field, notes: Notes) -> tuple[int | None, int | None]:
     """The descending AC, or else an ascending one that has no twin beside it."""
-    ac, rest = _whole(field, _AC, notes)
+    ac, rest = _whole(field, limits.AC, notes)
     if ac is None:
         return None, None
     twin = re.match(r"\[(-?[0-9]{1,2})\]|\((-?[0-9]{1,2})\)", rest)
@@ -61,7 +56,7 @@ def armour_class(field: Field, notes: Notes) -> tuple[int | None, int | None]:
 
 
 def thac0(field: Field, notes: Notes) -> int | None:
-    value, rest = _whole(field, _THAC0, notes)
+    value, rest = _whole(field, limits.THAC0, notes)
     if re.match(r"[/,] ?-?[0-9]", rest):
         notes.add(field, "not one number")
         return None

@@ -5,7 +5,16 @@ import pytest
 
 from bot.models import limits
 from bot.offline import screen
-from bot.render.controls import Route
+from bot.render.controls import (
+    AGAIN_BUTTON,
+    ERASE_BUTTON,
+    EXPORT_BUTTON,
+    FORGET_BUTTON,
+    OLDER_BUTTON,
+    PICK_SPELL_BUTTON,
+    SECRETS_BUTTON,
+    TURN_ATTACK_BUTTON,
+)
 from tests.released.kept import FIXTURES, open_copy
 from tests.table import Answer, Person
 
@@ -180,9 +189,9 @@ async def test_nothing_crosses_between_campaigns(table, dm, wreck, few_plays):
     channel = their_dm.server.channel
     panel = await their_dm.press([m for m in channel.history() if "[DM]" in table.text_of(m)][-1], "My turn")
     await their_dm.pick(panel, "Play QqHero")
-    pressed = await use_every_control(table, their_dm, channel, sparing=(Route.ERASE, Route.FORGET))
+    pressed = await use_every_control(table, their_dm, channel, sparing=(ERASE_BUTTON, FORGET_BUTTON))
     seen += [answer.text for _, answer in pressed]
-    assert {Route.AGAIN, Route.TURN_ATTACK, Route.SECRETS, Route.OLDER, Route.PICK_SPELL, Route.EXPORT} <= dict(
+    assert {AGAIN_BUTTON, TURN_ATTACK_BUTTON, SECRETS_BUTTON, OLDER_BUTTON, PICK_SPELL_BUTTON, EXPORT_BUTTON} <= dict(
         pressed
     ).keys()
     commands = sorted(table.server.commands().items(), key=lambda item: item[0] in ("fight end", "dm undo"))

@@ -22,7 +22,7 @@ from bot.models.foes import Foe
 from bot.models.record_set import RecordSet
 from bot.models.settings import Setup
 from bot.offline import screen
-from bot.render.controls import PREFIX, Route
+from bot.render.controls import MORALE_BUTTON, NEXT_BUTTON, PREFIX, TURN_ATTACK_BUTTON
 from bot.store import codec
 
 SEEDS = range(1)
@@ -274,12 +274,12 @@ class Buttons:
     async def make(self, move, name):
         match move:
             case autoplay.Attack():
-                await self.press(Route.TURN_ATTACK)
+                await self.press(TURN_ATTACK_BUTTON)
             case autoplay.Wait(None):
-                await self.press(Route.NEXT)
+                await self.press(NEXT_BUTTON)
             case autoplay.CheckMorale(foes):
                 scene = await self.scene()
-                await self.press(Route.MORALE, lambda member: scene.fighter(member).kind == foes[0].kind)
+                await self.press(MORALE_BUTTON, lambda member: scene.fighter(member).kind == foes[0].kind)
             case autoplay.Cast(who, use):
                 targets = ", ".join(name[target.id] for target in use.targets)
                 await self.counted(self.table.dm("/cast", spell=use.name, character=name[who.id], on=targets))
@@ -300,7 +300,7 @@ async def test_a_rehearsed_fight_goes_as_the_buttons_play_it(table, dm, title, s
         await dm("/fight start name:Trial")
         for _ in range(draw.randint(1, 5)):
             scene = await buttons.scene()
-            await buttons.press(Route.TURN_ATTACK if turns.up(scene, scene.fight)[0].hostile else Route.NEXT)
+            await buttons.press(TURN_ATTACK_BUTTON if turns.up(scene, scene.fight)[0].hostile else NEXT_BUTTON)
         for line in theme.during:
             await buttons.counted(dm(line))
     records = await stored_records(table)

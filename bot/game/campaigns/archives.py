@@ -63,5 +63,5 @@ def resume_fight(table: Table, fight_id: int) -> Done:
     if any(other.channel_id == table.caller.channel_id for other in table.fights):
         raise Refusal("A fight is already running in this channel. Finish it with /fight end, and press this again.")
     fight.channel_id = table.caller.channel_id
-    table.news.turns.append(calls.call(table, fight))
+    table.resumed.append(fight)
     return Done(journal.log(table, ActionKind.FIGHT, f"{fight.name or 'A fight'} goes on in round {fight.round}"))

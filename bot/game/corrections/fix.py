@@ -48,7 +48,7 @@ def restate(
     restated = table.ledger.restate(action, old.counters(), new.counters()) + afflictions.restate(table, action, new)
     table.history.amend(mended)
     table.history.reshare(action.number, old.shares(), new.shares())
-    table.news.stale_cards.append(mended)
+    table.stale_cards.append(mended)
     notes = replaying.correct(table, struck, restored, restated) + afflictions.lifted(table, borne)
     if played_in:
         notes += afflictions.put_on(table, played_in, never_had)

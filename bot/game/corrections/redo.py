@@ -118,7 +118,7 @@ def redo(table: Table, request: UndoRequest) -> Done:
     table.history.amend(restored)
     table.history.amend(replace(undo, voided_by=logged.number))
     if action.has_card:
-        table.news.stale_cards.append(restored)
+        table.stale_cards.append(restored)
     notes += [note for entry in entries for note in correction_notes.counter_note(table, entry)]
     what = f"{names.clip(people.with_names(table, action.summary), 300)}."
     return Done(logged, [what, *dict.fromkeys(notes)], title=f"#{action.number} stands again")

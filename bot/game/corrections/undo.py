@@ -141,7 +141,7 @@ def _void(table: Table, action: Action, reason: str | None) -> Done:
     voided = replace(action, voided_by=logged.number)
     table.history.amend(voided)
     if action.has_card:
-        table.news.stale_cards.append(voided)
+        table.stale_cards.append(voided)
     notes = [
         f"It was: {names.clip(people.with_names(table, action.summary), 300)}.",
         *dict.fromkeys([*notes, *_notes(table, action, entries, since)]),

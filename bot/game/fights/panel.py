@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import rules
-from bot.combat import attacks, figures, order, repertoire, taps, targeting, turns
+from bot.combat import figures, order, repertoire, taps, targeting, turns
 from bot.combat.repertoire import Means
 from bot.errors import Refusal
 from bot.game import journal, permissions, roster
@@ -208,11 +208,3 @@ def cast(table: Table, state: PanelState, token: int) -> Done:
         done = casting.cast_at(table, who, CastRequest(spell=f'"{spell}"'), targets)
     turns.end(table, fight, who)
     return done
-
-
-def strike_once(table: Table, state: PanelState, token: int) -> Action:
-    """The Attack button of the first release, which made one attack and left the turn open."""
-    _, who = _claim(table, state, token)
-    aim = targeting.aim_by_habit(who, _target(table, state))
-    aiming.require_possible(table, who, aim)
-    return reports.log(table, attacks.attack(table, who, aim, reports.manner_of(table)))

@@ -12,6 +12,7 @@ from bot.models.effects import BorneEffect
 from bot.models.fights import Fight, Fighter, PostedTracker, Secrets, Tracker
 from bot.models.records import InFight
 from bot.models.settings import Setup
+from bot.render.fights import tracker_card
 
 
 def tracker(table: Table, fight: Fight) -> Tracker:
@@ -27,7 +28,9 @@ def tracker(table: Table, fight: Fight) -> Tracker:
 
 def posted_tracker(table: Table, fight_id: int) -> PostedTracker | None:
     fight = table.get(Fight, fight_id)
-    return PostedTracker(tracker(table, fight), table.campaign.tracker(fight_id)) if fight else None
+    if fight is None:
+        return None
+    return PostedTracker(fight.copy(), tracker_card.tracker(tracker(table, fight)), table.campaign.tracker(fight_id))
 
 
 def trackers_showing(table: Table, record_ids: Collection[int], were_running: Iterable[int]) -> set[int]:

@@ -9,7 +9,7 @@ from bot.render.armour import armour_changes, armour_words
 from bot.render.attacks import riders
 from bot.render.attacks.learning import learning_lines
 from bot.render.attacks.strikes import strike_lines
-from bot.render.controls import Route, custom_id, why_and_undo
+from bot.render.controls import AGAIN_BUTTON, custom_id, why_and_undo
 from bot.render.reply import DESCRIPTION_LENGTH, Button, Colour, Reply, fit
 from bot.render.text import escape, health_line
 from rules import Cause
@@ -89,7 +89,7 @@ def attack_card(action: Action, roll: AttackRoll) -> Reply:
         footer=f"#{action.number}{earned}{' · fixed by the DM' if roll.fixed else ''}",
         colour=_colour(roll),
         buttons=[
-            Button("Again", custom_id(Route.AGAIN, action.interaction_id), "primary"),
+            Button("Again", custom_id(AGAIN_BUTTON, action.interaction_id), "primary"),
             *why_and_undo(action.interaction_id),
         ],
         card_of=action.interaction_id,

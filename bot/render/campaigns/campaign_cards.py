@@ -2,7 +2,7 @@
 
 from bot.models.campaigns import CampaignChange, CampaignList, CampaignListing
 from bot.names import listed
-from bot.render.controls import Route, custom_id
+from bot.render.controls import FORGET_BUTTON, custom_id
 from bot.render.reply import Button, Colour, Reply
 from bot.render.text import escape
 
@@ -38,7 +38,7 @@ def forget_prompt(user_id: int) -> Reply:
             "with no owner. If you are a campaign's named DM, you stop being that. **It cannot be undone.**"
         ],
         colour=Colour.DANGER,
-        buttons=[Button("Confirm", custom_id(Route.FORGET, user_id), "danger")],
+        buttons=[Button("Confirm", custom_id(FORGET_BUTTON, user_id), "danger")],
     )
 
 

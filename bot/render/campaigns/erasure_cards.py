@@ -2,7 +2,7 @@
 
 from bot.models.campaigns import ErasePrompt
 from bot.names import counted
-from bot.render.controls import Route, custom_id
+from bot.render.controls import ERASE_BUTTON, EXPORT_BUTTON, custom_id
 from bot.render.reply import Button, Colour, Reply
 from bot.render.text import escape
 
@@ -18,8 +18,8 @@ def erase_prompt(view: ErasePrompt) -> Reply:
         lines,
         colour=Colour.DANGER,
         buttons=[
-            Button("Export first", custom_id(Route.EXPORT), "primary"),
-            Button("Erase everything", custom_id(Route.ERASE, view.campaign_id), "danger"),
+            Button("Export first", custom_id(EXPORT_BUTTON), "primary"),
+            Button("Erase everything", custom_id(ERASE_BUTTON, view.campaign_id), "danger"),
         ],
     )
 

@@ -3,7 +3,7 @@
 from bot.models.actions import Action
 from bot.models.campaigns import HistoryPage
 from bot.names import clip, counted
-from bot.render.controls import Route, custom_id
+from bot.render.controls import NEWER_BUTTON, OLDER_BUTTON, custom_id
 from bot.render.reply import Button, Reply
 from bot.render.text import escape
 
@@ -36,7 +36,7 @@ def history(page: HistoryPage) -> Reply:
     if not page.actions:
         return Reply(title, ["Nothing has happened yet."])
     whose = page.character.id if page.character else None
-    newer = Button("Newer", custom_id(Route.NEWER, whose, page.actions[0].number))
-    older = Button("Older", custom_id(Route.OLDER, whose, page.actions[-1].number))
+    newer = Button("Newer", custom_id(NEWER_BUTTON, whose, page.actions[0].number))
+    older = Button("Older", custom_id(OLDER_BUTTON, whose, page.actions[-1].number))
     buttons = [button for button, needed in ((newer, page.has_newer), (older, page.has_older)) if needed]
     return Reply(title, [_entry(action, page.consequences[action.number]) for action in page.actions], buttons=buttons)

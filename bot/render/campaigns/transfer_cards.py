@@ -4,7 +4,7 @@ from bot.models.archives import ArchivePreview, Arrival, Export
 from bot.models.imports import ImportChange, PartyPreview
 from bot.models.phrases import paragraphs
 from bot.names import clip, counted, listed
-from bot.render.controls import Route, custom_id
+from bot.render.controls import APPLY_BUTTON, APPLY_CAMPAIGN_BUTTON, PASTE_BUTTON, RESUME_FIGHT_BUTTON, custom_id
 from bot.render.reply import MOST_BUTTONS, Button, Reply
 from bot.render.text import escape
 
@@ -15,7 +15,7 @@ _LARGEST_UPLOAD = 24_000_000
 
 def paste_prompt() -> Reply:
     return Reply(
-        lines=["Press **Paste** to enter your tally."], buttons=[Button("Paste", custom_id(Route.PASTE), "primary")]
+        lines=["Press **Paste** to enter your tally."], buttons=[Button("Paste", custom_id(PASTE_BUTTON), "primary")]
     )
 
 
@@ -37,7 +37,7 @@ def import_preview(view: PartyPreview) -> Reply:
         f"This import changes {counted(len(view.changes), 'character')}",
         paragraphs([*map(_change_lines, view.changes), notes]),
         footer="Nothing is changed until you press Apply",
-        buttons=[Button("Apply", custom_id(Route.APPLY, view.draft_id), "primary")],
+        buttons=[Button("Apply", custom_id(APPLY_BUTTON, view.draft_id), "primary")],
     )
 
 
@@ -80,7 +80,7 @@ def archive_preview(view: ArchivePreview) -> Reply:
         "This import brings in a whole campaign",
         lines,
         footer="Nothing is changed until you press Apply",
-        buttons=[Button("Apply", custom_id(Route.APPLY_CAMPAIGN, view.draft_id), "primary")],
+        buttons=[Button("Apply", custom_id(APPLY_CAMPAIGN_BUTTON, view.draft_id), "primary")],
     )
 
 
@@ -94,7 +94,9 @@ def arrived(view: Arrival) -> Reply:
     if view.waiting:
         lines.append("Other fights are waiting. Once this channel's has ended, press one to go on with it here.")
     buttons = [
-        Button(clip(f"Resume {fight.name or 'fight'} #{fight.started_by}", 80), custom_id(Route.RESUME_FIGHT, fight.id))
+        Button(
+            clip(f"Resume {fight.name or 'fight'} #{fight.started_by}", 80), custom_id(RESUME_FIGHT_BUTTON, fight.id)
+        )
         for fight in view.waiting[:MOST_BUTTONS]
     ]
     return Reply("The campaign is imported", lines, buttons=buttons)

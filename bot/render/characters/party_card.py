@@ -2,7 +2,7 @@
 
 from bot.models.characters import Character, Party, Progress
 from bot.render.characters.status_card import position_words
-from bot.render.controls import Route, custom_id
+from bot.render.controls import CHART_BUTTON, PARTY_BUTTON, custom_id
 from bot.render.reply import Button, Reply
 from bot.render.text import escape, progress_summary
 
@@ -17,7 +17,7 @@ def _member(character: Character, progress: Progress, present: set[int]) -> str:
 
 
 def chart_button() -> Button:
-    return Button("Chart", custom_id(Route.CHART))
+    return Button("Chart", custom_id(CHART_BUTTON))
 
 
 def party(view: Party, page: int = 0) -> Reply:
@@ -26,7 +26,7 @@ def party(view: Party, page: int = 0) -> Reply:
     last = (len(view.members) - 1) // PARTY_PAGE
     page, present = min(page, last), {character.id for character, _ in view.members}
     turns = [("Previous", page - 1), ("More", page + 1)]
-    buttons = [Button(label, custom_id(Route.PARTY, to)) for label, to in turns if 0 <= to <= last]
+    buttons = [Button(label, custom_id(PARTY_BUTTON, to)) for label, to in turns if 0 <= to <= last]
     return Reply(
         "The party",
         [_member(*member, present) for member in view.members[page * PARTY_PAGE :][:PARTY_PAGE]],

@@ -9,7 +9,7 @@ from bot.models.sheet_figures import SAVE_KINDS
 from bot.models.spell_lists import AT_WILL, castings_left
 from bot.names import counted
 from bot.render.armour import armour_words
-from bot.render.controls import Route, custom_id
+from bot.render.controls import SHARE_BUTTON, custom_id
 from bot.render.modifiers import as_phrases, condensed
 from bot.render.reply import Button, Reply
 from bot.render.text import castings, effect_line, escape, no_tally, progress_summary, signed
@@ -142,7 +142,7 @@ def shared_status(view: Status) -> Reply:
 
 
 def status(view: Status) -> Reply:
-    return replace(shared_status(view), buttons=[Button("Share", custom_id(Route.SHARE, view.character.id))])
+    return replace(shared_status(view), buttons=[Button("Share", custom_id(SHARE_BUTTON, view.character.id))])
 
 
 def welcome(view: Status) -> Reply:

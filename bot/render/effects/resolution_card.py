@@ -1,9 +1,12 @@
 """One card for a save, a spell, damage or healing, however many it falls on."""
 
+from typing import cast
+
 from bot.models.actions import Action, ActionKind
 from bot.models.events import What
 from bot.models.resolutions import Resolution, TargetResult
 from bot.names import clip
+from bot.render import cards
 from bot.render.attacks import riders
 from bot.render.attacks.target_number import lowest_face, on_faces
 from bot.render.attacks.why import REASONS
@@ -153,3 +156,8 @@ def why(action: Action, resolution: Resolution) -> Reply:
         lines.append("*A foe saves as a warrior of its hit dice. A mindless one has a table of its own.*")
         lines.append("*With no hit dice, its THAC0 gives them (our ruling).*")
     return Reply(f"Why? #{action.number}", [*lines, "", *map(escape, resolution.notes)])
+
+
+def card(action: Action) -> Reply:
+    """Draws the card of a save, damage or healing that has just been rolled."""
+    return cards.seen_by_whom(action, resolution_card(action, cast(Resolution, action.payload)))

@@ -10,7 +10,7 @@ from bot.models.news import MoraleDue, News
 from bot.models.phrases import duration, numbered, plural
 from bot.names import clip, counted, listed
 from bot.render.attacks.target_number import on_faces
-from bot.render.controls import Route, custom_id
+from bot.render.controls import MORALE_BUTTON, TURN_ATTACK_BUTTON, custom_id
 from bot.render.effects.resolution_card import turn_start_line
 from bot.render.fights import tracker_card
 from bot.render.reply import Audience, Button, Reply
@@ -33,7 +33,7 @@ _DECIDED = {
 def _attack_button(call: TurnCall) -> list[Button]:
     if call.target is None or call.button_target is None:
         return []
-    button_id = custom_id(Route.TURN_ATTACK, call.fight.id, call.fight.round, call.fight.current, call.button_target)
+    button_id = custom_id(TURN_ATTACK_BUTTON, call.fight.id, call.fight.round, call.fight.current, call.button_target)
     return [Button(f"Attack {call.target.name}" if call.button_target else "Attack", button_id, "primary")]
 
 
@@ -113,7 +113,7 @@ def _morale(due: list[MoraleDue]) -> Reply:
     buttons = [
         Button(
             "Morale" if len(due) == 1 else f"Morale: {kind}",
-            custom_id(Route.MORALE, each.member.fight_id, each.action_number, each.member.id),
+            custom_id(MORALE_BUTTON, each.member.fight_id, each.action_number, each.member.id),
         )
         for kind, each in zip(kinds, due, strict=True)
     ]
@@ -141,15 +141,3 @@ def news(events: News) -> list[Reply]:
     if events.morale_due:
         replies.append(_morale(events.morale_due))
     return [*replies, first, *others] if first.lines else replies
-
-
-def completed(replies: list[Reply], events: News) -> list[Reply]:
-    """An action's answer, with the campaign's name if there is doubt of it, and with Next if it used up a turn."""
-    if not replies:
-        return replies
-    *earlier, last = replies
-    if events.campaign_name:
-        last = replace(last, footer=f"{last.footer} · {events.campaign_name}")
-    if events.turn_used_up:
-        last = replace(last, buttons=[*last.buttons, tracker_card.next_button(events.turn_used_up)])
-    return [*earlier, last]

@@ -3,7 +3,18 @@
 from bot.models.fights import Fighter
 from bot.models.panels import FOES, MORE, MOST_BONUS, MOST_PICKED, PARTY, Panel, PanelState
 from bot.models.spell_lists import castings_left
-from bot.render.controls import Route, custom_id
+from bot.render.controls import (
+    BONUS_DOWN_BUTTON,
+    BONUS_UP_BUTTON,
+    PANEL_ATTACK_BUTTON,
+    PANEL_CAST_BUTTON,
+    PICK_ACTOR_BUTTON,
+    PICK_DEPTH_BUTTON,
+    PICK_SPELL_BUTTON,
+    PICK_TARGET_BUTTON,
+    PICK_WEAPON_BUTTON,
+    custom_id,
+)
 from bot.render.fights.tracker_card import next_button
 from bot.render.reply import MENU_OPTIONS, Button, Menu, Reply
 from bot.render.text import escape
@@ -13,7 +24,7 @@ _SIDES = {PARTY: "the whole party", FOES: "all the foes"}
 _DEPTHS = range(10, 130, 10)
 
 
-def _menu(route: Route, state: PanelState, options: dict[int, str], chosen: int, prompt: str = "") -> Menu:
+def _menu(route: str, state: PanelState, options: dict[int, str], chosen: int, prompt: str = "") -> Menu:
     """A long list shows the page with the choice on it. Its last option picks the first of the next page."""
     values = list(options)
     size = MENU_OPTIONS if len(values) <= MENU_OPTIONS else MENU_OPTIONS - 1
@@ -37,7 +48,7 @@ def _menu_of_several(view: Panel, options: dict[int, str]) -> Menu:
         more = {MORE + following: f"More: {options[values[following]].partition(' ')[2]}…"}
         options = {value: options[value] for value in values if value in chosen or value in page} | more
     prompt = f"Pick up to {view.reach}" if view.reach else "Pick the targets"
-    return Menu(custom_id(Route.PICK_TARGET, *view.state.numbers()), options, chosen, prompt, min(most, len(options)))
+    return Menu(custom_id(PICK_TARGET_BUTTON, *view.state.numbers()), options, chosen, prompt, min(most, len(options)))
 
 
 def _fighters(verb: str, fighters: list[Fighter]) -> dict[int, str]:
@@ -58,31 +69,31 @@ def _spells(view: Panel) -> dict[int, str]:
 def _menus(view: Panel) -> list[Menu]:
     state, menus = view.state, []
     if len(view.actors) > 1:
-        menus.append(_menu(Route.PICK_ACTOR, state, _fighters("Play", view.actors), state.actor))
+        menus.append(_menu(PICK_ACTOR_BUTTON, state, _fighters("Play", view.actors), state.actor))
     targets = {side: f"On {_SIDES[side]}" for side in view.sides} | _fighters(
         "On" if view.spell else "At", view.targets
     )
     if view.reach != 1:
         menus.append(_menu_of_several(view, targets))
     elif targets:
-        menus.append(_menu(Route.PICK_TARGET, state, targets, state.target, "Pick a target"))
+        menus.append(_menu(PICK_TARGET_BUTTON, state, targets, state.target, "Pick a target"))
     if len(view.weapons) > 1 or view.spell:
         weapons = {key: f"With {name}" for key, name in view.weapons.items()}
-        menus.append(_menu(Route.PICK_WEAPON, state, weapons, state.means, "Attack with a weapon"))
+        menus.append(_menu(PICK_WEAPON_BUTTON, state, weapons, state.means, "Attack with a weapon"))
     if view.asks_depth:
         depths = {feet: f"Through {feet} ft of water" for feet in sorted({*_DEPTHS, state.depth} - {0})}
-        menus.append(_menu(Route.PICK_DEPTH, state, depths, state.depth, "Pick the depth"))
+        menus.append(_menu(PICK_DEPTH_BUTTON, state, depths, state.depth, "Pick the depth"))
     spells = _spells(view)
     if spells and len(menus) < _MENU_ROWS:
-        menus.append(_menu(Route.PICK_SPELL, state, spells, state.means, "Cast a spell"))
+        menus.append(_menu(PICK_SPELL_BUTTON, state, spells, state.means, "Cast a spell"))
     elif spells:
         # Discord has no room for a fifth menu, so the spells follow the weapons.
-        menus[2] = _menu(Route.PICK_SPELL, state, {**menus[2].options, **spells}, state.means)
+        menus[2] = _menu(PICK_SPELL_BUTTON, state, {**menus[2].options, **spells}, state.means)
     return menus
 
 
 def _bonus_buttons(state: PanelState) -> list[Button]:
-    steps = (("Bonus +1", Route.BONUS_UP, state.bonus + 1), ("Bonus -1", Route.BONUS_DOWN, state.bonus - 1))
+    steps = (("Bonus +1", BONUS_UP_BUTTON, state.bonus + 1), ("Bonus -1", BONUS_DOWN_BUTTON, state.bonus - 1))
     return [
         Button(label, custom_id(route, *state._replace(bonus=bonus).numbers()))
         for label, route, bonus in steps
@@ -97,14 +108,14 @@ def panel(view: Panel) -> Reply:
     if view.spell and (target or view.needs_no_target):
         lines = [escape(view.spell) + (f" on **{escape(target)}**" if target else "")]
         lines += [f"It reaches up to {view.reach}."] if (view.reach or 1) > 1 else []
-        buttons = [Button("Cast", custom_id(Route.PANEL_CAST, *state.numbers(), view.token), "primary")]
+        buttons = [Button("Cast", custom_id(PANEL_CAST_BUTTON, *state.numbers(), view.token), "primary")]
     elif target is None:
         lines, buttons = ["Pick whom it is cast on." if view.spell else "There is nobody to attack."], []
     else:
         times = f", {view.attacks} times" if view.attacks > 1 else ""
         lines = [f"{escape(view.weapons[state.means])} against **{escape(target)}**{times}"]
         lines += [f"`{state.bonus:+d}` for the situation"] if state.bonus else []
-        buttons = [Button("Attack", custom_id(Route.PANEL_ATTACK, *state.numbers(), view.token), "primary")]
+        buttons = [Button("Attack", custom_id(PANEL_ATTACK_BUTTON, *state.numbers(), view.token), "primary")]
         buttons += _bonus_buttons(state)
     if view.ends_turn:
         buttons.append(next_button(view.ends_turn, "End turn"))

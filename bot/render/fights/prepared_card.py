@@ -3,7 +3,7 @@
 from bot.models.encounters import FoeGroup, Prepared, Wanderers
 from bot.models.fights import Secrets
 from bot.names import counted
-from bot.render.controls import Route, custom_id
+from bot.render.controls import REHEARSE_PREPARED_BUTTON, START_PREPARED_BUTTON, WANDER_AGAIN_BUTTON, custom_id
 from bot.render.fights import secrets_card
 from bot.render.reply import MOST_BUTTONS, Button, Colour, Reply
 from bot.render.text import escape
@@ -35,7 +35,7 @@ def prepared(view: Prepared) -> Reply:
     buttons = [
         Button(
             "Rehearse" if len(view.encounters) == 1 else f"Rehearse {encounter.name}",
-            custom_id(Route.REHEARSE_PREPARED, encounter.groups[0].id),
+            custom_id(REHEARSE_PREPARED_BUTTON, encounter.groups[0].id),
         )
         for encounter in view.encounters[:MOST_BUTTONS]
     ]
@@ -45,9 +45,9 @@ def prepared(view: Prepared) -> Reply:
 def wanderers(view: Wanderers) -> Reply:
     group = view.group
     buttons = [
-        Button("Rehearse", custom_id(Route.REHEARSE_PREPARED, group.id)),
-        Button("Start", custom_id(Route.START_PREPARED, group.id), "primary"),
-        Button("Roll again", custom_id(Route.WANDER_AGAIN, group.id, view.hd)),
+        Button("Rehearse", custom_id(REHEARSE_PREPARED_BUTTON, group.id)),
+        Button("Start", custom_id(START_PREPARED_BUTTON, group.id), "primary"),
+        Button("Roll again", custom_id(WANDER_AGAIN_BUTTON, group.id, view.hd)),
     ]
     lines = [*map(escape, view.notes), "", *_group_lines(group.foes, with_powers=True)]
     return Reply(escape(f"{group.encounter}: {group.foes.title}"), lines, colour=Colour.DANGER, buttons=buttons)

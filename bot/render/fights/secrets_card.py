@@ -5,7 +5,7 @@ from bot.models.fights import Secrets
 from bot.models.foes import Foe, routine_words
 from bot.models.spell_lists import castings_left
 from bot.render.armour import armour_words
-from bot.render.controls import Route, custom_id
+from bot.render.controls import REHEARSE_FIGHT_BUTTON, custom_id
 from bot.render.fights.tracker_card import fight_title
 from bot.render.reply import Button, Colour, Reply
 from bot.render.text import castings, escape
@@ -75,5 +75,5 @@ def secrets(view: Secrets) -> Reply:
         armour = "AC not given" if ac is None else armour_words(ac)
         lines.append(f"{escape(character.name)} · {armour} · {character.health or 'hit points not given'}")
     has_foes = any(foe.hostile and foe.in_play for foe in view.foes)
-    buttons = [Button("Rehearse", custom_id(Route.REHEARSE_FIGHT, view.fight.id))] if has_foes else []
+    buttons = [Button("Rehearse", custom_id(REHEARSE_FIGHT_BUTTON, view.fight.id))] if has_foes else []
     return Reply(fight_title(view.fight, "DM's view"), lines, colour=Colour.DANGER, buttons=buttons)

@@ -9,7 +9,14 @@ from bot.models.foes import Foe
 from bot.models.phrases import game_time, numbered
 from bot.names import listed
 from bot.render.attacks.why import REASONS
-from bot.render.controls import Route, custom_id
+from bot.render.controls import (
+    END_FIGHT_BUTTON,
+    NEXT_BUTTON,
+    ORDER_BUTTON,
+    PANEL_BUTTON,
+    SECRETS_BUTTON,
+    custom_id,
+)
 from bot.render.modifiers import as_lines, as_phrases, condensed, worded
 from bot.render.reply import DESCRIPTION_LENGTH, FIELD_LENGTH, Button, Colour, Reply, fit
 from bot.render.text import brief_effect_lines, effect_line, escape
@@ -26,14 +33,14 @@ def fight_title(fight: Fight, what: str) -> str:
 
 
 def next_button(fight: Fight, label: str = "Next") -> Button:
-    return Button(label, custom_id(Route.NEXT, fight.id, fight.round, fight.current))
+    return Button(label, custom_id(NEXT_BUTTON, fight.id, fight.round, fight.current))
 
 
 def turn_buttons(fight: Fight, decision: Decision | None) -> list[Button]:
-    panel = custom_id(Route.PANEL, fight.id)
+    panel = custom_id(PANEL_BUTTON, fight.id)
     if decision is None:
         return [Button("My turn", panel, "primary"), next_button(fight)]
-    end = custom_id(Route.END_FIGHT, fight.id)
+    end = custom_id(END_FIGHT_BUTTON, fight.id)
     if decision.leaves_targets:
         return [*turn_buttons(fight, None), Button("End fight", end)]
     return [Button("End fight", end, "primary"), Button("My turn", panel), next_button(fight)]
@@ -101,8 +108,8 @@ def tracker(view: Tracker) -> Reply:
         footer=f"Game time {game_time(view.clock)}",
         buttons=[
             *turn_buttons(fight, view.decision),
-            Button("Why?", custom_id(Route.ORDER, fight.id)),
-            Button("DM", custom_id(Route.SECRETS, fight.id)),
+            Button("Why?", custom_id(ORDER_BUTTON, fight.id)),
+            Button("DM", custom_id(SECRETS_BUTTON, fight.id)),
         ],
         tracker_of=fight.id,
     )

@@ -1,5 +1,10 @@
 """Errors that people are meant to read."""
 
+from collections.abc import Callable, Mapping
+from typing import Any, Literal, TypeVar
+
+from pydantic import ValidationError
+
 
 class Refusal(Exception):
     """Shown privately to whoever asked, after everything they asked for has been rolled back.
@@ -29,3 +34,38 @@ class StorageFailure(Refusal):
 
 class Fatal(Exception):
     """Ends the `sealegs` command with one line and a non-zero status."""
+
+
+T = TypeVar("T")
+S = TypeVar("S")
+
+
+def problem(error: ValueError) -> str:
+    message = error.errors()[0]["msg"] if isinstance(error, ValidationError) else str(error)
+    return message.removeprefix("Value error, ").rstrip(".") + "."
+
+
+def parsed(option: str, read: Callable[[S], T], typed: S | None) -> T | None:
+    """What `read` makes of an option, if it was given. A `ValueError` becomes a refusal that names the option."""
+    try:
+        return None if typed is None else read(typed)
+    except ValueError as error:
+        raise InvalidOption(option, problem(error)) from None
+
+
+Answers = Mapping[str, Any]
+Span = Literal["turn", "fight", "campaign"]
+
+
+class TwoReadings(Refusal):
+    """Any game function may raise this. It is shown in private, with a button for each of the `answers`.
+
+    A button runs the command or the control again with what its answer settles, which must be fit for JSON. A key that
+    names an option takes that option's place, and every key is in `Caller.answers`. The buttons stop working when the
+    turn or the fight that the question `holds_for` is over.
+    """
+
+    def __init__(self, message: str, answers: Mapping[str, Answers], holds_for: Span = "fight") -> None:
+        super().__init__(message)
+        self.answers = answers
+        self.holds_for = holds_for

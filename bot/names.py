@@ -4,27 +4,16 @@ Every option that takes a name is resolved by `matching`, so a fragment, a plura
 """
 
 import re
-import unicodedata
 from collections.abc import Collection, Iterable, Mapping
 from difflib import SequenceMatcher, get_close_matches
 from enum import StrEnum
-from functools import lru_cache
 from typing import TypeVar
 
+from bot import limits
 from bot.errors import Refusal
+from bot.words import fold, listed, quoted, singulars
 
 T = TypeVar("T")
-
-_LOOKALIKES = str.maketrans(
-    dict.fromkeys("‘’‚ʼ`´′", "'")
-    | dict.fromkeys("“”„", '"')
-    | dict.fromkeys("−–—‐‑‒", "-")
-    | {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"}
-)
-# Only Latin accents and invisible marks: in other scripts a mark makes a different letter.
-_MARKS = re.compile("[\u0300-\u036f\u200c\u200d\ufe00-\ufe0f]")
-_JOINERS = "\u200c\u200d"
-_MOST_LISTED = 10
 _NUMBERING = r" (\d+|\(.*\))$"
 
 
@@ -39,43 +28,6 @@ class Label(StrEnum):
 
 def without_label(text: str, label: Label | None) -> str:
     return re.sub(rf" ?\((?:{label})\)$", "", text, flags=re.IGNORECASE) if label else text
-
-
-def tidy(text: str) -> str:
-    """One line as it will be kept: single spaces, and no control or direction characters."""
-    visible = (c for c in text if c.isspace() or c in _JOINERS or unicodedata.category(c) not in ("Cc", "Cf", "Cs"))
-    return " ".join(unicodedata.normalize("NFC", "".join(visible)).split())
-
-
-def fold(text: str) -> str:
-    """The form in which two spellings of one name are equal."""
-    return _fold(text[:200])
-
-
-@lru_cache(maxsize=4096)
-def _fold(text: str) -> str:
-    plain = unicodedata.normalize("NFKD", tidy(text).translate(_LOOKALIKES)).casefold()
-    return " ".join(_MARKS.sub("", plain).translate(_LOOKALIKES).split())
-
-
-def clip(text: str, length: int) -> str:
-    return text if len(text) <= length else text[: length - 1] + "…"
-
-
-def quoted(text: str) -> str:
-    return f'"{clip(tidy(text), 50)}"'
-
-
-def listed(names: Iterable[str], most: int = _MOST_LISTED) -> str:
-    names = list(names)
-    # "And 1 more" would take as much room as the name.
-    if len(names) == most + 1:
-        most += 1
-    return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
 def find_exact(text: str, candidates: Mapping[str, T]) -> T | None:
@@ -105,12 +57,6 @@ def find_whole_name(text: str, candidates: Mapping[str, T], label: Label | None 
 
 def is_name_of(text: str, name: str) -> bool:
     return find_whole_name(text, {name: name}, Label.FIGHTER) is not None
-
-
-def singulars(word: str) -> set[str]:
-    """What a folded word may be the plural of."""
-    endings = (("s", ""), ("es", ""), ("ies", "y"), ("men", "man"), ("i", "us"), ("ves", "f"))
-    return {word.removesuffix(plural) + one for plural, one in endings if word.endswith(plural) and len(word) > 3}
 
 
 def containing(text: str, names: Iterable[str]) -> list[str]:
@@ -149,13 +95,6 @@ def near_misses(text: str, names: Iterable[str], likeness: float = 0.65) -> list
     return sorted(close, key=lambda name: -SequenceMatcher(None, slip, fold(name)).ratio())
 
 
-def in_quotation_marks(text: str | None) -> str | None:
-    """What stands between them, if the whole text is in quotation marks. That is a label, and never a name."""
-    line = tidy(text or "").translate(_LOOKALIKES)
-    marks = re.fullmatch(r"""("{1,2}|')(?!.*\1 ?, ?\1).*\1""", line)
-    return tidy(text or "")[len(marks[1]) : -len(marks[1])].strip() or None if marks else None
-
-
 def nearest(text: str, names: Iterable[str]) -> str:
     """A sentence that offers the closest names, or nothing."""
     by_key = {fold(name): name for name in names}
@@ -188,4 +127,21 @@ def find_by_fragment(text: str, candidates: Mapping[str, T], label: Label | None
 def require_one(text: str, candidates: Mapping[str, T], noun: str, advice: str = "", label: Label | None = None) -> T:
     if (found := find_by_fragment(text, candidates, label)) is None:
         raise Refusal(f"There is no {noun} called {quoted(text)}.{nearest(text, candidates)} {advice}".strip())
+    return found
+
+
+# A phone may make a dash of the hyphen.
+_SPAN = re.compile(r"(?:(?P<kind>.+?) )??(?P<first>0|[1-9][0-9]{0,3})(?: ?[-‐‑‒–—−] ?(?P<last>[0-9]{1,4}))?")
+
+
+def spelled_out(text: str) -> list[str]:
+    """The names in a list with commas, which may be shortened as `numbered` shortens it."""
+    found, kind = [], ""
+    for part in filter(None, (part.strip() for part in text.split(","))):
+        span = _SPAN.fullmatch(part)
+        kind = (span["kind"] or kind) if span else ""
+        numbers = range(int(span["first"]), int(span["last"] or span["first"]) + 1) if span and kind else ()
+        found += [f"{kind} {number}" for number in numbers] or [part]
+        if len(found) > limits.NAMES_IN_A_LIST:
+            raise Refusal(f"A list can have at most {limits.NAMES_IN_A_LIST} names. Try party, foes or a kind of foe.")
     return found

@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 import pytest
 from hypothesis import HealthCheck, settings
 
-from bot.store import Store
+from bot.store.database import Store
 from tests.table import open_table, rehearse_briefly
 from tests.understudy import understudy_for
 

@@ -10,8 +10,8 @@ import tempfile
 from pathlib import Path
 from typing import get_args
 
-from bot.offline import sample
-from bot.render.help_pages import Topic
+from bot.app.offline import session
+from bot.cogs.campaign.settings import Topic
 from tests.browser import browser_tab
 from tests.table import Answer, open_table
 
@@ -99,7 +99,7 @@ async def newcomers(table):
 async def evening(table):
     """Yields a name, who is looking, and the message to photograph."""
     garth, vladimir, rufus, dm = table.ann, table.bob, table.cy, table.dm
-    await sample.lay_table(table.server, table.dice.script)
+    await session.lay_table(table.server, table.dice.script)
     yield "call", garth, table.server.channel.history()[-1]
     yield "rehearsal", dm, await dm("/fight rehearse name:5 giant crabs: hp 12 each warm_up:4 barracudas")
     preview = await dm.paste("Garth 11\nMage 2\nVladimir 6")

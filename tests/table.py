@@ -7,10 +7,10 @@ from copy import deepcopy
 import discord
 from simcord import InteractionResult, ResponseMessage, interactions
 
-from bot.combat import rehearsal
-from bot.offline import screen, typed_commands
-from bot.offline.server import Server, offline_bot, open_server
-from bot.store import Store
+from bot.app.offline import prompt
+from bot.app.offline.server import Server, offline_bot, open_server
+from bot.cogs.rehearsal import plays
+from bot.store.database import Store
 from tests.dice import ScriptedDice
 
 
@@ -73,16 +73,16 @@ class Person:
         return answer
 
     async def __call__(self, line, *dice, channel=None, **options):
-        name, parsed = typed_commands.parse(self.server, line)
+        name, parsed = prompt.parse(self.server, line)
         return await self._rolling(dice, self.member.slash(channel or self.server.channel, name, **parsed, **options))
 
     async def press(self, on, label, *dice):
         messages = on.messages if isinstance(on, Answer) else [on]
-        message = next(m for m in messages if label in [getattr(c, "label", "") for c in screen.controls(m)])
+        message = next(m for m in messages if label in [getattr(c, "label", "") for c in prompt.controls(m)])
         return await self._rolling(dice, self.member.click(message, label=label))
 
     async def pick(self, on, label):
-        menus = [control for control in screen.controls(on.message) if isinstance(control, discord.SelectMenu)]
+        menus = [control for control in prompt.controls(on.message) if isinstance(control, discord.SelectMenu)]
         menu, option = next((m, o) for m in menus for o in m.options if o.label.startswith(label))
         return await self._rolling((), self.member.select(on.message, [option.value], custom_id=menu.custom_id))
 
@@ -140,7 +140,7 @@ class Table:
         return (await self.sql(query, f"$.{field}", name))[0][0]
 
     def text_of(self, message):
-        return screen.text_of(message, {member.id: member.name for member in self.server.members})
+        return prompt.text_of(message, {member.id: member.name for member in self.server.members})
 
     def seen_by(self, person):
         return "\n".join(self.text_of(message) for message in self.server.channel.history(viewer=person.member))
@@ -189,9 +189,9 @@ def rehearse_briefly(table, monkeypatch):
     """The real engine, in this process so that it can be told to stop early."""
 
     async def run(_server_id, stage, _progress):
-        return rehearsal.rehearse(stage, lambda _: None)
+        return plays.rehearse(stage, lambda _: None)
 
-    monkeypatch.setattr(rehearsal, "MOST_PLAYS", 10)
+    monkeypatch.setattr(plays, "MOST_PLAYS", 10)
     monkeypatch.setattr(table.env.bot.rehearsals, "run", run)
 
 

@@ -1,6 +1,6 @@
 """A stand-in for the worker, for tests of what goes into a rehearsal and how its findings are shown."""
 
-from bot.models.rehearsals import Findings, Fortune, Score
+from bot.cogs.rehearsal.plays import Findings, Fortune, Score
 
 
 class Understudy:

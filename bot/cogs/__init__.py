@@ -1,1 +1,1 @@
-"""Slash commands. Each parses its options, calls the game, and hands the result to `respond`."""
+"""One folder for each feature, with its commands, options, buttons, actions and cards."""

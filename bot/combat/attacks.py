@@ -1,17 +1,106 @@
-"""One fighter's attack, with all that follows from it."""
+"""Making attacks: one strike at a time, one fighter's whole attack, and several as one action."""
 
 import math
-from collections.abc import Sequence
+from collections import Counter, deque
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from typing import NamedTuple
 
-from bot.combat import effects, figures, initiative, order, planning, strikes, turns
+import rules
+from bot.combat import effects, figures, initiative, order, outcomes, planning, powers, targeting, turns
+from bot.combat.records.base import Operation
+from bot.combat.records.effects import BorneEffect
+from bot.combat.records.events import Event, What
+from bot.combat.records.fights import Deeds, Fight, Fighter, Participant, TurnSlot, share_of_turn
+from bot.combat.records.foes import Foe
+from bot.combat.records.rolls import Aim, AttackCount, AttackRoll, Strike, StrikeFigures, attack_of
 from bot.combat.scene import Scene
-from bot.models.attacks import Aim, AttackCount, AttackRoll
-from bot.models.effects import BorneEffect
-from bot.models.fights import Deeds, Fight, Fighter, Participant, TurnSlot, share_of_turn
-from bot.models.foes import Foe
-from bot.models.records import Operation
-from rules import Weapon
+from rules import Attack, Damage, Weapon
+
+_SHOWN_WITH_THE_HIT = (What.AFFLICTED, What.KILLED, What.WOKE)
+
+
+class Throw(NamedTuple):
+    """A strike to make, with any of its dice that have been thrown already."""
+
+    weapon: Weapon
+    d20: int | None = None
+    damage: Damage | None = None
+    """Its faces are kept if the dice still fit."""
+    event_dice: tuple[tuple[int, int], ...] = ()
+
+
+@lru_cache(maxsize=512)
+def _first_alike(attack: Attack) -> Attack:
+    return attack
+
+
+def _attack(*figures: *StrikeFigures) -> Attack:
+    """Strikes at foes who differ only in name are one attack, and so share what the memo knows of it."""
+    return _first_alike(attack_of(*figures))
+
+
+def _dealing(attack: Attack, *faces: int) -> tuple[Damage, outcomes.Harm]:
+    damage = rules.damage(attack, faces)
+    return damage, outcomes.Harm(damage.total)
+
+
+def _damage(scene: Scene, attack: Attack, earlier: Damage | None) -> tuple[Damage, outcomes.Harm]:
+    dice = rules.damage_dice(attack)
+    faces = earlier.faces if earlier and earlier.dice == dice else dice.roll(scene.dice)
+    return scene.memo.of(_dealing, attack, *faces)
+
+
+def _riders(scene: Scene, who: Fighter, victim: Fighter, throw: Throw, thrown: list[tuple[int, int]]) -> list[Event]:
+    """What rides on a hit. Its dice are noted in `thrown`, and are the throw's own for as long as those fit."""
+    riding, of_the_campaign = powers.riding_on(who, throw.weapon), planning.on_a_hit(scene, who, throw.weapon)
+    if not (riding or of_the_campaign):
+        return []
+    earlier, fresh = deque(throw.event_dice), scene.dice
+
+    def roll(sides: int) -> int:
+        thrown.append(earlier.popleft() if earlier and earlier[0][0] == sides else (sides, fresh(sides)))
+        return thrown[-1][1]
+
+    scene.dice = roll
+    try:
+        return powers.on_a_hit(scene, who, riding, victim) + outcomes.apply(scene, of_the_campaign, victim, who)
+    finally:
+        scene.dice = fresh
+
+
+def strike(scene: Scene, who: Fighter, plan: AttackRoll, throws: Iterable[Throw]) -> AttackRoll:
+    """Fills in the plan. Each strike is made at the tally that those before it left, and wounds the victim at once."""
+    victim, memo, strikes = scene.fighter(plan.aim.target_id), scene.memo, list[Strike]()
+    swings, wounds_before, stunned = plan.attacker.swings, victim.wounds if victim else 0, False
+    for throw in throws:
+        attack = memo.of(_attack, *plan.figures_for(throw.weapon, first_strike=not strikes))
+        if strikes:
+            attack = memo.of(Attack.after, attack, swings)
+        verdict = memo.of(rules.judge, attack, throw.d20 or scene.dice(20))
+        damage, harm = _damage(scene, attack, throw.damage) if verdict.hit and not plan.sparring else (None, None)
+        events: list[Event] = []
+        thrown: list[tuple[int, int]] = []
+        excess = 0
+        if victim and harm:
+            harmed = outcomes.apply(scene, [harm], victim, who)
+            excess = harmed[0].excess
+            stunned |= harmed[-1].what == What.STUNNED
+            events = [event for event in harmed if event.what in _SHOWN_WITH_THE_HIT]
+            if not victim.dead:
+                events += _riders(scene, who, victim, throw, thrown)
+        allowed = plan.swings_allowed is None or swings - plan.attacker.swings < plan.swings_allowed
+        earned = verdict.swing and allowed
+        strikes.append(Strike(throw.weapon, swings, verdict, damage, earned, tuple(events), tuple(thrown), excess))
+        swings += earned
+        # Nothing is learned from beating a dead shark.
+        if victim and victim.dead:
+            break
+    wounded = victim if victim and (victim.wounds != wounds_before or victim.dead) else None
+    plan.strikes, plan.health = tuple(strikes), wounded.health if wounded else None
+    plan.stunned = stunned and wounded is not None and wounded.standing
+    return plan
 
 
 @dataclass(frozen=True)
@@ -90,10 +179,10 @@ def attack(
 ) -> Blow:
     """`part` is the strikes to make where a routine is split among targets, and it `counts_as` so many attacks."""
     weapons = planning.strikes_of(who, aim)
-    throws = [strikes.Throw(weapon, manner.die) for weapon in part or weapons * aim.times]
+    throws = [Throw(weapon, manner.die) for weapon in part or weapons * aim.times]
     plan = planning.plan(scene, who, aim)
     plan.table_die = manner.die is not None
-    roll = strikes.strike(scene, who, plan, throws[:1] if manner.die else throws)
+    roll = strike(scene, who, plan, throws[:1] if manner.die else throws)
     blow = Blow(who, roll, who.last_aim, effects.end_by_attacking(scene, who))
     _remember(scene, who, roll)
     fight, victim = scene.fight, scene.fighter(aim.target_id)
@@ -110,3 +199,103 @@ def attack(
         if roll.melee:
             order.note(scene, fight, theirs, _IN_MELEE)
     return blow
+
+
+AimAt = Callable[[Fighter, Fighter], Aim]
+"""How an attacker aims at a target."""
+
+
+@dataclass
+class Volley:
+    blows: list[Blow] = field(default_factory=list)
+    stopped: list[tuple[Fighter, str]] = field(default_factory=list)
+    """The attackers who cannot act, each with the effect that stops them."""
+    idle: list[Fighter] = field(default_factory=list)
+    """The attackers who had nobody left to attack."""
+    spared: list[Fighter] = field(default_factory=list)
+    """The targets for whom no strike was left."""
+
+
+def pair_off(scene: Scene, attackers: Sequence[Fighter], targets: Sequence[Fighter]) -> list[tuple[Fighter, Fighter]]:
+    """Each who can act keeps its last target if that is among them, and the rest are spread evenly."""
+    able = [who for who in attackers if not effects.stopped_by(scene, who)]
+    return list(zip(able, targeting.spread([who.last_target for who in able], targets), strict=True))
+
+
+def _still_standing(wanted: Fighter, targets: Sequence[Fighter], blows: list[Blow]) -> Fighter | None:
+    """An attacker whose target has just fallen turns to whoever has been attacked least."""
+    if wanted.standing:
+        return wanted
+    attacked = Counter(blow.roll.aim.target_id for blow in blows)
+    if standing := [target for target in targets if target.standing and target.land_ac is not None]:
+        return min(standing, key=lambda target: attacked[target.id])
+    return wanted if wanted.in_play and wanted.id not in attacked else None
+
+
+def together(
+    scene: Scene,
+    attackers: Sequence[Fighter],
+    targets: Sequence[Fighter],
+    aim_at: AimAt,
+    manner: Manner = USUAL,
+    picked: bool = False,
+) -> Volley:
+    """Makes each attacker's attack. If the bot `picked` the targets, it picks again once they have all fallen."""
+    volley = Volley(stopped=[(who, reason) for who in attackers if (reason := effects.stopped_by(scene, who))])
+    for who, wanted in pair_off(scene, attackers, targets):
+        if picked and scene.fight and not any(target.standing for target in targets):
+            others = targeting.standing_opponents(scene, scene.fight, who)
+            targets = [other for other in others if other.land_ac is not None] or targets
+        if not volley.idle and (target := _still_standing(wanted, targets, volley.blows)):
+            volley.blows.append(attack(scene, who, aim_at(who, target), manner))
+        else:
+            volley.idle.append(who)
+    return volley
+
+
+def split(scene: Scene, who: Fighter, targets: Sequence[Fighter], aim_at: AimAt, manner: Manner = USUAL) -> Volley:
+    aim, volley = aim_at(who, targets[0]), Volley()
+    strikes = planning.strikes_of(who, aim) * aim.times
+    chosen = targeting.spread([who.last_target, *[None] * (len(strikes) - 1)], targets)
+    for target in targets:
+        if part := [weapon for weapon, at in zip(strikes, chosen, strict=True) if at is target]:
+            counts_as = 0 if volley.blows else aim.times
+            volley.blows.append(attack(scene, who, aim_at(who, target), manner, part, counts_as))
+        else:
+            volley.spared.append(target)
+    return volley
+
+
+def attackers(scene: Scene, fight: Fight) -> list[Fighter]:
+    """Those whose turn it is, and who have an attack left in it."""
+    return [who for who in turns.called(scene, fight) if who.can_attack and turns.attacks_left(scene, fight, who)]
+
+
+def attack_and_end(scene: Scene, fight: Fight, who: Fighter, aim: Aim, manner: Manner = USUAL) -> Blow:
+    """The turn stays open if the target dies with attacks left."""
+    left = turns.attacks_left(scene, fight, who, planning.strikes_of(who, aim)[0])
+    blow = attack(scene, who, aim if aim.times == left else replace(aim, times=max(1, left)), manner)
+    count = blow.roll.attack_count
+    if count is None or count.last >= count.due or turns.is_spent(scene, fight, who):
+        turns.end(scene, fight, who)
+    return blow
+
+
+def play_turn(
+    scene: Scene, fight: Fight, armed: list[Fighter], target: Fighter, manner: Manner = USUAL
+) -> Blow | Volley:
+    """For the `attackers` who are up. `target` is for one who is alone: those of a group each choose their own."""
+    if len(armed) == 1:
+        blow = attack_and_end(scene, fight, armed[0], targeting.aim_by_habit(armed[0], target), manner)
+        if turns.is_spent(scene, fight, armed[0]):
+            # That ends it also for any of their group who had no attack to make.
+            turns.end_current(scene, fight)
+        return blow
+
+    def aim_at(who: Fighter, victim: Fighter) -> Aim:
+        return targeting.aim_by_habit(who, victim, times=turns.attacks_left(scene, fight, who))
+
+    targets = targeting.standing_opponents(scene, fight, armed[0])
+    volley = together(scene, armed, targets, aim_at, manner, picked=True)
+    turns.end_current(scene, fight)
+    return volley

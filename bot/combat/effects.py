@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterable
 
 import rules
 from bot.combat import order
+from bot.combat.records.effects import BorneEffect, KnownEffect
+from bot.combat.records.fights import Fight, Fighter, TurnSlot
+from bot.combat.records.foes import Foe
 from bot.combat.scene import Scene
-from bot.models.effects import BorneEffect, KnownEffect
-from bot.models.fights import Fight, Fighter, TurnSlot
-from bot.models.foes import Foe
 from rules import Trait
 
 BUILT_IN = {rule.name: rule for rule in rules.EFFECTS}

@@ -5,11 +5,11 @@ from fractions import Fraction
 
 import rules
 from bot.combat import effects
+from bot.combat.records.characters import Character
+from bot.combat.records.fights import Fighter
+from bot.combat.records.foes import Foe
+from bot.combat.records.rolls import HUMANOID
 from bot.combat.scene import Scene
-from bot.models.characters import Character
-from bot.models.fights import Fighter
-from bot.models.foes import Foe
-from bot.models.kinds import HUMANOID
 from rules import ArmourClass, Combatant, Does, Nature, SpellVersion, Trait, Weapon, When
 
 NATURE_OF_EFFECTS = {"Asleep": Nature.SLEEP, "Charmed": Nature.CHARM, "Held": Nature.HOLD, "Poisoned": Nature.POISON}

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import rules
 from bot.combat import effects, figures, order, outcomes
+from bot.combat.records.fights import Deeds, Fight, Fighter, Participant, TurnSlot
+from bot.combat.records.foes import Foe
 from bot.combat.scene import Scene
-from bot.models.fights import Deeds, Fight, Fighter, Participant, TurnSlot
-from bot.models.foes import Foe
 from rules import Initiative, Use, Weapon
 
 

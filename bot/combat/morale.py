@@ -4,9 +4,9 @@ from collections import Counter
 
 import rules
 from bot.combat import effects, initiative, powers
+from bot.combat.records.fights import Fight
+from bot.combat.records.foes import Foe
 from bot.combat.scene import Scene
-from bot.models.fights import Fight
-from bot.models.foes import Foe
 from rules import Does
 
 

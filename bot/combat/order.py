@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from operator import attrgetter
 
+from bot.combat.records.base import Operation
+from bot.combat.records.fights import WHOLE_TURN, Deeds, Fight, Fighter, Participant, TurnSlot
 from bot.combat.scene import Scene, Seating
-from bot.models.fights import WHOLE_TURN, Deeds, Fight, Fighter, Participant, TurnSlot
-from bot.models.records import Operation
 
 _NOTHING = Deeds()
 _PLACED_BY = attrgetter("initiative", "group", "active")

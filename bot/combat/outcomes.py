@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 import rules
 from bot.combat import effects, figures, order
+from bot.combat.records.base import Operation
+from bot.combat.records.characters import Character
+from bot.combat.records.effects import BorneEffect
+from bot.combat.records.events import Event, What
+from bot.combat.records.fights import Fighter
+from bot.combat.records.foes import Foe
+from bot.combat.records.rolls import TargetResult
 from bot.combat.scene import Scene
-from bot.models.characters import Character
-from bot.models.effects import BorneEffect
-from bot.models.events import Event, What
-from bot.models.fights import Fighter
-from bot.models.foes import Foe
-from bot.models.records import Operation
-from bot.models.resolutions import TargetResult
 from rules import Cause, Does, Modifier, Nature, SaveKind, SpellVersion
 
 STUN, BLEEDING, ASLEEP = "Reeling", "Bleeding", "Asleep"

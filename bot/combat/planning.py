@@ -6,10 +6,10 @@ from typing import Literal
 
 import rules
 from bot.combat import figures, outcomes
+from bot.combat.records.characters import Character
+from bot.combat.records.fights import Fighter
+from bot.combat.records.rolls import Aim, AttackRoll, Target
 from bot.combat.scene import Scene
-from bot.models.attacks import Aim, AttackRoll, Target
-from bot.models.characters import Character
-from bot.models.fights import Fighter
 from rules import ArmourClass, Combatant, Does, Kind, Modifier, Power, Trait, Weapon
 
 

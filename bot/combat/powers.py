@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from bot.combat import effects, figures, outcomes
 from bot.combat.outcomes import Death, Defended, Harm, Healing, Outcome, PutOn, SavingThrow
+from bot.combat.records.events import Event, What
+from bot.combat.records.fights import Fighter
+from bot.combat.records.rolls import Amount, TargetResult
 from bot.combat.scene import Scene
-from bot.models.events import Event, What
-from bot.models.fights import Fighter
-from bot.models.resolutions import Amount, TargetResult
 from rules import Cause, Does, Modifier, Power, Weapon, When
 
 GRABBED = "Grabbed"

@@ -1,18 +1,45 @@
-"""All that the engine can see: the records, the dice, and the fight in hand."""
+"""Arithmetic that has been done already.
 
+What a die must show changes only when a tally, an effect or a target does, and a rehearsal asks many thousand times.
+"""
+
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar, TypeVarTuple
 
-from bot.combat.memo import Memo
-from bot.models.characters import Character
-from bot.models.effects import BorneEffect
-from bot.models.fights import Fight, Fighter, Participant
-from bot.models.foes import Foe
-from bot.models.record_set import R, RecordSet
-from bot.models.resolutions import TargetResult
-from bot.models.settings import Setup
+from bot.combat.records.base import R, RecordSet
+from bot.combat.records.characters import Character
+from bot.combat.records.effects import BorneEffect
+from bot.combat.records.fights import Fight, Fighter, Participant
+from bot.combat.records.foes import Foe
+from bot.combat.records.rolls import TargetResult
+from bot.combat.records.settings import Setup
 from rules import Power, Roller
+
+T = TypeVar("T")
+Arguments = TypeVarTuple("Arguments")
+
+
+class Memo:
+    """Results of pure functions, by the identity of their arguments, which must never change in place.
+
+    Hashing a weapon or a combatant by value takes longer than most of the sums. Each entry keeps its arguments alive,
+    so that no other object can come to have their identity.
+    """
+
+    def __init__(self, most: int = 40_000) -> None:
+        self._most = most
+        self._results: dict[tuple[object, ...], tuple[Any, object]] = {}
+
+    def of(self, rule: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
+        key = (rule, *map(id, arguments))
+        kept: tuple[T, object] | None = self._results.get(key)
+        if kept is None:
+            if len(self._results) >= self._most:
+                self._results.clear()
+            kept = self._results[key] = rule(*arguments), arguments
+        return kept[0]
 
 
 @dataclass

@@ -1,19 +1,32 @@
-"""What a spell does to its targets, as outcomes, and what casting it costs."""
+"""What a fighter can cast, what a spell does to its targets, and what casting it costs."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+import rules
 from bot.combat import effects, figures, order, outcomes, powers, turns
 from bot.combat.outcomes import Defended, Harm, Healing, Outcome, PutOn, SavingThrow
+from bot.combat.records import weapons
+from bot.combat.records.base import Operation
+from bot.combat.records.effects import BorneEffect, KnownSpell
+from bot.combat.records.events import Event, What
+from bot.combat.records.fights import WHOLE_TURN, Deeds, Fighter
+from bot.combat.records.foes import Foe
+from bot.combat.records.rolls import Amount, TargetResult
+from bot.combat.records.weapons import AT_WILL, named_in
 from bot.combat.scene import Scene
-from bot.models.effects import BorneEffect
-from bot.models.events import Event, What
-from bot.models.fights import WHOLE_TURN, Deeds, Fighter
-from bot.models.foes import Foe
-from bot.models.records import Operation
-from bot.models.resolutions import Amount, TargetResult
-from bot.models.spell_lists import castings_left
-from rules import Cause, HitDice, Modifier, Power, SaveKind, SpellVersion
+from rules import Cause, ClassLevel, Does, HitDice, Modifier, Power, SaveKind, Spell, SpellVersion, Trait, When
+from rules.spell_index import INDEX, indexed_as, list_of
+
+
+def castings_left(who: Fighter) -> dict[str, int | None]:
+    """For each spell of their list, in its order. It is None for one that they cast at will."""
+    listed = Counter(who.spells)
+    return {
+        name: None if name + AT_WILL in listed else max(0, listed[name] - who.used.get(name, 0))
+        for name in weapons.named_in(who.spells)
+    }
 
 
 @dataclass(frozen=True)
@@ -164,3 +177,87 @@ def use_power(scene: Scene, who: Foe, power: Power, targets: Sequence[Fighter]) 
     done = Cast((amount,) if amount else (), results, broken=effects.end_by_attacking(scene, who) if results else [])
     _take_the_turn(scene, who, done)
     return done
+
+
+Means = SpellVersion | Power | None
+"""None for a spell whose working the bot does not know."""
+
+_HELPFUL = {rule.name for rule in rules.EFFECTS if {Trait.BREATHES_WATER, Trait.FREE_ACTION} & {*rule.traits}}
+_HELPFUL |= {version.effect for version in rules.SPELL_VERSIONS if version.effect and not version.harmful}
+
+
+def version_of(who: Fighter | None, name: str) -> tuple[SpellVersion | None, int | None]:
+    """The version of a spell that they cast, and their level for it if one of their classes has that version.
+
+    A caster of several classes uses the highest of those that have the spell.
+    """
+    versions = [version for version in rules.SPELL_VERSIONS if version.name == name]
+    for each in sorted(who.classes if who else (), key=lambda each: -each.level):
+        for version in versions:
+            if each.group == version.caster:
+                return version, each.level
+    return next(iter(versions), None), None
+
+
+def is_certain(name: str, level: int | None) -> bool:
+    """Whether the version from `version_of` is surely the one meant: it is their class's, or there is no other."""
+    return level is not None or sum(version.name == name for version in rules.SPELL_VERSIONS) == 1
+
+
+def _remembered(scene: Scene, name: str) -> Spell | None:
+    return next((kept.spell for kept in scene.records.all(KnownSpell) if kept.spell.name == name), None)
+
+
+def _listed_time(who: Fighter | None, name: str) -> int | None:
+    """That of their highest class that has the spell, or else of its group, or else the mage's or the only one."""
+    listings = INDEX.get(indexed_as(name) or "", {})
+    classes = sorted(who.classes if who else (), key=lambda each: -each.level)
+    groups = (list_of(ClassLevel(each.group, each.level)) for each in classes)
+    for each in (*map(list_of, classes), *groups, "mage", *listings):
+        if each in listings:
+            return listings[each].segments
+    return next((spell.segments for spell in rules.SPELLS if spell.name == name), None)
+
+
+def casting_time(scene: Scene, who: Fighter | None, name: str) -> int | None:
+    """In segments. The campaign's own figure wins over the book's."""
+    spell = _remembered(scene, name)
+    return (spell and spell.segments) or _listed_time(who, name)
+
+
+def reach(who: Fighter, means: Means) -> int | None:
+    """How many they can use it on, or None if there is no limit."""
+    if isinstance(means, Power):
+        return 1 if means.when == When.AIMED else None
+    return means.most_targets(version_of(who, means.name)[1]) if means else None
+
+
+def listed_seconds(spell: Spell, version: SpellVersion, level: int | None, *, class_known: bool) -> int | None:
+    """How long it lasts when nothing is typed, as `Casting` takes it."""
+    if version.harms or version.heals:
+        return 0
+    if not class_known or (listed := version.duration(level)) is None:
+        return None if version.effect else 0
+    return None if version.until_removed else spell.seconds(*listed)
+
+
+def as_listed(scene: Scene, who: Fighter, name: str) -> Casting:
+    """One of the book's spells, as they cast it with no options."""
+    version, level = version_of(who, name)
+    spell = _remembered(scene, name) or next(each for each in rules.SPELLS if each.name == name)
+    class_known = is_certain(name, level)
+    seconds = listed_seconds(spell, version, level, class_known=class_known) if version else 0
+    return Casting(name, version, level, seconds, class_known)
+
+
+def repertoire(who: Fighter) -> dict[str, Means]:
+    """By name. A foe's powers come first, and then their own list of spells or else all that they could have."""
+    actions = who.actions if isinstance(who, Foe) else {}
+    names = named_in(who.spells) or sorted({name for each in who.classes for name in rules.spells_of(each)})
+    return {**actions, **{name: version_of(who, name)[0] for name in names if name not in actions}}
+
+
+def is_harmful(means: Means) -> bool:
+    if isinstance(means, Power):
+        return means.when == When.AIMED or (means.does != Does.REMINDER and means.subject not in _HELPFUL)
+    return means is not None and means.harmful

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.combat import effects, order
+from bot.combat.records.characters import Character
+from bot.combat.records.fights import Fight, Fighter
+from bot.combat.records.rolls import Aim
 from bot.combat.scene import Scene
-from bot.models.attacks import Aim
-from bot.models.characters import Character
-from bot.models.fights import Fight, Fighter
 
 
 def opponents(scene: Scene, fight: Fight | None, who: Fighter) -> list[Fighter]:

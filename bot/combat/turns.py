@@ -2,10 +2,10 @@
 
 import rules
 from bot.combat import effects, figures, initiative, order, outcomes, powers
+from bot.combat.records.effects import BorneEffect, Consequence
+from bot.combat.records.fights import Deeds, Fight, Fighter, Participant, TurnSlot
+from bot.combat.records.rolls import Amount
 from bot.combat.scene import Scene
-from bot.models.effects import BorneEffect, Consequence
-from bot.models.fights import Deeds, Fight, Fighter, Participant, TurnSlot
-from bot.models.resolutions import Amount
 from rules import Weapon
 
 _BEGUN, _ENDED, _WHILE_UP = Deeds(begun=1), Deeds(ended=1), Deeds(while_up=1)

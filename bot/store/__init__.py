@@ -1,6 +1,1 @@
-"""All SQL."""
-
-from bot.store.campaign import Address, Campaign
-from bot.store.database import Store
-
-__all__ = ["Address", "Campaign", "Store"]
+"""All SQL: the ledger, the history, backups and whole campaigns as files."""

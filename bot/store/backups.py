@@ -1,4 +1,4 @@
-"""Consistent copies, made with SQLite's backup API: copying a live WAL file loses data."""
+"""The deep check of a database. It is too slow for a start, so backups, restores and the doctor make it."""
 
 import os
 import sqlite3
@@ -7,10 +7,65 @@ from contextlib import closing, contextmanager
 from datetime import date, timedelta
 from pathlib import Path
 
+import migrations
 from bot.errors import Fatal
-from bot.store import copies, files, soundness
+from bot.store import codec, files
 from bot.store.connection import connect
-from bot.store.copies import folder_of, stamped
+from bot.store.files import folder_of, stamped
+
+
+def require_sound(db: sqlite3.Connection, path: Path) -> None:
+    """`path` is the file to blame, which is the original when `db` is a fresh copy of it."""
+    version = files.known_version(db, path)
+    if not version:
+        raise Fatal(f"{path} is empty: it holds no Sea Legs data.")
+    # Unlike the quick check at a start, this also compares each index with its table.
+    if db.execute("PRAGMA integrity_check(1)").fetchone()[0] != "ok":
+        raise files.Damaged(path)
+    if what := next(_unreadable_values(db, version), None):
+        raise files.Damaged(path, f"{what} cannot be read")
+
+
+def _unreadable_values(db: sqlite3.Connection, version: int) -> Iterator[str]:
+    """Rolls and changes are too many to decode beside a game, so SQLite parses them, which leaves Python free."""
+    payload = "roll" if version == 1 else "payload"
+    for what, table, broken in (
+        ("a record", "records", "NOT (json_valid(data) AND json_valid(origin))"),
+        ("a roll", "actions", f"{payload} IS NOT NULL AND NOT json_valid({payload})"),
+        ("a change in the history", "entries", "NOT json_valid(value)"),
+    ):
+        if db.execute(f"SELECT 1 FROM {table} WHERE {broken} LIMIT 1").fetchone():
+            yield what
+    # The codec reads only what has been through every migration.
+    if version == len(migrations.scripts()) and not _records_decode(db):
+        yield "a record"
+
+
+def _records_decode(db: sqlite3.Connection) -> bool:
+    # As bytes, because the error for text that is not UTF-8 would quote it.
+    query = """SELECT CAST(kind AS BLOB), data_version, CAST(data AS BLOB), origin_version, CAST(origin AS BLOB)
+               FROM records"""
+    try:
+        for kind, data_version, data, origin_version, origin in db.execute(query):
+            codec.decode_record(kind.decode(), data_version, data.decode())
+            codec.decode_record(kind.decode(), origin_version, origin.decode())
+    except (codec.Unreadable, UnicodeError):
+        return False
+    return True
+
+
+def examine(path: Path) -> int:
+    """Checks a file where it lies, even while the bot runs, and returns its format: 0 if it is empty."""
+    # A read-only connection leaves an empty log behind it, and a writable one would fold in a log that a crash left.
+    mode = "ro" if files.log_of(path).exists() else "rw"
+    with files.explaining(path, "read"), closing(connect(path, mode)) as db:
+        db.execute("PRAGMA query_only = ON")
+        version = files.known_version(db, path)
+        files.require_whole_pages(db, path)
+        if version:
+            require_sound(db, path)
+        return version
+
 
 DAILY_COPIES = 7
 _STAMPED_COPIES_LAST = timedelta(days=30)
@@ -20,10 +75,10 @@ _SMALLEST_DATABASE = 512
 @contextmanager
 def _copying(source: sqlite3.Connection, target: Path) -> Iterator[sqlite3.Connection]:
     """Yields the copy before it is given its name, which it gets only if the block succeeds."""
-    partial = copies.partial(target)
+    partial = files.partial(target)
     with files.explaining(target, "write"):
         target.parent.mkdir(parents=True, exist_ok=True)
-        copies.remove(partial)
+        files.remove(partial)
         try:
             with closing(connect(partial, "rwc")) as destination:
                 # The copy begins in WAL mode, which otherwise needs shared memory that a network share lacks.
@@ -33,7 +88,7 @@ def _copying(source: sqlite3.Connection, target: Path) -> Iterator[sqlite3.Conne
                 yield destination
             partial.replace(target)
         finally:
-            copies.remove(partial)
+            files.remove(partial)
 
 
 def copy(source: sqlite3.Connection, target: Path) -> None:
@@ -49,14 +104,14 @@ def _copy_checked(source: Path, target: Path) -> None:
         files.known_version(db, source)
         files.require_whole_pages(db, source)
         with _copying(db, target) as copied, files.explaining(source, "check the copy of"):
-            soundness.require_sound(copied, source)
+            require_sound(copied, source)
 
 
 def backup(database: Path, target: Path) -> None:
     """Safe while the bot runs."""
     if os.path.lexists(target):
         raise Fatal(f"{target} already exists. Choose a new name.")
-    if target.resolve() in copies.with_side_files(database.resolve()):
+    if target.resolve() in files.with_side_files(database.resolve()):
         raise Fatal(f"SQLite uses the name {target} for the database itself. Choose another.")
     if not target.parent.is_dir() and target.parent != folder_of(database):
         raise Fatal(f"There is no folder {target.parent}. Make it first, or choose another.")
@@ -68,7 +123,7 @@ def backup(database: Path, target: Path) -> None:
 
 def require_no_copies(database: Path) -> None:
     """For a database that holds nothing. If it were taken for a new one, its copies would push out the good ones."""
-    if newest := copies.newest(database):
+    if newest := files.newest_copy(database):
         state, aside = ("is damaged or empty", "it and ") if database.exists() else ("is missing", "")
         raise Fatal(
             f"{database} {state}, but it has backups. To start afresh, move {aside}the folder {folder_of(database)} "
@@ -91,23 +146,23 @@ def daily(database: Path, today: date) -> Path | None:
     for old in sorted(folder_of(database).glob("daily-*.db"))[:-DAILY_COPIES]:
         old.unlink()
     # Otherwise they would keep for ever what people have asked to have deleted.
-    for old in copies.all_stamped(database):
-        if today - copies.day_of(old) > _STAMPED_COPIES_LAST:
+    for old in files.all_stamped(database):
+        if today - files.day_of(old) > _STAMPED_COPIES_LAST:
             old.unlink()
     return target
 
 
 def _set_aside(database: Path) -> Path:
-    aside = stamped(database, copies.BEFORE_RESTORE)
+    aside = stamped(database, files.BEFORE_RESTORE)
     try:
         _copy_checked(database, aside)
     except Fatal:
         # It may be damaged, which is the usual reason to restore. Keep its bytes for a rescue.
         aside.parent.mkdir(exist_ok=True)
-        for part, kept in zip(copies.with_side_files(database), copies.with_side_files(aside), strict=True):
+        for part, kept in zip(files.with_side_files(database), files.with_side_files(aside), strict=True):
             if part.exists():
                 part.replace(kept)
-    return next((kept for kept in copies.with_side_files(aside) if kept.exists()), aside)
+    return next((kept for kept in files.with_side_files(aside) if kept.exists()), aside)
 
 
 def _prepare(source: Path, incoming: Path) -> None:
@@ -125,19 +180,19 @@ def restore(database: Path, source: Path) -> Path | None:
     database = database.resolve()
     if source.resolve() == database:
         raise Fatal(f"{source} is the database itself, so nothing was replaced. Name a backup.")
-    incoming = copies.incoming(database)
+    incoming = files.incoming(database)
     with files.explaining(database, "replace"):
         held = files.lock(database)
         try:
             _prepare(source, incoming)
-            anything_left = any(part.exists() for part in copies.with_side_files(database))
+            anything_left = any(part.exists() for part in files.with_side_files(database))
             aside = _set_aside(database) if anything_left else None
             # A log left by the old database would be replayed into the new one.
-            for suffix in copies.SIDE_FILES:
+            for suffix in files.SIDE_FILES:
                 Path(f"{database}{suffix}").unlink(missing_ok=True)
             incoming.replace(database)
             files.make_private(database)
         finally:
-            copies.remove_unfinished(database)
+            files.remove_unfinished(database)
             held.release()
     return aside

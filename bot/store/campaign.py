@@ -1,17 +1,75 @@
-"""One campaign's view of the database. Every query below here is scoped by its id."""
+"""A server's campaigns, and one campaign's view of the database. Every query below here is scoped by its id."""
 
+import json
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import NamedTuple
 
-from bot.models.campaigns import Draft
-from bot.store import purging
+from bot.store import erasing
 from bot.store.evenings import Evenings
 from bot.store.history import History
 from bot.store.ledger import Ledger
-from bot.store.members import Members
-from bot.store.servers import Server
+
+
+@dataclass(frozen=True)
+class CampaignListing:
+    id: int
+    name: str
+    is_first: bool
+    channel_ids: tuple[int, ...]
+
+
+FIRST_NAME = "Main"
+"""What a server's first campaign is called until it is renamed."""
+
+
+class Server:
+    def __init__(self, db: sqlite3.Connection, guild_id: int) -> None:
+        self._db = db
+        self._guild = guild_id
+
+    def campaigns(self) -> list[CampaignListing]:
+        query = """SELECT id, coalesce(name, ?), is_first,
+                          (SELECT json_group_array(channel_id) FROM channels WHERE campaign_id = campaigns.id)
+                   FROM campaigns WHERE guild_id = ? ORDER BY is_first DESC, id"""
+        rows = self._db.execute(query, (FIRST_NAME, self._guild)).fetchall()
+        return [
+            CampaignListing(key, name, bool(first), tuple(json.loads(channels))) for key, name, first, channels in rows
+        ]
+
+    def create(self, name: str | None) -> int:
+        """With no name, it is the server's first campaign."""
+        query = "INSERT INTO campaigns (guild_id, is_first, name) VALUES (?, ?, ?)"
+        return self._db.execute(query, (self._guild, name is None, name)).lastrowid or 0
+
+    def note_several(self) -> None:
+        """Gives the first campaign its name outright, which is how `name_to_show` knows that there have been others."""
+        self._db.execute("UPDATE campaigns SET name = ? WHERE guild_id = ? AND name IS NULL", (FIRST_NAME, self._guild))
+
+    def name_to_show(self, campaign_id: int) -> str | None:
+        """None where the server has only ever had one, so that there is no doubt which is meant."""
+        rows = dict(self._db.execute("SELECT id, name FROM campaigns WHERE guild_id = ?", (self._guild,)).fetchall())
+        return (rows.get(campaign_id) or FIRST_NAME) if len(rows) > 1 or any(rows.values()) else None
+
+    def rename(self, campaign_id: int, name: str) -> None:
+        self._db.execute(
+            "UPDATE campaigns SET name = ? WHERE id = ? AND guild_id = ?", (name, campaign_id, self._guild)
+        )
+
+    def assign(self, channel_id: int, campaign_id: int) -> None:
+        self._db.execute("REPLACE INTO channels VALUES (?, ?)", (channel_id, campaign_id))
+
+
+class Draft(NamedTuple):
+    """An import that was previewed and awaits Apply, or a command that awaits the answer to its question."""
+
+    text: str
+    reason: str | None
+    shown: str
+    """The changes that the preview listed, or where the question was asked."""
+
 
 _DRAFTS_KEPT = 5
 """Of previews, and of each person's questions, so that nobody's question pushes out what another has waiting."""
@@ -74,7 +132,7 @@ class Campaign:
         """It is gone at once. `Store.purge` then deletes its rows."""
         if len(self.server.campaigns()) > 1:
             self.server.note_several()
-        purging.detach(self.db, self.id)
+        erasing.detach(self.db, self.id)
 
     def tracker(self, fight_id: int) -> tuple[int, int] | None:
         """The channel and message that show a fight."""
@@ -98,3 +156,25 @@ class Campaign:
                 (SELECT id FROM drafts WHERE campaign_id = :campaign AND {alike} ORDER BY id DESC LIMIT :kept)""",
             {"campaign": self.id, "kept": _DRAFTS_KEPT, "shown": draft.shown, "question": QUESTION_FOR},
         )
+
+
+class Members:
+    def __init__(self, db: sqlite3.Connection, campaign_id: int) -> None:
+        self._db = db
+        self._campaign = campaign_id
+
+    def remember(self, names: Mapping[int, str]) -> None:
+        self._db.executemany("REPLACE INTO members VALUES (?, ?, ?)", [(self._campaign, *row) for row in names.items()])
+
+    def name_of(self, user_id: int) -> str | None:
+        query = "SELECT name FROM members WHERE campaign_id = ? AND user_id = ?"
+        row = self._db.execute(query, (self._campaign, user_id)).fetchone()
+        return str(row[0]) if row else None
+
+    def names(self) -> dict[int, str]:
+        return dict(self._db.execute("SELECT user_id, name FROM members WHERE campaign_id = ?", (self._campaign,)))
+
+    def who_have_acted(self) -> set[int]:
+        """It reads the whole history, so it belongs in a long read."""
+        query = "SELECT DISTINCT user_id FROM actions WHERE campaign_id = ?"
+        return {row[0] for row in self._db.execute(query, (self._campaign,))}

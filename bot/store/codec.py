@@ -12,17 +12,17 @@ from typing import Any
 from pydantic import TypeAdapter, ValidationError
 from pydantic_core import SchemaValidator, from_json
 
+from bot import limits
+from bot.combat.records import bounds
+from bot.combat.records.base import Operation, Record, fields_of
+from bot.combat.records.characters import Character, Player
+from bot.combat.records.effects import BorneEffect, Consequence, KnownEffect, KnownSpell
+from bot.combat.records.fights import Fight, TurnSlot
+from bot.combat.records.foes import Foe, KnownCreature, PreparedGroup
+from bot.combat.records.settings import Setup
 from bot.errors import Refusal
-from bot.models import bounds, limits
-from bot.models.actions import Entry, Payload
-from bot.models.characters import Character, Player
-from bot.models.effects import BorneEffect, Consequence, KnownEffect, KnownSpell
-from bot.models.encounters import PreparedGroup
-from bot.models.fights import Fight, TurnSlot
-from bot.models.foes import Foe, KnownCreature
-from bot.models.records import Operation, Record, fields_of
-from bot.models.settings import Setup
-from bot.store.upgrades import UPGRADES, Json, Upgrade
+from bot.store.actions import Entry, Payload
+from migrations.upgrades import UPGRADES, Json, Upgrade
 
 VERSION = len(UPGRADES) + 1
 KINDS: dict[str, type[Record]] = {

@@ -11,6 +11,8 @@ from urllib.parse import quote
 
 import aiosqlite
 
+from bot.store.actions import ActionKind
+
 T = TypeVar("T")
 
 BUSY_SECONDS = 10
@@ -51,3 +53,10 @@ class Connection(aiosqlite.Connection):
     async def run(self, job: Callable[[sqlite3.Connection], T]) -> T:
         result: T = await self._execute(job, self._conn)  # type: ignore[no-untyped-call]
         return result
+
+
+AMONG = "IN (SELECT value FROM json_each(?))"
+"""Takes a list of any length as one JSON parameter."""
+UNDO_OR_REDO = f"('{ActionKind.UNDO}', '{ActionKind.REDO}')"
+LARGEST_INTEGER = 2**63 - 1
+"""Stands for no upper bound."""

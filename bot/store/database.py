@@ -1,22 +1,121 @@
-"""The open database: one job at a time, and all or nothing for each job that writes."""
+"""The queue in front of the database thread. Servers take turns, and jobs that wait together share a commit."""
 
 import asyncio
 import logging
 import sqlite3
+import time
 from collections import Counter, defaultdict
 from collections.abc import AsyncIterator, Callable, Collection, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
 from functools import partial
+from itertools import count
 from pathlib import Path
-from typing import TypeVar
+from queue import PriorityQueue
+from typing import Any, NamedTuple, TypeVar
 
 from bot.errors import StorageFailure
-from bot.store import backups, files, forgetting, inventory, purging, schema
+from bot.store import backups, erasing, files, inventory, schema
 from bot.store.campaign import Address, Campaign
 from bot.store.connection import Connection, snapshot
-from bot.store.job_queue import Job, JobQueue
 
 T = TypeVar("T")
+Job = Callable[[sqlite3.Connection], T]
+
+# The longest that a finished job is kept waiting for others to join its commit.
+_BATCH_SECONDS = 0.05
+# Behind a lock that never lifts, each waiting write would otherwise sit out its own busy timeout.
+PATIENCE_SECONDS = 30
+
+
+class _Ticket(NamedTuple):
+    turn: int
+    arrival: int
+    deadline: float
+    job: Job[Any]
+    writes: bool
+    outcome: asyncio.Future[Any]
+
+
+class JobQueue:
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+        self._waiting: PriorityQueue[_Ticket] = PriorityQueue()
+        self._arrivals = count()
+        self._turn = 0
+        self._next_turns: dict[int, int] = {}
+        self._draining: asyncio.Task[None] | None = None
+
+    async def run(self, server: int, job: Job[T], *, writes: bool) -> T:
+        """A server's jobs run in order, one to a turn, so its backlog does not hold up another's."""
+        turn = max(self._turn, self._next_turns.get(server, 0))
+        self._next_turns[server] = turn + 1
+        outcome: asyncio.Future[T] = asyncio.get_running_loop().create_future()
+        deadline = time.perf_counter() + PATIENCE_SECONDS
+        self._waiting.put(_Ticket(turn, next(self._arrivals), deadline, job, writes, outcome))
+        if self._draining is None or self._draining.done():
+            self._draining = asyncio.create_task(self._drain())
+        return await outcome
+
+    async def finish(self) -> None:
+        if self._draining:
+            await asyncio.wait([self._draining])
+
+    async def _drain(self) -> None:
+        while not self._waiting.empty():
+            for ticket, result in await self._connection.run(self._run_batch):
+                self._turn = max(self._turn, ticket.turn)
+                if ticket.outcome.cancelled():
+                    continue
+                if isinstance(result, Exception):
+                    ticket.outcome.set_exception(result)
+                else:
+                    ticket.outcome.set_result(result)
+        self._next_turns.clear()
+
+    def _run_batch(self, db: sqlite3.Connection) -> list[tuple[_Ticket, object]]:
+        """On the database thread. Nobody hears a result until the commit that it may depend on is done."""
+        tickets: list[_Ticket] = []
+        results: list[object] = []
+        closes = time.perf_counter() + _BATCH_SECONDS
+        try:
+            while not tickets or (not self._waiting.empty() and time.perf_counter() < closes):
+                tickets.append(self._waiting.get())
+                results.append(_attempt(db, tickets[-1]))
+            db.commit()
+        except sqlite3.Error as error:
+            with suppress(sqlite3.Error):
+                db.rollback()
+            results = [error if ticket.writes else _read_again(db, ticket) for ticket in tickets]
+        return list(zip(tickets, results, strict=True))
+
+
+def _attempt(db: sqlite3.Connection, ticket: _Ticket) -> object:
+    """The job's result or its error. A job that fails takes back its own changes and no others."""
+    if ticket.outcome.cancelled() or time.perf_counter() > ticket.deadline:
+        return TimeoutError()
+    if ticket.writes and not db.in_transaction:
+        db.execute("BEGIN IMMEDIATE")
+    db.execute("SAVEPOINT job")
+    try:
+        result = ticket.job(db)
+    except Exception as error:
+        # A full or failing disk can end the whole transaction, and so the whole batch.
+        if isinstance(error, sqlite3.Error) and not db.in_transaction:
+            raise
+        db.execute("ROLLBACK TO job")
+        result = error
+    db.execute("RELEASE job")
+    return result
+
+
+def _read_again(db: sqlite3.Connection, ticket: _Ticket) -> object:
+    """A read that shared a failed commit may have seen what was never saved, but need not fail with it."""
+    try:
+        return _attempt(db, ticket)
+    except sqlite3.Error as error:
+        return error
+
+
 log = logging.getLogger(__name__)
 
 _NO_SERVER = 0
@@ -110,26 +209,26 @@ class Store:
 
     async def purge(self) -> None:
         """Deletes the rows of every campaign that has been erased."""
-        while await self.run_for_server(_NO_SERVER, purging.step, writes=True):
+        while await self.run_for_server(_NO_SERVER, erasing.step, writes=True):
             pass
         await self.empty_log()
 
     async def _forget_previews(self, guild_id: int, campaign_id: int, user_id: int, user_name: str) -> None:
         await self.run_for_server(
-            guild_id, lambda db: forgetting.from_drafts(db, campaign_id, user_id, user_name), writes=True
+            guild_id, lambda db: erasing.from_drafts(db, campaign_id, user_id, user_name), writes=True
         )
-        file = await self.run_for_server(guild_id, lambda db: forgetting.previewed_file(db, campaign_id), writes=False)
-        if await asyncio.to_thread(forgetting.may_be_in_file, file, user_id):
-            await self.run_for_server(guild_id, lambda db: forgetting.drop_previewed_file(db, campaign_id), writes=True)
+        file = await self.run_for_server(guild_id, lambda db: erasing.previewed_file(db, campaign_id), writes=False)
+        if await asyncio.to_thread(erasing.may_be_in_file, file, user_id):
+            await self.run_for_server(guild_id, lambda db: erasing.drop_previewed_file(db, campaign_id), writes=True)
 
     async def forget(self, guild_id: int, user_id: int, user_name: str) -> None:
         """From every campaign of the server, in short steps. If it is cut short, asking again finishes it."""
         for listing in await self.read(Address(guild_id), lambda campaign: campaign.server.campaigns()):
             await self._forget_previews(guild_id, listing.id, user_id, user_name)
             await self.run_for_server(
-                guild_id, partial(forgetting.from_records, campaign_id=listing.id, user_id=user_id), writes=True
+                guild_id, partial(erasing.from_records, campaign_id=listing.id, user_id=user_id), writes=True
             )
-            step = partial(forgetting.from_actions, campaign_id=listing.id, user_id=user_id, reworded={})
+            step = partial(erasing.from_actions, campaign_id=listing.id, user_id=user_id, reworded={})
             first: int | None = 1
             while first:
                 first = await self.run_for_server(guild_id, partial(step, first=first), writes=True)
@@ -189,10 +288,13 @@ def _empty_log(db: sqlite3.Connection) -> bool:
 
 
 def _finish_deleting(db: sqlite3.Connection) -> None:
-    purging.abandon_imports(db)
-    while purging.step(db):
+    erasing.abandon_imports(db)
+    while erasing.step(db):
         pass
 
 
 def _save_cards(db: sqlite3.Connection, cards: list[tuple[int, int]]) -> None:
     db.executemany("UPDATE actions SET message_id = ? WHERE interaction_id = ?", cards)
+
+
+__all__ = ["Address", "Campaign", "Store"]

@@ -6,11 +6,11 @@ from collections.abc import Collection, Iterable, Iterator
 from itertools import pairwise
 from operator import attrgetter
 
-from bot.models.actions import Action, Entry
-from bot.models.effects import Consequence
-from bot.models.records import Operation, fields_of, tracking_of
+from bot.combat.records.base import Operation, fields_of, tracking_of
+from bot.combat.records.effects import Consequence
 from bot.store import codec
-from bot.store.sql import AMONG, LARGEST_INTEGER
+from bot.store.actions import Action, Entry
+from bot.store.connection import AMONG, LARGEST_INTEGER
 
 COLUMNS = "action, record_id, kind, field, operation, version, value, follow_on, step, cause"
 """What `codec.decode_entry` takes."""

@@ -6,10 +6,10 @@ from collections.abc import Collection, Iterator
 from contextlib import closing
 from typing import NamedTuple
 
-from bot.models.actions import Visibility
-from bot.models.attacks import Share
+from bot.combat.records.rolls import Share
 from bot.store import codec
-from bot.store.sql import AMONG, LARGEST_INTEGER, UNDO_OR_REDO
+from bot.store.actions import Visibility
+from bot.store.connection import AMONG, LARGEST_INTEGER, UNDO_OR_REDO
 
 PAUSE_BETWEEN_EVENINGS = 6 * 3600
 

@@ -1,17 +1,86 @@
-"""Checks on a database file, who may read it, and the lock that keeps it to one process."""
+"""The database's file, and the names of its copies."""
 
 import logging
+import re
 import sqlite3
 import stat
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from datetime import UTC, date, datetime
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 import migrations
 from bot.errors import Fatal
-from bot.store import copies
+
+BEFORE_RESTORE = "before-restore"
+SIDE_FILES = ("-wal", "-shm", "-journal")
+_DATE_IN_NAME = re.compile(r"\d{4}-?\d\d-?\d\d")
+_STAMPED_NAME = re.compile(rf"before-(format-\d+|restore)-\d{{8}}-\d{{6}}-\d{{6}}\.db({'|'.join(SIDE_FILES)})?")
+
+
+def folder_of(database: Path) -> Path:
+    return database.with_name(f"{database.name}.backups")
+
+
+def stamped(database: Path, label: str) -> Path:
+    return folder_of(database) / f"{label}-{datetime.now(UTC):%Y%m%d-%H%M%S-%f}.db"
+
+
+def all_stamped(database: Path) -> list[Path]:
+    """The copies from before a migration or a restore, with their side files, and none that the host named."""
+    return [path for path in folder_of(database).glob("before-*") if _STAMPED_NAME.fullmatch(path.name)]
+
+
+def day_of(copy: Path) -> date:
+    """The day of a copy, from its name where possible: moving a folder can change every file's time."""
+    if found := _DATE_IN_NAME.search(copy.name):
+        with suppress(ValueError):
+            return date.fromisoformat(found[0])
+    return datetime.fromtimestamp(copy.stat().st_mtime, UTC).date()
+
+
+def of(database: Path) -> list[Path]:
+    return [copy for copy in folder_of(database).glob("*.db") if copy.is_file() and copy.stat().st_size]
+
+
+def newest_copy(database: Path) -> Path | None:
+    """What a restore replaced is the last choice, since it was replaced for a reason."""
+    return max(
+        of(database),
+        key=lambda copy: (not copy.name.startswith(BEFORE_RESTORE), day_of(copy), copy.stat().st_mtime),
+        default=None,
+    )
+
+
+def partial(target: Path) -> Path:
+    return target.with_name(f"{target.name}.partial")
+
+
+def incoming(database: Path) -> Path:
+    """Where a restore prepares the file that will replace the database."""
+    return Path(f"{database.resolve()}.restoring")
+
+
+def with_side_files(path: Path) -> list[Path]:
+    return [path, *(Path(f"{path}{suffix}") for suffix in SIDE_FILES)]
+
+
+def remove(path: Path) -> None:
+    for part in with_side_files(path):
+        part.unlink(missing_ok=True)
+
+
+def remove_unfinished(database: Path) -> None:
+    """Removes what a killed copy or restore left. The caller holds the database's lock, so none is being written."""
+    folder = folder_of(database)
+    left = [*folder.glob("daily-*.partial*"), *folder.glob("before-*.partial*")]
+    for path in (incoming(database), partial(incoming(database)), *left):
+        # A file that cannot be removed only wastes room, which is no reason to refuse a start.
+        with suppress(OSError):
+            remove(path)
+
 
 log = logging.getLogger(__name__)
 
@@ -26,7 +95,7 @@ def restore_command(copy: Path) -> str:
 class Damaged(Fatal):
     def __init__(self, path: Path, how: str | None = None) -> None:
         self.problem = f"{path} is damaged: {how}." if how else f"{path} is damaged or is not a database."
-        if newest := copies.newest(path):
+        if newest := newest_copy(path):
             self.mend = f"To go back to the newest copy, stop the bot and run: {restore_command(newest)}"
         else:
             self.mend = "Move it elsewhere to start afresh, or replace it with: sealegs restore FILE"
@@ -57,8 +126,8 @@ def _lock_of(path: Path) -> Path:
 
 def make_private(database: Path) -> None:
     """Takes every right to the database, its log, its lock and its copies away from other users."""
-    folder = copies.folder_of(database)
-    for path in (*copies.with_side_files(database.resolve()), _lock_of(database), folder, *folder.glob("*.db*")):
+    folder = folder_of(database)
+    for path in (*with_side_files(database.resolve()), _lock_of(database), folder, *folder.glob("*.db*")):
         try:
             if path.exists() and (mode := stat.S_IMODE(path.stat().st_mode)) & 0o077:
                 path.chmod(mode & ~0o077)

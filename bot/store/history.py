@@ -6,10 +6,10 @@ from collections.abc import Collection, Mapping
 from dataclasses import fields
 from typing import Any
 
-from bot.models.actions import KEPT_DM, Action, ActionKind, Visibility
-from bot.models.attacks import AttackRoll, Share
+from bot.combat.records.rolls import AttackRoll, Share
 from bot.store import codec
-from bot.store.sql import AMONG, UNDO_OR_REDO
+from bot.store.actions import KEPT_DM, Action, ActionKind, Visibility
+from bot.store.connection import AMONG, UNDO_OR_REDO
 
 _RECENT = 50
 _FIELDS = [field.name for field in fields(Action)]

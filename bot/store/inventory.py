@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import migrations
 from bot.errors import Fatal
-from bot.store import files, purging
+from bot.store import erasing, files
+from bot.store.campaign import Server
 from bot.store.connection import connect
-from bot.store.servers import Server
 
 
 class StoredServer(NamedTuple):
@@ -79,7 +79,7 @@ def erase_server(path: Path, guild_id: int) -> Erasure:
             "PRAGMA wal_autocheckpoint = 0; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; BEGIN IMMEDIATE"
         )
         for listing in Server(db, guild_id).campaigns():
-            purging.detach(db, listing.id)
+            erasing.detach(db, listing.id)
         note_removal(db, guild_id, removed=False)
         db.commit()
         try:
@@ -88,7 +88,7 @@ def erase_server(path: Path, guild_id: int) -> Erasure:
             return Erasure.LEFT_TO_THE_BOT
         try:
             db.execute("PRAGMA wal_autocheckpoint = 1000")
-            while purging.step(db):
+            while erasing.step(db):
                 pass
             blocked = db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
         finally:

@@ -13,19 +13,17 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, cast
 
-from bot import names
-from bot.models import limits
-from bot.models.actions import Action, Entry
-from bot.models.characters import Character
-from bot.models.effects import BorneEffect, Consequence
-from bot.models.fights import WHOLE_TURN, Deeds, Fight, TurnSlot
-from bot.models.foes import Foe
-from bot.models.record_set import R, RecordSet
-from bot.models.records import Operation, Record, tracking_of
-from bot.models.settings import Setup
+from bot import limits, names, words
+from bot.combat.records.base import Operation, R, Record, RecordSet, tracking_of
+from bot.combat.records.characters import Character
+from bot.combat.records.effects import BorneEffect, Consequence
+from bot.combat.records.fights import WHOLE_TURN, Deeds, Fight, TurnSlot
+from bot.combat.records.foes import Foe
+from bot.combat.records.settings import Setup
 from bot.store import codec
+from bot.store.actions import Action, Entry
+from bot.store.connection import AMONG, LARGEST_INTEGER
 from bot.store.entries import Entries
-from bot.store.sql import AMONG, LARGEST_INTEGER
 
 INSERT = """INSERT INTO records (campaign_id, id, kind, parent_id, listed, data, origin, data_version, origin_version)
             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"""
@@ -158,7 +156,7 @@ class Ledger(RecordSet):
     def recall_named(self, kind: type[Record], parent_id: int, typed: str) -> None:
         """Makes sure that any who are out of use, and whose whole name this is, are held."""
         # However a name is spelled, the digits in which it ends are the end of a number that was typed.
-        numbers = {"", *re.findall("(?=([0-9]+))", names.fold(typed))}
+        numbers = {"", *re.findall("(?=([0-9]+))", words.fold(typed))}
         alike = self._unheld_names(kind, parent_id, f"{_NUMBER} {AMONG}", json.dumps(sorted(numbers)))
         for record_id, name in alike.items():
             if names.is_name_of(typed, name):
@@ -172,7 +170,7 @@ class Ledger(RecordSet):
         if (key := (kind, parent_id, condition, *values)) not in self._names:
             condition = f"kind = ? AND parent_id = ? AND listed = 0 AND {condition}"
             rows = self._select(f"id, {_NAME}", condition, (kind.KIND, parent_id, *values), "unlisted_names")
-            self._names[key] = {record_id: names.fold(name) for record_id, name in rows}
+            self._names[key] = {record_id: words.fold(name) for record_id, name in rows}
         return {record_id: name for record_id, name in self._names[key].items() if record_id not in self._records}
 
     def unlisted(self, kind: type[R]) -> list[R]:

@@ -1,14 +1,89 @@
-"""Bringing a database file up to this release."""
+"""Bringing a database file up to this release.
 
+An upgrade function sees one value at a time, so it cannot do this. It is run once, by the migration or by the import.
+"""
+
+import json
 import logging
 import sqlite3
 import time
+from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
 
 import migrations
+from bot.combat.records.base import Operation
+from bot.combat.records.fights import Deeds, Fight, TurnSlot, share_of_turn
 from bot.errors import Fatal
-from bot.store import backups, catching_up, copies, files
+from bot.store import backups, files
+from bot.store.actions import Action, Entry
+from bot.store.campaign import Campaign
+from bot.store.connection import AMONG
+
+VERSION = 4
+FORMAT = 3
+"""The first version of the codec, and the first format of the database, that need none of this."""
+
+_MARK_FOLLOW_ON = """UPDATE entries SET follow_on = 1 WHERE campaign_id = :campaign AND (field IN ('round', 'current')
+                     OR field IN ('clock', 'initiative', 'weapon')
+                        AND action IN (SELECT action FROM entries WHERE campaign_id = :campaign AND field = 'round'))"""
+_REMOVALS = """SELECT action, record_id, voided_by FROM entries
+               WHERE campaign_id = :campaign AND field = 'active' AND value = 'false'
+               AND record_id IN (SELECT id FROM records WHERE campaign_id = :campaign AND kind = 'seat')"""
+_ADD_UP_TURNS = f"""UPDATE entries SET operation = {Operation.ADD:d}
+                    WHERE campaign_id = ? AND action >= ? AND field IN ('acted', 'acted_in', 'deeds')
+                    AND record_id {AMONG}"""
+_PAGE = 25
+
+
+def _deeds_in(action: Action, fight: Fight) -> dict[tuple[int | None, int], Deeds]:
+    """By fighter and round. A turn that was ticked out of order has an entry that says so already."""
+    done: dict[tuple[int | None, int], Deeds] = defaultdict(Deeds)
+    for roll in action.attacks:
+        if roll.fight_id != fight.id or roll.round is None:
+            continue
+        count, own = roll.attack_count, (roll.attacker_id, roll.round)
+        attacks = count.last - count.first + 1 if count else 0
+        spent = share_of_turn(attacks, count.due) if count and not action.private else 0
+        done[own] = done[own].plus(Deeds(spent, 1, attacks, melee=int(roll.melee)))
+        done[roll.aim.target_id, roll.round] = done[roll.aim.target_id, roll.round].plus(Deeds(melee=int(roll.melee)))
+    return done
+
+
+def _count_recent_attacks(campaign: Campaign, fight: Fight, slots: dict[int | None, int]) -> None:
+    """Only this round and the last bear on what anyone can do now."""
+    before = campaign.history.last_number() + 1
+    while before > fight.started_by and (page := campaign.history.page(before, _PAGE, newer=False)):
+        for action in page:
+            done = _deeds_in(action, fight)
+            if not action.void and any(number < fight.round - 1 for _, number in done):
+                return
+            entries = [
+                Entry(action.number, slots[who], TurnSlot, "deeds", Operation.ADD, {number: deeds})
+                for (who, number), deeds in done.items()
+                if who in slots
+            ]
+            campaign.ledger.entries.insert_first(action.number, entries, action.voided_by)
+        before = page[-1].number
+
+
+def catch_up(db: sqlite3.Connection, campaign_id: int) -> None:
+    campaign, changed = Campaign(db, campaign_id), set()
+    ledger = campaign.ledger
+    db.execute(_MARK_FOLLOW_ON, {"campaign": campaign_id})
+    for action, slot_id, voided_by in db.execute(_REMOVALS, {"campaign": campaign_id}).fetchall():
+        ledger.entries.insert_first(
+            action, [Entry(action, slot_id, TurnSlot, "removed", Operation.SET, True)], voided_by
+        )
+        changed.add(slot_id)
+    for fight in ledger.all(Fight):
+        ledger.recall_everyone(fight.id)
+        slots = ledger.held(TurnSlot, fight.id)
+        db.execute(_ADD_UP_TURNS, (campaign_id, fight.started_by, json.dumps([slot.id for slot in slots])))
+        _count_recent_attacks(campaign, fight, {slot.who: slot.id for slot in slots})
+        changed.update(slot.id for slot in slots)
+    ledger.replay(changed)
+
 
 log = logging.getLogger(__name__)
 
@@ -34,7 +109,7 @@ def prepare(db: sqlite3.Connection, path: Path) -> None:
     version = files.checked_version(db, path)
     if not version:
         backups.require_no_copies(path)
-    copies.remove_unfinished(path)
+    files.remove_unfinished(path)
     files.make_private(path)
     db.execute("PRAGMA journal_mode = WAL")
     db.execute("PRAGMA synchronous = FULL")
@@ -51,7 +126,7 @@ def _migrate(db: sqlite3.Connection, path: Path, version: int) -> None:
     if version == len(scripts):
         return
     if version:
-        copy = copies.stamped(path, f"before-format-{len(scripts)}")
+        copy = files.stamped(path, f"before-format-{len(scripts)}")
         log.info("Copying the database to %s before migrating it", copy)
         backups.copy(db, copy)
         log.info("Migrating from format %d to format %d", version, len(scripts))
@@ -61,9 +136,9 @@ def _migrate(db: sqlite3.Connection, path: Path, version: int) -> None:
     try:
         # executescript commits first, so the transaction has to be inside the script.
         db.executescript(f"BEGIN IMMEDIATE;\n{pending}PRAGMA user_version = {len(scripts)}")
-        if version < catching_up.FORMAT:
+        if version < FORMAT:
             for (campaign_id,) in db.execute("SELECT id FROM campaigns").fetchall():
-                catching_up.catch_up(db, campaign_id)
+                catch_up(db, campaign_id)
         db.commit()
     except sqlite3.Error as error:
         db.rollback()

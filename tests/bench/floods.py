@@ -12,12 +12,12 @@ from statistics import median
 
 import psutil
 
-from bot.models import limits
+from bot import limits
 from tests.bench.heavy import BYSTANDER, answer, confirm, party_sheet, timed
 from tests.bench.measuring import SERVERS, interleaved, one, report, seat_party, sized, start
-from tests.campaigns import swollen
 from tests.loopback.payloads import DM
-from tests.spreadsheets.workbooks import workbook
+from tests.transfer import swollen
+from tests.transfer.workbooks import workbook
 
 CAP = 10**9
 UPLOAD_BYTES = 24_000_000

@@ -7,7 +7,7 @@ from contextlib import AsyncExitStack
 from functools import partial
 from statistics import mean, median
 
-from bot.models import limits
+from bot import limits
 from tests.bench.measuring import interleaved, one, report, seat_party, sized, start
 from tests.bench.seeding import multiply
 from tests.loopback.payloads import DM

@@ -9,7 +9,7 @@ from statistics import median
 
 import psutil
 
-from bot.store import backups
+from bot.store import files
 from tests.bench.files import DiscordWithFiles
 from tests.loopback.payloads import PLAYER
 from tests.loopback.process import ROOT, Bot
@@ -37,13 +37,13 @@ def megabytes(bot):
     return psutil.Process(bot.process.pid).memory_info().rss / 2**20
 
 
-async def start(stack, folder, name, *, guilds=SERVERS, module="bot.cli", source=ROOT):
+async def start(stack, folder, name, *, guilds=SERVERS, module="bot.app.cli", source=ROOT):
     bot = Bot(await stack.enter_async_context(DiscordWithFiles(guilds)), folder / name, module)
     bot.folder.mkdir(exist_ok=True)
     if bot.database.exists():
         # An empty stand-in for the day's backup, which would otherwise compete for the disk while timing.
-        backups.folder_of(bot.database).mkdir(exist_ok=True)
-        (backups.folder_of(bot.database) / f"daily-{datetime.now(UTC).date()}.db").touch()
+        files.folder_of(bot.database).mkdir(exist_ok=True)
+        (files.folder_of(bot.database) / f"daily-{datetime.now(UTC).date()}.db").touch()
     stack.push_async_callback(bot.stop)
     return await bot.start(SEALEGS_COMMANDS_PER_MINUTE="1000000", PYTHONPATH=str(source))
 

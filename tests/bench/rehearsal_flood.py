@@ -5,7 +5,7 @@ from functools import partial
 
 import psutil
 
-from bot.models import limits
+from bot import limits
 from tests.bench.floods import CAP, bytes_of_workers, meanwhile, peak_bytes
 from tests.bench.heavy import BYSTANDER, answer, timed
 from tests.bench.measuring import interleaved, one, report, sized, start

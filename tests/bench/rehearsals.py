@@ -14,14 +14,13 @@ from functools import partial
 
 import psutil
 
-from bot.combat.memo import Memo
-from bot.combat.rehearsal import play_out, rehearse, set_up
-from bot.models import limits
-from bot.models.characters import Character
-from bot.models.encounters import PreparedGroup
-from bot.models.record_set import RecordSet
-from bot.models.rehearsals import Stage
-from bot.rehearsing import PATIENCE_SECONDS
+from bot import limits
+from bot.cogs.rehearsal.plays import Stage, play_out, rehearse, set_up
+from bot.cogs.rehearsal.queue import PATIENCE_SECONDS
+from bot.combat.records.base import RecordSet
+from bot.combat.records.characters import Character
+from bot.combat.records.foes import PreparedGroup
+from bot.combat.scene import Memo
 from bot.store import codec
 from tests.bench.heavy import BYSTANDER, answer, beside_attacks, confirm, party_sheet, timed
 from tests.bench.measuring import interleaved, megabytes, missed, one, report, seat_party, sized, start

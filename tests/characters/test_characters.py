@@ -1,6 +1,6 @@
 import pytest
 
-from bot.models import limits
+from bot import limits
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 import pytest
 
-from bot.models.characters import Character
+from bot.combat.records.characters import Character
 from rules import ClassLevel
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.spreadsheets import marks
+from bot.cogs.transfer.sheets import columns
 
 CREW = "name,thac0,master\nOde,18,\nTam,20,Ode\nUlf,20,Tam\nNan,20,\nJory,20,Nan"
 NAMES = ("Ode", "Tam", "Ulf", "Nan", "Jory")
@@ -71,7 +71,7 @@ async def test_a_preview_by_the_second_release_gives_no_player_that_it_did_not_s
     preview = await dm.upload("name,ac\nOde,5")
     text = f"name,player,master\nOde,<@{ann.id}>,\nNan,Player1,\nJory,,Garth"
     shown = f"Ode: player none → <@{ann.id}> | Jory: henchman_of Nan → Garth"
-    await table.sql("UPDATE drafts SET text = ?, shown = ?", marks.SECOND_RELEASE + text, shown)
+    await table.sql("UPDATE drafts SET text = ?, shown = ?", columns.SECOND_RELEASE + text, shown)
     await dm.press(preview, "Apply")
     assert await players(table) == [ann.id, None, None, None, None]
 

@@ -1,6 +1,6 @@
 """What the cards say of a second bonus, and how they keep long lists readable."""
 
-from bot.render.reply import GAP
+from bot.ui.reply import GAP
 from tests.understudy import findings
 
 REPLACED = "The bonus against sahuagin takes the place of the usual +1."

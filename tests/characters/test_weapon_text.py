@@ -7,11 +7,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import rules
-from bot.models import weapon_text
-from bot.models.routines import parse_routine
-from bot.models.weapons import Carried
-from bot.names import fold, tidy
-from bot.stat_lines.reading import read
+from bot.combat.records.weapons import Carried
+from bot.readers import weapons as readers_weapons
+from bot.readers.routines import parse_routine
+from bot.readers.stat_lines.reading import read
+from bot.readers.weapons import describe, split
+from bot.words import fold, tidy
 from rules import Dice, SecondBonus
 
 TRIDENT = Carried(name="Trident", magic=1, against=SecondBonus("sahuagin", 3))
@@ -44,7 +45,7 @@ async def test_commands_and_cells_read_it_alike(dm, text):
     preview = await dm.upload(f'name,thac0,weapon\nCedar,20,"{text}"\nElm,20,"{text}"')
     await dm.press(preview, "Apply")
     exported = (await (await dm("/dm export")).files())["party.csv"].decode()
-    assert exported.replace('"', "").count(f",{weapon_text.describe(weapon)},") == 4
+    assert exported.replace('"', "").count(f",{describe(weapon)},") == 4
     assert [answer.text.count("is not kept") for answer in (added, carried, preview)] == [count > 1] * 3
     if count == 1:
         assert f"{weapon.weapon} " in await dm("/attack character:Ash ac:3", 1, weapon=text)
@@ -83,7 +84,7 @@ def test_two_lists_in_a_routine_are_still_paired():
     ],
 )
 def test_a_list_is_split_between_its_weapons(text, weapons):
-    assert weapon_text.split(text) == weapons
+    assert split(text) == weapons
 
 
 words = st.sampled_from(
@@ -109,7 +110,7 @@ inventions = st.builds(
 
 @given(weapons=st.lists(inventions, min_size=1, max_size=3))
 def test_whatever_a_weapon_was_named_it_reads_back_exactly(weapons):
-    written = map(weapon_text.read, weapon_text.split("; ".join(map(weapon_text.describe, weapons))))
+    written = map(readers_weapons.read, split("; ".join(map(describe, weapons))))
     assert [Carried(name=each.name_with_count or each.name, **each.figures) for each in written] == weapons
 
 

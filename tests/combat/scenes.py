@@ -1,12 +1,12 @@
 """Fights to test at the engine: plain records and scripted dice, with no database and no Discord."""
 
-from bot.combat import attacks, effects, initiative, outcomes, taps, targeting, turns
+from bot.combat import attacks, effects, initiative, outcomes, targeting, turns
+from bot.combat.records.base import RecordSet
+from bot.combat.records.characters import Character
+from bot.combat.records.fights import Fight
+from bot.combat.records.foes import Foe
+from bot.combat.records.weapons import Carried
 from bot.combat.scene import Scene
-from bot.models.characters import Character
-from bot.models.fights import Fight
-from bot.models.foes import Foe
-from bot.models.record_set import RecordSet
-from bot.models.weapons import Carried
 from rules import Dice, HitDice, Style, natural_weapon
 from tests.dice import ScriptedDice
 
@@ -64,9 +64,9 @@ class Arena(Scene):
         self.do(lambda: turns.end_current(self, self.fight), *dice)
 
     def tap(self, *dice):
-        armed = taps.attackers(self, self.fight)
+        armed = attacks.attackers(self, self.fight)
         target = targeting.usual_target(self, self.fight, armed[0])
-        return self.do(lambda: taps.play_turn(self, self.fight, armed, target), *dice)
+        return self.do(lambda: attacks.play_turn(self, self.fight, armed, target), *dice)
 
     def attack(self, name, target, *dice):
         aim = targeting.aim_by_habit(self[name], self[target])

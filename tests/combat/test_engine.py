@@ -8,9 +8,9 @@ from collections import Counter
 import pytest
 
 import rules
-from bot.combat import order, spells, taps, turns
+from bot.combat import attacks, order, spells, turns
 from bot.combat.outcomes import Harm, Healing, SavingThrow, save_for_half
-from bot.models.events import What
+from bot.combat.records.events import What
 from rules import Dice, SaveKind, Style
 from tests.combat.scenes import Arena, character, foe
 from tests.loopback.process import ROOT
@@ -44,7 +44,7 @@ def test_a_whole_fight_is_played_with_no_database_and_no_discord():
 
 def test_the_engine_loads_neither_a_database_nor_discord():
     script = (
-        "import sys, tests.combat.scenes; print({'sqlite3', 'discord', 'bot.store', 'bot.game'} & set(sys.modules))"
+        "import sys, tests.combat.scenes; print({'sqlite3', 'discord', 'bot.store', 'bot.table'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, text=True).strip() == "set()"
 
@@ -60,7 +60,7 @@ def test_in_random_fights_everyone_who_can_act_has_one_turn_a_round(seed):
         early = chance.choice(party)
         if chance.random() < 0.3 and turns.attacks_left(arena, arena.fight, early):
             blows = [arena.attack(early.name, "Shark")]
-        elif taps.attackers(arena, arena.fight):
+        elif attacks.attackers(arena, arena.fight):
             done = arena.tap()
             blows = getattr(done, "blows", [done])
         else:
@@ -82,7 +82,7 @@ def test_the_turn_passes_from_one_who_can_no_longer_act(stop):
 def test_a_spell_takes_the_whole_turn_but_leaves_it_open_until_it_is_ended():
     arena = Arena(character("Garth", level=7), foe("Shark"))
     cast(arena, "Garth", "Bless", ["Garth"], seconds=60)
-    assert arena.up == ["Garth"] and taps.attackers(arena, arena.fight) == []
+    assert arena.up == ["Garth"] and attacks.attackers(arena, arena.fight) == []
 
 
 def test_a_hold_is_over_once_its_bearer_has_acted_although_another_is_still_owed_a_turn():

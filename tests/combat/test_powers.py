@@ -7,8 +7,8 @@ import pytest
 import rules
 from bot.combat import effects, morale, spells, targeting
 from bot.combat.outcomes import Harm, Healing, save_for_half
-from bot.models.events import What
-from bot.models.weapons import Carried
+from bot.combat.records.events import What
+from bot.combat.records.weapons import Carried
 from rules import Dice, Does, Duration, HitDice, Kind, Nature, Power, SaveKind, Style, When, natural_weapon
 from tests.combat.scenes import Arena, character, foe
 from tests.combat.test_engine import cast, whats

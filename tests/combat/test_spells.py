@@ -2,7 +2,8 @@
 
 import pytest
 
-from bot.combat import effects, repertoire, spells, tactics
+from bot.cogs.rehearsal import autoplay
+from bot.combat import effects, spells
 from rules import HitDice
 from tests.combat.scenes import Arena, character, foe
 
@@ -10,7 +11,7 @@ from tests.combat.scenes import Arena, character, foe
 def asleep_after(hit_dice, *casts):
     foes = [foe(f"Foe {number}", hit_dice=HitDice(dice)) for number, dice in enumerate(hit_dice)]
     arena = Arena(character("Mage", character_class="mage"), foes)
-    sleep = repertoire.as_listed(arena, arena["Mage"], "Sleep")
+    sleep = spells.as_listed(arena, arena["Mage"], "Sleep")
     for dice in casts:
         arena.do(lambda: spells.cast(arena, arena["Mage"], sleep, foes), *dice)
     return [str(who.hit_dice) for who in foes if effects.borne_by(arena, who)]
@@ -52,4 +53,4 @@ def test_a_second_sleep_takes_those_who_are_awake():
 def test_a_rehearsal_aims_at_as_many_as_the_spell_reaches(caster, spell, reached):
     who = character("Caster", character_class=caster, level=6, spells=(spell,))
     arena = Arena(who, character("Friend"), [foe(f"Foe {number}") for number in range(9)])
-    assert len(tactics.choose(arena, arena.fight, who).targets) == reached
+    assert len(autoplay.choose(arena, arena.fight, who).targets) == reached

@@ -1,6 +1,6 @@
 import pytest
 
-from bot.models import limits
+from bot import limits
 from tests.released.kept import FIXTURES, open_copy
 
 

@@ -10,7 +10,7 @@ from tests.loopback.launch import launch
 from tests.loopback.process import Bot, clean_environment, until
 
 _FORKS = multiprocessing.get_context("forkserver")
-_FORKS.set_forkserver_preload(["bot.cli", __name__])
+_FORKS.set_forkserver_preload(["bot.app.cli", __name__])
 
 
 def _run(arguments, folder, environment, log):

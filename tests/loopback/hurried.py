@@ -4,9 +4,9 @@ import asyncio
 
 import discord
 
-from bot import cli, gateway, live_process
-from bot.client import SeaLegs
-from bot.respond import api_requests
+from bot.app import cli, gateway, live
+from bot.app.client import SeaLegs
+from bot.ui import api
 
 
 async def _tell_when_idle(bot, event):
@@ -18,9 +18,9 @@ async def _tell_when_idle(bot, event):
 
 
 def main(arguments):
-    api_requests.PATIENCE_SECONDS = 2
+    api.PATIENCE_SECONDS = 2
     gateway.FIRST_PAUSE_SECONDS = gateway.LOGIN_GAP_SECONDS = 0.05
-    live_process.ERASURE_CHECK_SECONDS = 0.2
+    live.ERASURE_CHECK_SECONDS = 0.2
     gateway.SPARE_LOGINS_AN_HOUR = 4
     discord.backoff.ExponentialBackoff.delay = lambda _: 0.05
     SeaLegs.on_socket_event_type = _tell_when_idle

@@ -2,7 +2,7 @@
 
 import discord
 
-from bot import cli
+from bot.app import cli
 
 
 def main(arguments):

@@ -2,7 +2,7 @@
 
 from aiohttp import web
 
-from bot.client import PERMISSIONS
+from bot.app.client import PERMISSIONS
 from tests.loopback import payloads
 from tests.loopback.discord_server import Discord, reply
 

@@ -33,7 +33,7 @@ def query(database, sql):
 
 
 class Bot:
-    def __init__(self, discord, folder, module="bot.cli"):
+    def __init__(self, discord, folder, module="bot.app.cli"):
         self.discord, self.folder, self.module = discord, folder, module
         self.database = folder / "sealegs.db"
         self.process = None

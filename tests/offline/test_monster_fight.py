@@ -5,7 +5,7 @@ import os
 import pytest
 from playwright.async_api import expect
 
-from bot.offline import screen
+from bot.app.offline import prompt
 from tests.browser import browser_tab, find_chromium, settle
 
 pytestmark = pytest.mark.skipif(not (find_chromium() or os.environ.get("CI")), reason="needs Chromium")
@@ -50,7 +50,7 @@ async def test_six_characters_fight_four_kinds_of_monster_with_no_typed_command(
 
         taps, has_cast = 0, False
         while "No foes are left" not in (call := latest_call(table)).content:
-            labels, taps = [control.label for control in screen.controls(call)], taps + 1
+            labels, taps = [control.label for control in prompt.controls(call)], taps + 1
             assert taps <= MOST_TAPS, table.board
             if "priestess** is up" in call.content and not has_cast:
                 # Her spells are a secret, so they are on the DM's panel and not on the call.

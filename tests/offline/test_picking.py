@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.offline.prompt import Prompt
+from bot.app.offline.prompt import Prompt
 
 
 @pytest.fixture

@@ -7,8 +7,8 @@ import sys
 
 import pytest
 
-from bot.cli import main
-from bot.config import Config
+from bot.app.cli import main
+from bot.app.config import Config
 from tests.loopback.process import ROOT, clean_environment
 
 SEEDED = (

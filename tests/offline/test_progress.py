@@ -2,7 +2,7 @@
 
 import asyncio
 
-from bot.offline import prompt
+from bot.app.offline import prompt
 from tests.understudy import findings
 
 

@@ -2,9 +2,8 @@
 
 import pytest
 
+from bot.app.offline.prompt import Prompt, parse
 from bot.errors import Refusal
-from bot.offline.prompt import Prompt
-from bot.offline.typed_commands import parse
 
 
 @pytest.mark.parametrize(

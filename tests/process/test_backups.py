@@ -5,8 +5,8 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from bot.cli import main
-from bot.store import backups
+from bot.app.cli import main
+from bot.store import backups, files
 from tests.loopback.process import query
 
 
@@ -38,7 +38,7 @@ async def test_a_backup_in_mid_burst_restores_to_a_consistent_tally(bot, discord
     await bot.start()
     assert len(discord.registrations) == 2
     assert 5 < bot.swings() == len(bot.rolls()) <= 300
-    (replaced,) = backups.folder_of(bot.database).glob("before-restore-*.db")
+    (replaced,) = files.folder_of(bot.database).glob("before-restore-*.db")
     assert query(replaced, "SELECT count(*) FROM actions WHERE kind = 'attack'") == [(301,)]
 
 
@@ -61,12 +61,12 @@ async def test_a_bad_backup_is_refused_and_a_damaged_database_is_replaced(bot, s
     bot.database.write_bytes(b"rubbish" * 1000)
     assert (await sealegs("restore", "copy.db"))[0] == 0
     assert bot.swings() == 0
-    assert next(backups.folder_of(bot.database).glob("before-restore-*.db")).read_bytes().startswith(b"rubbish")
+    assert next(files.folder_of(bot.database).glob("before-restore-*.db")).read_bytes().startswith(b"rubbish")
 
 
 async def test_daily_copies_rotate_and_spare_the_others(bot):
     await bot.stop()
-    kept = backups.stamped(bot.database, "before-format-2")
+    kept = files.stamped(bot.database, "before-format-2")
     backups.backup(bot.database, kept)
     days = [datetime.now(UTC).date() + timedelta(days=n) for n in range(1, 10)]
     assert all(backups.daily(bot.database, day) for day in days)

@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from bot.models import limits
+from bot import limits
 from tests.loopback.discord_server import HANG, RESET
 from tests.loopback.payloads import DM, PLAYER, text_of
 from tests.loopback.process import until

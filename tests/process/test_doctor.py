@@ -11,7 +11,7 @@ from datetime import date
 import pytest
 from aiohttp import web
 
-from bot.client import PERMISSIONS
+from bot.app.client import PERMISSIONS
 from bot.store import backups
 from tests.loopback import payloads
 from tests.loopback.discord_server import HANG, TOKEN

@@ -8,7 +8,8 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from bot.errors import Fatal
-from bot.store import Store, backups, copies
+from bot.store import backups, files
+from bot.store.database import Store
 from tests.loopback.process import ROOT, add_garth, until
 
 OLD_RELEASE = ROOT / "tests/fixtures/release-168eebf.db"
@@ -39,7 +40,7 @@ async def test_new_files_are_private(idle, discord):
 
 @needs_modes
 async def test_older_files_become_private_and_their_neighbours_are_left_alone(idle):
-    folder = copies.folder_of(idle.database)
+    folder = files.folder_of(idle.database)
     folder.mkdir()
     folder.chmod(0o755)
     for path in (idle.database, folder / "daily-2020-01-01.db", idle.folder / "sealegs.db.lock", idle.folder / "mine"):
@@ -67,12 +68,12 @@ async def migrated_and_restored(tmp_path):
         pass
     replaced = backups.restore(database, OLD_RELEASE)
     replaced.with_name(f"{replaced.name}-wal").touch()
-    shutil.copy(OLD_RELEASE, copies.folder_of(database) / "before-restore-2020-01-01.db")
+    shutil.copy(OLD_RELEASE, files.folder_of(database) / "before-restore-2020-01-01.db")
     return database
 
 
 def kept(database):
-    return sorted(path.name for path in copies.folder_of(database).glob("before-*"))
+    return sorted(path.name for path in files.folder_of(database).glob("before-*"))
 
 
 def in_days(days):

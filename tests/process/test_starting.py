@@ -9,7 +9,7 @@ from datetime import date
 import pytest
 
 import migrations
-from bot.client import COGS
+from bot.app.client import COGS
 from bot.store import backups
 from tests.loopback import payloads
 from tests.loopback.discord_server import Discord

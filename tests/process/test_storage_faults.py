@@ -14,7 +14,7 @@ from datetime import date
 import pytest
 
 import migrations
-from bot.store import backups, copies, files
+from bot.store import backups, files
 from tests.loopback.forked import ForkedBot
 from tests.loopback.payloads import DM, text_of
 from tests.loopback.process import ROOT, query, until
@@ -33,7 +33,7 @@ def backed_up(idle):
 
 
 def kept(bot):
-    return {path.name: path.read_bytes() for path in copies.folder_of(bot.database).iterdir()}
+    return {path.name: path.read_bytes() for path in files.folder_of(bot.database).iterdir()}
 
 
 def run_sql(database, sql):
@@ -76,7 +76,7 @@ async def test_a_lost_database_is_refused_with_the_command_that_brings_it_back(b
 
 async def test_moving_the_backups_away_starts_afresh(backed_up):
     backed_up.database.unlink()
-    copies.folder_of(backed_up.database).rename(backed_up.folder / "old")
+    files.folder_of(backed_up.database).rename(backed_up.folder / "old")
     await backed_up.start()
     assert query(backed_up.database, "SELECT * FROM records") == []
 
@@ -135,7 +135,7 @@ async def test_what_a_killed_restore_or_copy_left_is_tidied_at_the_next_start(ba
     await until(lambda: list(backed_up.folder.glob("*.partial")))
     await backed_up.stop(signal.SIGKILL)
     assert list(backed_up.folder.glob("*.restoring*"))
-    folder = copies.folder_of(backed_up.database)
+    folder = files.folder_of(backed_up.database)
     for name in ("daily-2020-01-08.db.partial", "daily-2020-01-08.db.partial-journal", "mine.db.partial"):
         (folder / name).write_text("half")
     await backed_up.start()

@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 from copy import copy
 from pathlib import Path
 
-from bot.offline import screen
+from bot.app.offline import prompt
 from tests.released.kept import open_two_servers, seconds_in, use_control
 from tests.table import Person
 
@@ -49,7 +49,7 @@ async def import_campaign(dm, data):
 
 
 def _labels(message):
-    return [control.label for control in screen.controls(message) if hasattr(control, "label")]
+    return [control.label for control in prompt.controls(message) if hasattr(control, "label")]
 
 
 async def _tap(person, dice):

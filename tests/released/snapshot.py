@@ -12,7 +12,7 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
-from bot.offline import screen
+from bot.app.offline import prompt
 from tests.released import evening, surface
 from tests.released.kept import FIXTURES, exported, rows_of
 from tests.released.playing import campaign_file, changes, open_channels, open_copy, open_panel, play_step, standing
@@ -25,7 +25,7 @@ _VIEWS = (
 
 
 def _components(answer):
-    return [item for message in answer.messages for item in screen.controls(message)]
+    return [item for message in answer.messages for item in prompt.controls(message)]
 
 
 def _button(answer, label, place="home"):

@@ -13,7 +13,7 @@ from pathlib import Path
 from discord import AppCommandOptionType
 
 import rules
-from bot import cli
+from bot.app import cli
 
 _LIMITS = ("min_value", "max_value", "min_length", "max_length")
 

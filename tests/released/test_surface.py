@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from bot import cli
+from bot.app import cli
 from tests.loopback.discord_server import Discord
 from tests.loopback.process import Bot
 from tests.released import surface

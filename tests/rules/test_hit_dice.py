@@ -1,6 +1,6 @@
 import pytest
 
-from bot.models.routines import parse_routine
+from bot.readers.routines import parse_routine
 from rules import Edition, HitDice, fewest_hit_dice
 
 

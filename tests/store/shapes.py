@@ -10,8 +10,8 @@ from typing import get_args
 
 from pydantic import TypeAdapter
 
-from bot.models.actions import Payload
 from bot.store import codec
+from bot.store.actions import Payload
 
 KEPT = Path(__file__).parents[1] / "fixtures/shapes.json"
 REQUIRED = "required"

@@ -5,8 +5,8 @@ import aiosqlite
 import pytest
 from pydantic import TypeAdapter
 
-from bot.game.transactions import UnloggedChange
 from bot.store import codec
+from bot.table.transactions import UnloggedChange
 from tests.store import shapes
 
 
@@ -57,7 +57,7 @@ async def test_a_change_that_names_no_action_raises(ann, dm, monkeypatch, caplog
     def forgetful(table, request):
         table.characters[0].swings += 1
 
-    monkeypatch.setattr("bot.game.corrections.adjustments.swings", forgetful)
+    monkeypatch.setattr("bot.cogs.corrections.tallies.swings", forgetful)
     await dm.refused("/dm swings character:Garth add:1", "Something went wrong")
     assert UnloggedChange.__name__ in caplog.text
     caplog.clear()

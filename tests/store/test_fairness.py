@@ -5,18 +5,18 @@ import threading
 
 import pytest
 
-from bot.game.attacks import chances
-from bot.game.campaigns import recap
-from bot.models.characters import Character
-from bot.spreadsheets import party_csv
-from bot.store import Address
+from bot.cogs.campaign import recap
+from bot.cogs.odds import chances
+from bot.cogs.transfer.sheets import columns
+from bot.combat.records.characters import Character
+from bot.store.campaign import Address
 
 pytestmark = pytest.mark.usefixtures("fight")
 
 
 @pytest.mark.parametrize(
     ("module", "function", "line"),
-    [(chances, "reckon", "/odds ac:3"), (recap, "sum_up", "/dm recap"), (party_csv, "write_party", "/dm export")],
+    [(chances, "reckon", "/odds ac:3"), (recap, "sum_up", "/dm recap"), (columns, "write_party", "/dm export")],
 )
 async def test_another_server_can_write_in_the_middle_of_a_long_command(table, dm, monkeypatch, module, function, line):
     loop, real, written = asyncio.get_running_loop(), getattr(module, function), []

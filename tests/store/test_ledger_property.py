@@ -12,7 +12,7 @@ from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
-from bot.offline import screen
+from bot.app.offline import prompt
 from rules import Dice
 from tests.released.playing import campaign_file, import_campaign
 from tests.table import open_table
@@ -46,7 +46,7 @@ def attacks_in(payload, summary):
 
 
 def labels(message):
-    return [control.label for control in screen.controls(message) if hasattr(control, "label")]
+    return [control.label for control in prompt.controls(message) if hasattr(control, "label")]
 
 
 def replayed(record, field, operation, value):

@@ -3,7 +3,8 @@
 import pytest
 
 from bot.errors import Fatal
-from bot.store import Store, backups
+from bot.store import backups
+from bot.store.database import Store
 
 
 @pytest.fixture

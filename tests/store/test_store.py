@@ -5,11 +5,13 @@ from contextlib import closing
 
 import pytest
 
+from bot.combat.records.base import Operation
+from bot.combat.records.characters import Character
 from bot.errors import Refusal, StorageFailure
-from bot.models.characters import Character
-from bot.models.records import Operation
-from bot.respond.throttle import Throttle
-from bot.store import Address, Store, connection
+from bot.store import connection
+from bot.store.campaign import Address
+from bot.store.database import Store
+from bot.ui.host import Throttle
 
 
 async def test_commits_are_durable(table):
@@ -29,7 +31,7 @@ async def test_a_cancelled_write_leaves_no_transaction_open(tmp_path):
 
 
 async def test_writes_that_share_a_commit_fail_alone(tmp_path, monkeypatch):
-    monkeypatch.setattr("bot.store.job_queue._BATCH_SECONDS", 60)
+    monkeypatch.setattr("bot.store.database._BATCH_SECONDS", 60)
 
     def job(campaign):
         return campaign.id
@@ -57,7 +59,7 @@ async def test_one_servers_backlog_does_not_hold_up_another(tmp_path):
 
 
 async def test_a_job_that_has_waited_too_long_is_refused(table, ann, monkeypatch):
-    monkeypatch.setattr("bot.store.job_queue.PATIENCE_SECONDS", -1)
+    monkeypatch.setattr("bot.store.database.PATIENCE_SECONDS", -1)
     await ann.refused("/attack ac:3", "database is busy")
 
 

@@ -11,21 +11,18 @@ from typing import Annotated, Any, NamedTuple, TypeVar
 from pydantic import TypeAdapter, ValidationError
 from pydantic_core import to_json
 
-from bot import names
-from bot.models import limits
-from bot.models.actions import ActionKind, Entry
-from bot.models.attacks import AttackRoll
-from bot.models.bounds import AN_ACTION, FIGHTERS, References, within
-from bot.models.characters import Character
-from bot.models.effects import BorneEffect, Consequence
-from bot.models.encounters import PreparedGroup
-from bot.models.fights import Fight, TurnSlot
-from bot.models.foes import Foe
-from bot.models.group_attacks import GroupAttack
-from bot.models.records import Operation, Record, fields_of, tracking_of
-from bot.models.settings import Setup
+from bot import limits, words
+from bot.combat.records.base import Operation, Record, fields_of, tracking_of
+from bot.combat.records.bounds import AN_ACTION, FIGHTERS, References, within
+from bot.combat.records.characters import Character
+from bot.combat.records.effects import BorneEffect, Consequence
+from bot.combat.records.fights import Fight, TurnSlot
+from bot.combat.records.foes import Foe, PreparedGroup
+from bot.combat.records.rolls import AttackRoll, GroupAttack
+from bot.combat.records.settings import Setup
 from bot.store import codec
-from bot.store.archive import layout, parsing
+from bot.store.actions import ActionKind, Entry
+from bot.store.archive import layout, reading
 from bot.store.archive.layout import ActionRow, BadArchive, EntryRow, MemberRow, RecordRow
 
 T = TypeVar("T")
@@ -73,8 +70,8 @@ def _digest(record: Record) -> bytes:
 
 def _fault(invalid: ValidationError, field: str = "") -> str:
     error = invalid.errors(include_input=False)[0]
-    path = names.clip(".".join(filter(None, (field, *map(str, error["loc"])))), 100) or "a value"
-    problem = names.clip(error["msg"], 200)
+    path = words.clip(".".join(filter(None, (field, *map(str, error["loc"])))), 100) or "a value"
+    problem = words.clip(error["msg"], 200)
     own_words = problem.removeprefix("Value error, ")
     return f"{path} {own_words}" if "should" in own_words and own_words != problem else f"{path} is wrong ({problem})"
 
@@ -86,7 +83,7 @@ def _blaming(place: str) -> Iterator[None]:
     except ValidationError as invalid:
         raise BadArchive(f"in {place}, {_fault(invalid)}") from None
     except (ValueError, codec.Unreadable) as error:
-        raise BadArchive(f"in {place}, {names.clip(str(error), 200).rstrip('.')}") from None
+        raise BadArchive(f"in {place}, {words.clip(str(error), 200).rstrip('.')}") from None
     except (LookupError, TypeError, ArithmeticError):
         raise BadArchive(f"in {place}, the figures do not fit together") from None
 
@@ -94,7 +91,7 @@ def _blaming(place: str) -> Iterator[None]:
 def _place_taken_by(record: Record) -> Hashable:
     """What no two records in use can share."""
     if isinstance(record, Character | Foe):
-        return "name", record.parent_id, names.fold(record.name)
+        return "name", record.parent_id, words.fold(record.name)
     if isinstance(record, TurnSlot):
         return "place in a fight", record.fight_id, record.who
     return ("settings",) if isinstance(record, Setup) else None
@@ -119,7 +116,7 @@ class Checker:
 
     def rows(self, data: bytes, *, uploaded: bool = True) -> Iterator[Checked]:
         """The file is sound only if this runs to its end."""
-        for version, section, position, values in parsing.rows(data, uploaded=uploaded):
+        for version, section, position, values in reading.rows(data, uploaded=uploaded):
             self.version, self._place = version, f"row {position} of {section}"
             with _blaming(self._place):
                 checked: Checked
@@ -175,7 +172,7 @@ class Checker:
 
     def _record_row(self, row: RecordRow) -> CheckedRecord:
         if row.kind not in codec.KINDS:
-            raise ValueError(f"{names.quoted(row.kind)} is no kind of record")
+            raise ValueError(f"{words.quoted(row.kind)} is no kind of record")
         origin, now = self._record(row.kind, row.origin), self._record(row.kind, row.now)
         if origin.id in self._replays:
             raise ValueError(f"the id {origin.id} is used twice")
@@ -253,7 +250,7 @@ class Checker:
         kind, operation = replay.kind, Operation(row.operation)
         for name, plain in codec.upgraded(kind.KIND, self.version, {row.field: row.value}).items():
             if name not in fields_of(kind) or name in _FIXED:
-                raise ValueError(f"an entry changes {names.quoted(name)}, which cannot be changed")
+                raise ValueError(f"an entry changes {words.quoted(name)}, which cannot be changed")
             if operation != Operation.SET and not tracking_of(kind, name).counter:
                 raise ValueError(f"an entry adds to {name}, which is no counter")
             adapter = _DIFFERENCE if operation != Operation.SET and type(plain) is int else codec.adapter_of(kind, name)

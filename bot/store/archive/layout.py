@@ -4,10 +4,10 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from bot import limits
+from bot.combat.records.base import Operation
 from bot.errors import Refusal
-from bot.models import limits
-from bot.models.actions import ActionKind, Visibility
-from bot.models.records import Operation
+from bot.store.actions import ActionKind, Visibility
 
 NAME = "campaign.json"
 FORMAT = "sealegs-campaign"

@@ -7,10 +7,10 @@ from typing import Any
 
 from pydantic_core import to_json
 
-from bot.models.actions import Action
-from bot.models.fights import Fight
-from bot.models.records import Record
+from bot.combat.records.base import Record
+from bot.combat.records.fights import Fight
 from bot.store import codec
+from bot.store.actions import Action
 from bot.store.archive import layout
 from bot.store.campaign import Campaign
 from bot.store.entries import COLUMNS, WITH_KINDS

@@ -1,0 +1,1 @@
+"""The `sealegs` command: its settings, the live bot, the doctor and the offline table."""

@@ -1,0 +1,1 @@
+"""`sealegs doctor`, which finds out why the bot does not work."""

@@ -1,0 +1,163 @@
+"""`sealegs run`: the live process, from login to a clean stop."""
+
+import asyncio
+import gc
+import logging
+import signal
+import sys
+import time
+from contextlib import suppress
+from datetime import UTC, datetime
+from pathlib import Path
+
+import aiohttp
+import discord
+
+from bot.app import gateway
+from bot.app.client import SeaLegs
+from bot.app.config import TOKEN_REFUSED, Config
+from bot.errors import Fatal, StorageFailure
+from bot.store import backups, inventory
+from bot.store.database import Store
+from bot.ui import api
+
+log = logging.getLogger(__name__)
+
+_CARD_FLUSH_SECONDS = 2
+ERASURE_CHECK_SECONDS = 2.0
+_BACKUP_CHECK_SECONDS = 3600
+_DRAIN_SECONDS = 15
+_AUTHENTICATION_FAILED = 4004
+
+
+class _Redacting(logging.Formatter):
+    def __init__(self, token: str) -> None:
+        super().__init__("%(asctime)s %(levelname)s %(name)s: %(message)s")
+        self._token = token
+
+    def format(self, record: logging.LogRecord) -> str:
+        return super().format(record).replace(self._token, "[token]")
+
+
+def _set_up_logging(config: Config) -> None:
+    handler = logging.StreamHandler()
+    handler.setFormatter(_Redacting(config.token))
+    logging.basicConfig(level=logging.WARNING, handlers=[handler])
+    # The libraries stay quiet: their debug logs hold what people typed, and each interaction's own token.
+    logging.getLogger("bot").setLevel(config.sealegs_log_level)
+    if config.sealegs_log_level == "DEBUG":
+        logging.getLogger("discord").setLevel(logging.INFO)
+    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+
+
+async def _flush_cards(store: Store) -> None:
+    while True:
+        await asyncio.sleep(_CARD_FLUSH_SECONDS)
+        await store.flush()
+
+
+class _Erasures:
+    """`sealegs erase` only takes a server's campaigns away, and leaves the running bot to delete them."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._seen: int | None = None
+
+    async def finish(self) -> None:
+        with suppress(StorageFailure):
+            changes = await self._store.run_for_server(0, inventory.outside_changes, writes=False)
+            if changes != self._seen:
+                await self._store.purge()
+                self._seen = changes
+
+    async def watch(self, bot: SeaLegs) -> None:
+        while True:
+            await asyncio.sleep(ERASURE_CHECK_SECONDS)
+            seen = self._seen
+            await self.finish()
+            if self._seen != seen:
+                bot.admission.forget_admissions()
+
+
+async def _back_up_daily(bot: SeaLegs, database: Path) -> None:
+    await bot.wait_until_ready()
+    log.info("Ready in %d servers, on %s shards", len(bot.guilds), bot.shard_count)
+    while True:
+        copying = asyncio.create_task(asyncio.to_thread(backups.daily, database, datetime.now(UTC).date()))
+        try:
+            if copy := await asyncio.shield(copying):
+                log.info("Made the daily copy %s", copy)
+        except (Fatal, OSError) as error:
+            log.error("The daily copy failed: %s", error)
+        finally:
+            # A thread cannot be cancelled. If its reader outlived the store, the write-ahead log would be left behind.
+            await asyncio.wait([copying])
+        await asyncio.sleep(_BACKUP_CHECK_SECONDS)
+
+
+def _stop_signal() -> asyncio.Event:
+    """`Client.run` would not close on SIGTERM. `signal.signal` is used because it also works on Windows."""
+    stop, loop = asyncio.Event(), asyncio.get_running_loop()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: loop.is_closed() or loop.call_soon_threadsafe(stop.set))
+    return stop
+
+
+async def _drain(bot: SeaLegs) -> None:
+    """Lets every roll that is already in hand be shown."""
+    bot.stopping = True
+    await bot.rehearsals.close()
+    deadline = time.monotonic() + _DRAIN_SECONDS
+    while bot.answering and time.monotonic() < deadline:  # noqa: ASYNC110 - once, at shutdown
+        await asyncio.sleep(0.02)
+
+
+async def _connect(bot: SeaLegs, token: str) -> None:
+    try:
+        await bot.start(token)
+    except discord.LoginFailure:
+        raise Fatal(TOKEN_REFUSED) from None
+    except discord.ConnectionClosed as closed:
+        refused = closed.code == _AUTHENTICATION_FAILED
+        raise Fatal(TOKEN_REFUSED if refused else f"Discord closed the connection with code {closed.code}.") from None
+    except aiohttp.ClientConnectorCertificateError as error:
+        raise Fatal(gateway.not_trusted(error)) from None
+    except (discord.HTTPException, aiohttp.ClientError, OSError) as error:
+        reason = " ".join(str(error).replace(token, "[token]").split())[:200]
+        raise Fatal(f"Cannot reach Discord: {reason or type(error).__name__}") from None
+    except StorageFailure as failure:
+        raise Fatal(str(failure)) from None
+
+
+async def run_bot(config: Config) -> None:
+    token = config.checked_token()
+    _set_up_logging(config)
+    # A roll takes the interpreter's lock dozens of times. Behind a long sum it would wait 5 ms for each by default.
+    sys.setswitchinterval(0.0005)
+    # Everyone waits while the collector runs, so it is spared the imported code, which is never garbage.
+    gc.collect()
+    gc.freeze()
+    # A roll makes thousands of objects that are gone when it ends, so the default of 700 would look at them in vain.
+    gc.set_threshold(10_000)
+    api.hand_over_answers_at_once()
+    stop = _stop_signal()
+    async with Store.open(config.database) as store:
+        erasures = _Erasures(store)
+        await erasures.finish()
+        limit, guild_id = config.sealegs_commands_per_minute, config.sealegs_guild_id
+        async with SeaLegs(store, commands_per_minute=limit, guild_id=guild_id, open_to_all=config.sealegs_open) as bot:
+            connection = asyncio.create_task(_connect(bot, token))
+            stopping = asyncio.create_task(stop.wait())
+            jobs = (_flush_cards(store), erasures.watch(bot), _back_up_daily(bot, config.database))
+            chores = [asyncio.create_task(job) for job in jobs]
+            await asyncio.wait([connection, stopping], return_when=asyncio.FIRST_COMPLETED)
+            await _drain(bot)
+            for task in (connection, stopping, *chores):
+                task.cancel()
+            # A shard that is reconnecting ignores the cancellation.
+            await bot.close()
+            with suppress(asyncio.CancelledError):
+                await connection
+            await asyncio.wait(chores)
+        await erasures.finish()
+    log.info("Stopped")

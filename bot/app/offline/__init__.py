@@ -1,0 +1,1 @@
+"""The offline table, which runs the same cogs on simcord."""

@@ -1,0 +1,120 @@
+"""Telling Discord of the slash commands, but only when it needs telling: it allows 200 command creations a day."""
+
+import asyncio
+import hashlib
+import json
+import logging
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
+from typing import Any
+
+import discord
+
+from bot.app import gateway
+from bot.errors import StorageFailure
+from bot.ui import api
+from bot.ui.api import UNDELIVERED
+from bot.ui.host import Host
+
+log = logging.getLogger(__name__)
+
+REGISTERED = "registered_commands"
+_TOO_MANY_REQUESTS = 429
+_FLAGS = ("required", "autocomplete", "channel_types")
+_VALUES = ("type", "name", "description", "min_value", "max_value", "min_length", "max_length")
+
+
+def _shape(command: Mapping[str, Any]) -> object:
+    """Discord adds fields of its own, and leaves out those that are false or empty."""
+    return (
+        [command.get(key) for key in _VALUES],
+        [command.get(key) or None for key in _FLAGS],
+        str(command.get("default_member_permissions")),
+        [(choice["name"], choice["value"]) for choice in command.get("choices") or []],
+        [_shape(option) for option in command.get("options") or []],
+    )
+
+
+def outline(commands: Iterable[Mapping[str, Any]]) -> dict[str, object]:
+    """By name, the parts of commands that Discord gives back as they were sent."""
+    return {f"/{command['name']}": _shape(command) for command in commands}
+
+
+async def held_by_discord(client: discord.Client, guild_id: int | None) -> Sequence[Mapping[str, Any]]:
+    """One server's own commands or, with no server, those for every server."""
+    if guild_id is None:
+        return await client.http.get_global_commands(client.application_id or 0)
+    return await client.http.get_guild_commands(client.application_id or 0, guild_id)
+
+
+def _may_pass(error: Exception) -> bool:
+    if isinstance(error, discord.HTTPException):
+        rationed = error.status == _TOO_MANY_REQUESTS or error.code == api.DAILY_COMMAND_LIMIT
+        return rationed or isinstance(error, discord.DiscordServerError)
+    return True
+
+
+class Registration:
+    def __init__(self, host: Host, guild_id: int | None) -> None:
+        self._host, self._guild_id = host, guild_id
+        self._one_at_a_time = asyncio.Lock()
+        self._retrying: asyncio.Task[None] | None = None
+
+    async def ensure(self) -> None:
+        """Tries once. If Discord is in trouble, the tries go on in the background, so that play is not held up."""
+        if not await self._settled() and (self._retrying is None or self._retrying.done()):
+            self._retrying = asyncio.create_task(self._keep_trying())
+
+    def stop(self) -> None:
+        if self._retrying:
+            self._retrying.cancel()
+
+    async def _keep_trying(self) -> None:
+        for pause in gateway.pauses():
+            await asyncio.sleep(pause)
+            if await self._settled():
+                return
+
+    async def _settled(self) -> bool:
+        """Whether there is no use in trying again."""
+        try:
+            async with self._one_at_a_time:
+                await self._register()
+        except (*UNDELIVERED, StorageFailure) as error:
+            if _may_pass(error):
+                log.warning("The commands could not be registered yet, and will be tried again: %s", error)
+                return False
+            hint = " Invite the bot to the server in SEALEGS_GUILD_ID, and they will be." if self._guild_id else ""
+            log.error("The commands could not be registered: %s.%s", error, hint)
+        return True
+
+    async def _register(self) -> None:
+        host, tree = self._host, self._host.tree
+        commands = [command.to_dict(tree) for command in tree.get_commands()]
+        digest = hashlib.sha256(json.dumps(commands, sort_keys=True).encode()).hexdigest()
+        wanted = {"application": host.application_id, "guild": self._guild_id, "digest": digest}
+        registered = json.loads(await host.store.recall(REGISTERED) or "{}")
+        held = partial(held_by_discord, host, self._guild_id)
+        if registered == wanted and outline(await api.attempt(host, held)) == outline(commands):
+            return
+        guild = discord.Object(self._guild_id) if self._guild_id else None
+        if guild:
+            tree.copy_global_to(guild=guild)
+        await api.attempt(host, lambda: tree.sync(guild=guild))
+        if registered.get("application") == host.application_id and registered["guild"] != self._guild_id:
+            await self._withdraw(registered["guild"])
+        await host.store.remember(REGISTERED, json.dumps(wanted))
+        log.info("Registered the commands %s", f"in server {self._guild_id}" if guild else "for every server")
+
+    async def _withdraw(self, guild_id: int | None) -> None:
+        """Left in their old place as well, they would be listed twice."""
+        host, application_id = self._host, self._host.application_id or 0
+        try:
+            if guild_id is None:
+                await api.attempt(host, lambda: host.http.bulk_upsert_global_commands(application_id, []))
+            else:
+                await api.attempt(host, lambda: host.http.bulk_upsert_guild_commands(application_id, guild_id, []))
+        except discord.HTTPException as error:
+            if _may_pass(error):
+                raise
+            log.warning("The commands could not be withdrawn from their old place: %s", error)

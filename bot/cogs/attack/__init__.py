@@ -1,0 +1,1 @@
+"""/attack, its card and its Why?."""

@@ -1,0 +1,240 @@
+"""From the options of an attack, and what was done last time, to a target and weapons."""
+
+from dataclasses import replace
+from typing import Annotated
+
+import rules
+from bot import limits, names, words
+from bot.combat import figures, planning, targeting
+from bot.combat.records.characters import Character
+from bot.combat.records.fights import Fight, Fighter
+from bot.combat.records.foes import Foe
+from bot.combat.records.rolls import Aim
+from bot.errors import NeedsTarget, Refusal, Span, TwoReadings
+from bot.names import Label
+from bot.table import roster, weapon_names
+from bot.table.roster import by_name, not_here, out_of_play
+from bot.table.table import Table
+from bot.ui.requests import AC, D20, Bonus, Depth, Option, Request, Several, Typed, between
+from rules import Power, Weapon
+
+
+class AttackRequest(Request):
+    target: Annotated[
+        Several | None, Option("A foe in the fight or a party member; with ac, just a label. The DM may name several")
+    ] = None
+    ac: Annotated[AC | None, Option("The target's armour class, when it is not a foe in a fight")] = None
+    character: Annotated[
+        Several | None, Option("Who attacks (your default, if left out); the DM may name several, or a kind of foe")
+    ] = None
+    weapon: Annotated[Typed | None, Option("Any weapon, carried or not (the last one used, if left out)")] = None
+    bonus: Annotated[Bonus | None, Option("A situational bonus or penalty to hit")] = None
+    times: Annotated[int | None, between(1, 10), Option("How many attacks, 1 to 10")] = None
+    depth: Annotated[Depth | None, Option("Feet of water that a missile passes through")] = None
+    large: Annotated[bool | None, Option("Use the weapon's damage against large targets")] = None
+    stab: Annotated[bool | None, Option("Only stabbing, out of the water")] = None
+    die: Annotated[D20 | None, Option("A d20 that you rolled at the table")] = None
+    backstab: Annotated[bool | None, Option("A thief's or an assassin's first strike from behind")] = None
+    private: Annotated[bool | None, Option("DM: roll it where the players cannot see")] = None
+
+
+_DEPTHS = range(0, 100, 10)
+_NAMESAKES_OFFERED = 4
+
+
+def _needs_target(table: Table, fight: Fight | None, who: Fighter, problem: str) -> NeedsTarget:
+    choices = [other.name for other in targeting.opponents(table, fight, who)]
+    if fight and choices:
+        return NeedsTarget(f"{problem}\nName a target: {words.listed(choices)}.", fight.id)
+    weapon = "" if who.in_hand else " weapon:trident"
+    example = f"/attack ac:3 target:Giant Crab{weapon}{roster.character_option(table, who)}"
+    return NeedsTarget(problem if isinstance(who, Foe) else f"{problem}\nGive the target's AC, as in {example}", None)
+
+
+def point_at(table: Table, fight: Fight | None, who: Fighter, target: str | None, ac: int | None) -> Aim:
+    """With an AC the name is only a label, except that a party member's whole name makes it sparring."""
+    if ac is not None:
+        if label := words.in_quotation_marks(target):
+            return Aim(label=words.clip(label, limits.NAME_LENGTH + 20), ac=ac)
+        if (
+            target
+            and isinstance(who, Character)
+            and (partner := names.find_whole_name(target, by_name(table.characters), Label.FIGHTER))
+        ):
+            return Aim(partner.id, ac=ac)
+        return Aim(
+            label=target and words.clip(names.without_label(target, Label.FIGHTER), limits.NAME_LENGTH + 20), ac=ac
+        )
+    typed, present, last = target or "", roster.fighters(table, fight), who.last_aim
+    if last and last.label and names.is_name_of(typed, last.label):
+        # The label's own entry in the suggestions ends in its AC. Without that, a foe of the same name is meant.
+        chosen = words.fold(typed).endswith(f"(ac {last.ac})")
+        if chosen or not (
+            names.find_whole_name(typed, present, Label.FIGHTER)
+            or names.containing(typed, (other.name for other in targeting.opponents(table, fight, who)))
+        ):
+            return Aim(label=last.label, ac=last.ac, large=last.large)
+    if (victim := roster.find_among(table, typed, present, fight)) is None:
+        problem = f"There is no target called {words.quoted(typed)} here.{names.nearest(typed, present)}"
+        raise _needs_target(table, fight, who, problem)
+    return Aim(victim.id)
+
+
+def namesakes(table: Table, who: Fighter, label: str) -> list[Fighter]:
+    """Those of the other side whom a label might be taken to mean."""
+    side = [other for other in table.everyone(table.fight) if other.hostile != who.hostile]
+    present = [other.name for other in side]
+    alike = names.containing(label, present) or names.near_misses(label, present)
+    return [other for other in side if other.name in alike or names.is_name_of(label, other.name)]
+
+
+def _span(table: Table, request: AttackRequest) -> Span:
+    """A DM who names no attacker means whoever is up, so the answer must come within the turn."""
+    return "turn" if request.character is None and roster.acts_as_dm(table) else "fight"
+
+
+def require_plain_label(table: Table, who: Fighter, request: AttackRequest, aim: Aim) -> None:
+    """A label wounds nobody, so one that looks like somebody's name is asked about."""
+    if request.ac is None or not aim.label or words.in_quotation_marks(request.target):
+        return
+    if alike := namesakes(table, who, aim.label):
+        able = [other.name for other in alike if other.in_play][:_NAMESAKES_OFFERED]
+        other_way = f"Do you mean {' or '.join(able)}, whose AC I know?" if able else out_of_play(alike[0])
+        raise TwoReadings(
+            f"Nothing was rolled. A name that comes with an ac is only a label, and takes no wound. {other_way}",
+            {f"Attack {name}": {"target": name, "ac": None} for name in able}
+            | {"Only a label": {"target": f'"{aim.label}"'}},
+            _span(table, request),
+        )
+
+
+def with_depth(table: Table, who: Fighter, aim: Aim, request: AttackRequest, *, any_target: bool = False) -> Aim:
+    """Gives a shot from out of the water its depth: as typed, as it was for their last shot, or as answered.
+
+    That shot must have been at the same target, unless `any_target` will do. Failing all three, it asks.
+    """
+    victim, last = table.fighter(aim.target_id), who.last_aim
+    if who.position != "dry":
+        return aim
+    if victim and victim.position == "dry":
+        return aim if request.depth else replace(aim, depth=0, at_surface=False)
+    if not (who.weapon(aim.weapon) or who.held_weapon).ranged:
+        return aim
+    if request.depth is not None:
+        return replace(aim, depth=request.depth, at_surface=not request.depth)
+    if aim.depth or aim.at_surface:
+        return aim
+    still_holds = last and (any_target or (last.target_id, last.label) == (aim.target_id, aim.label))
+    if last and still_holds and (last.depth or last.at_surface):
+        return targeting.as_deep_as(aim, last)
+    if (feet := table.caller.answers.get("feet")) is not None:
+        return replace(aim, depth=feet, at_surface=not feet)
+    raise TwoReadings(
+        f"{who.name} shoots from out of the water. How deep is {victim.name if victim else 'the target'}? "
+        "For another figure, give depth.",
+        {f"{feet} ft" if feet else "At the surface": {"feet": feet} for feet in _DEPTHS},
+        _span(table, request),
+    )
+
+
+def attacker_for(table: Table, request: AttackRequest, victim: Fighter | None) -> Fighter:
+    """A DM who names nobody attacks as whoever is up. That is never taken to mean an attack on their own side."""
+    who = roster.actor(table, request.character)
+    if request.character is not None or request.target is None or not roster.acts_as_dm(table) or not table.fight:
+        return who
+    victim = victim or names.find_by_fragment(request.target, roster.fighters(table, table.fight), Label.FIGHTER)
+    if victim is None or victim.hostile != who.hostile:
+        return who
+    if victim.hostile and (own := roster.default_character(table)):
+        roster.require_able(table, own)
+        return own
+    raise Refusal(
+        f"Who attacks {victim.name}? Whoever is up is on that side. Name the attacker with the character option."
+    )
+
+
+def take_aim(
+    table: Table, who: Fighter, request: AttackRequest, victim: Fighter | None = None, weapon: Weapon | None = None
+) -> Aim:
+    """Naming a target or an AC starts afresh, but for the weapon. Otherwise the last aim is kept.
+
+    A `victim` or a `weapon` that is known already takes the place of the request's name for it.
+    """
+    if victim:
+        aim = Aim(victim.id)
+    elif request.target is not None or request.ac is not None:
+        aim = point_at(table, table.fight, who, request.target, request.ac)
+    elif who.last_aim:
+        aim = who.last_aim
+    else:
+        raise _needs_target(table, table.fight, who, f"{who.name} has no target yet.")
+    if weapon is None and request.weapon:
+        weapon = weapon_names.find_weapon(who, request.weapon)
+    held = who.in_hand if isinstance(who, Character) else aim.weapon or who.wielded
+    same_target = aim is who.last_aim or aim.target_id is not None
+    weapon = weapon or who.weapon(who.as_last_used(held, aim.target_id) if same_target else held)
+    if weapon is None and isinstance(who, Character):
+        raise Refusal(f"What does {who.name} attack with? Add weapon:trident or weapon:fists to the command.")
+    if request.stab and weapon and not weapon.can_stab:
+        raise Refusal(f"Only a piercing hand weapon can stab, and {weapon.name} is not one. Leave out stab.")
+    options = request.given("target", "ac", "character", "weapon", "die", "private")
+    return replace(targeting.with_weapon(who, aim, who.key_of(weapon) if weapon else None), **options)
+
+
+def require_armed(who: Fighter, aim: Aim) -> list[Weapon]:
+    """Returns a weapon for each strike of one attack."""
+    weapons = planning.strikes_of(who, aim)
+    if isinstance(who, Foe) and (who.thac0 is None or not weapons):
+        lacking = {"a THAC0": who.thac0 is None, "damage": not weapons}
+        needs = " and ".join(figure for figure, lacks in lacking.items() if lacks)
+        raise Refusal(f"{who.name} needs {needs} before it can attack. /fight edit takes thac0 and damage.")
+    return weapons
+
+
+def require_armour_class(who: Fighter, victim: Fighter, typed_ac: int | None = None) -> None:
+    if victim.id == who.id:
+        raise Refusal(f"{who.name} cannot attack themselves. Name another target.")
+    if typed_ac is None and victim.land_ac is None:
+        how = f"Their player or the DM can enter the land AC with /character edit character:{victim.name} ac:5"
+        raise Refusal(f"What is {victim.name}'s AC? {how}")
+
+
+def require_target(table: Table, who: Fighter, aim: Aim) -> None:
+    fight, victim = table.fight, table.fighter(aim.target_id)
+    if victim is None:
+        return
+    if isinstance(victim, Foe) and (fight is None or victim.fight_id != fight.id):
+        raise _needs_target(table, fight, who, not_here(victim))
+    if not victim.in_play:
+        raise _needs_target(table, fight, who, out_of_play(victim))
+    require_armour_class(who, victim, aim.ac)
+
+
+def require_a_use_left(who: Foe, power: Power) -> None:
+    if who.uses_left(power) == 0:
+        raise Refusal(f"{who.name} has no use of {power.name} left in this fight.")
+
+
+def require_possible(table: Table, who: Fighter, aim: Aim) -> int:
+    """All that the engine takes for granted. Returns the number of strikes."""
+    roster.require_free_to_act(table, who)
+    require_target(table, who, aim)
+    weapons = require_armed(who, aim)
+    require_usable(table, who, weapons[0])
+    if isinstance(who, Foe) and (power := who.actions.get(aim.weapon or "")):
+        require_a_use_left(who, power)
+        if aim.times > 1:
+            raise Refusal(f"{power.name} takes the place of all of {who.name}'s attacks, so it is used once at a time.")
+    if aim.backstab and (weapons[0].ranged or aim.depth):
+        raise Refusal("A backstab is a melee attack. Leave out backstab, or use a hand weapon with no depth.")
+    if aim.backstab and not rules.backstab_multiplier(who.classes):
+        raise Refusal(f"Only a thief or an assassin can backstab, and {who.name} is neither. Leave out backstab.")
+    return len(weapons) * aim.times
+
+
+def require_usable(table: Table, who: Fighter, weapon: Weapon) -> None:
+    if not figures.may_use(table, who, weapon):
+        raise Refusal(
+            f"In this campaign {who.name} cannot use the {weapon.name.lower()} underwater. "
+            "Only piercing hand weapons, crossbows and fists work there."
+        )

@@ -1,0 +1,384 @@
+"""The attack card, for one attacker or for many."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import groupby
+
+import rules
+from bot.cogs.effects import card
+from bot.combat.records.events import Event, What, phrase
+from bot.combat.records.rolls import AttackRoll, GroupAttack, Resolution, Strike
+from bot.store.actions import Action
+from bot.ui import cards
+from bot.ui.cards import Done
+from bot.ui.reply import DESCRIPTION_LENGTH, WHY_BUTTON, Button, Colour, Reply, custom_id, fit, why_and_undo
+from bot.ui.text import (
+    HEALTH_MARKS,
+    armour_changes,
+    armour_words,
+    as_lines,
+    as_phrases,
+    bar,
+    condensed,
+    escape,
+    health_line,
+    natural_words,
+    needs_line,
+    progress_line,
+    reach,
+    tally,
+    worded,
+)
+from bot.words import clip, counted, numbered, paragraphs
+from rules import Cause, Damage, Save, Weapon, to_hit, total
+
+AGAIN_BUTTON = "again"
+
+_SAID_IN_WORDS = (Cause.HALF_DAMAGE, Cause.MINIMUM, Cause.BACKSTAB, Cause.DEFENCE)
+
+
+def damage_line(damage: Damage) -> str:
+    lines = condensed(damage.modifiers)
+    causes = {line.cause for line in lines}
+    bonuses = [line for line in lines if line.cause not in _SAID_IN_WORDS]
+    if not lines:
+        return f"**{damage.total} damage**" + (f" ({damage.dice})" if damage.faces else "")
+    parts = [f"rolled {damage.rolled}" if damage.faces else str(damage.rolled)]
+    parts += [escape(line.label) for line in lines if line.cause == Cause.BACKSTAB]
+    if Cause.HALF_DAMAGE in causes:
+        parts.append("halved")
+    parts += as_phrases(bonuses)
+    if Cause.MINIMUM in causes and bonuses:
+        parts.append("but at least 1")
+    return f"**{damage.total} damage** ({', '.join(parts)})"
+
+
+def damage_sum(damage: Damage) -> str:
+    rolled = f"{damage.dice} rolled {damage.rolled}" if damage.faces else str(damage.rolled)
+    return f"**{damage.total} damage:** {', '.join([rolled, *as_phrases(worded(damage.modifiers))])}"
+
+
+_DAGGER = rules.weapon("dagger")
+
+
+def _water_penalty(roll: AttackRoll, weapon: Weapon) -> int:
+    """Adaptation and drag together, as the next roll with this weapon will have them."""
+    lines = to_hit(roll.attack_with(weapon).after(roll.swings_after))
+    return total(line for line in lines if line.cause in (Cause.ADAPTATION, Cause.DRAG))
+
+
+def _drag_left(roll: AttackRoll) -> list[str]:
+    weapon = roll.strikes[-1].weapon
+    penalty = _water_penalty(roll, weapon)
+    if penalty == roll.house.penalty(roll.swings_after):
+        return []
+    line = f"The {escape(weapon.name.lower())}'s drag keeps you at {penalty}"
+    with_dagger = _water_penalty(roll, _DAGGER)
+    return [f"{line}; a dagger would be at {with_dagger}." if with_dagger > penalty else f"{line}."]
+
+
+def learning_lines(roll: AttackRoll) -> list[str]:
+    house, swings, name = roll.house, roll.swings_after, escape(roll.attacker_name)
+    to_go = house.swings_to_next_step(swings)
+    count = f"{bar(house, swings)} {tally(house, swings)}".strip()
+    ahead = f"{counted(to_go, 'more swing')} to the next step" if to_go else "fully adapted"
+    if not roll.steps_gained:
+        return [f"{count} · {ahead}"]
+    if not to_go:
+        return [f"🌊 **{name} has found their sea legs!**", f"{count} · {ahead}", *_drag_left(roll)]
+    steps = "a step" if roll.steps_gained == 1 else f"{roll.steps_gained} steps"
+    return [f"⭐ **{name} gains {steps}!**", count, f"Adaptation is now {house.penalty(swings)}.", *_drag_left(roll)]
+
+
+_SAVES_SHOWN = 8
+_ONE_FAILURE = "*Each hit brings its own save, until an effect has taken hold.*"
+
+
+def _events(rolls: Sequence[AttackRoll]) -> list[Event]:
+    return [event for roll in rolls for strike in roll.strikes for event in strike.events]
+
+
+def _saves_lines(saves: list[Save]) -> list[str]:
+    """Those that were made and those that failed have a line each, so that neither wraps on a phone."""
+    faces = defaultdict(list)
+    for save in saves:
+        faces[save.kind, "made" if save.saved else "**failed**"].append(str(save.d20))
+    lines = []
+    for (kind, verdict), rolled in faces.items():
+        shown = f" ({', '.join(rolled)})" if len(rolled) <= _SAVES_SHOWN else ""
+        lines.append(f"{counted(len(rolled), f'{kind} save')} {verdict}{shown}")
+    return lines
+
+
+def card_lines(rolls: Sequence[AttackRoll]) -> list[str]:
+    """For the rolls at one victim: their saves, and a line for all that came of them."""
+    events, name = _events(rolls), escape(rolls[0].target.name) if rolls else ""
+    lines = _saves_lines([event.save for event in events if event.save])
+    if extra := sum(event.amount for event in events if event.what == What.DAMAGE):
+        lines.append(f"{extra} of the damage came with the hits")
+    if words := phrase(tuple(dict.fromkeys(event for event in events if not event.save))):
+        lines.append(f"⚠️ **{name} {escape(words)}.**")
+    return lines
+
+
+def why_lines(roll: AttackRoll) -> list[str]:
+    name, lines = escape(roll.target.name), []
+    for event in _events([roll]):
+        if save := event.save:
+            added = "".join(f", {each}" for each in as_phrases(worded(save.modifiers)))
+            needed = "" if roll.target.hidden else f", needed {save.needed}"
+            verdict = "saves" if save.saved else "fails to save"
+            lines.append(f"{name} {verdict} against {save.kind}: rolled {save.d20}{added}{needed}.")
+        elif event.what == What.DAMAGE:
+            lines.append(f"{name} takes {event.amount} more damage.")
+        elif words := phrase((event,)):
+            lines.append(f"{name} {escape(words)}.")
+    return lines
+
+
+def reasons(rolls: Sequence[AttackRoll]) -> list[str]:
+    events = _events(rolls)
+    return [*([_ONE_FAILURE] if any(event.save for event in events) else []), *card.rules_behind(events)]
+
+
+def _terms(roll: AttackRoll, strike: Strike) -> list[str]:
+    """What is known of a strike before its die is thrown."""
+    needs = needs_line(roll, strike)
+    modifiers = as_lines(condensed(strike.verdict.modifiers, strike.weapon))
+    return [needs, *modifiers] if needs else modifiers
+
+
+def _remark(roll: AttackRoll, strike: Strike) -> str | None:
+    verdict = strike.verdict
+    if verdict.automatic or not (verdict.natural or roll.target.hidden):
+        return None
+    words = natural_words(verdict) if verdict.natural else reach(roll.attacker.thac0, verdict)
+    return words[0].upper() + words[1:]
+
+
+def _one_strike(roll: AttackRoll, strike: Strike) -> list[str]:
+    where = " at the table" if roll.table_die else ""
+    lines = [f"{escape(str(strike.weapon))} · rolled **{strike.verdict.d20}**{where}"]
+    if remark := _remark(roll, strike):
+        lines.append(remark)
+    lines += _terms(roll, strike)
+    if strike.damage and not roll.only_afflicts:
+        lines.append(damage_line(strike.damage))
+    return lines
+
+
+def strike_line(roll: AttackRoll, strike: Strike, who: str = "") -> str:
+    """One strike among several. `who` names its maker, on a card that has several."""
+    if strike.verdict.hit:
+        outcome = f"**a hit for {strike.damage.total}**" if strike.damage else "**a hit**"
+    else:
+        outcome = "a miss, but learns" if roll.taught(strike) else "a miss"
+    remark = _remark(roll, strike)
+    rolled = f"{escape(who)} rolled" if who else "Rolled"
+    return f"{rolled} **{strike.verdict.d20}**: {outcome}" + (f"\n↳ {remark}" if remark else "")
+
+
+def _many_strikes(roll: AttackRoll) -> list[str]:
+    """Each weapon's terms come once. When a step changes them, only the lines that differ come again."""
+    lines = [f"{roll.hits} of {counted(len(roll.strikes), 'strike')} hit."]
+    for weapon in dict.fromkeys(str(strike.weapon) for strike in roll.strikes):
+        lines.append(f"**{escape(weapon)}**")
+        shown: list[str] | None = None
+        for terms, run in groupby((s for s in roll.strikes if str(s.weapon) == weapon), lambda s: _terms(roll, s)):
+            if shown is None:
+                lines += terms
+            else:
+                changed = [line for line in terms if line not in shown] or [
+                    "The backstab is over." if roll.backstab else "The adaptation penalty is gone."
+                ]
+                lines += ["*From here on:*", *changed]
+            lines += (strike_line(roll, strike) for strike in run)
+            shown = terms
+    return lines
+
+
+def strike_lines(roll: AttackRoll) -> list[str]:
+    return _one_strike(roll, roll.strikes[0]) if len(roll.strikes) == 1 else _many_strikes(roll)
+
+
+def armour_line(roll: AttackRoll) -> str | None:
+    target = roll.target
+    if target.kind == "character" and roll.aim.ac is None:
+        return f"{escape(target.name)} is {armour_words(target.ac)}."
+    changes = armour_changes(target.ac, hidden=target.hidden)
+    return f"{escape(target.name)}'s AC is {changes}." if changes else None
+
+
+def count_line(roll: AttackRoll) -> str | None:
+    """Someone who has one attack a round, and makes one, needs no count."""
+    if (count := roll.attack_count) is None or count.last == count.due == 1:
+        return None
+    which = f"attack {count.last}" if count.first == count.last else f"attacks {count.first} to {count.last}"
+    surplus = count.last - count.due
+    too_many = f": {'one' if surplus == 1 else surplus} too many" if surplus > 0 else ""
+    return f"This round's {which} of {count.due}{too_many}."
+
+
+def stun_line(roll: AttackRoll) -> str | None:
+    return f"💫 {escape(roll.target.name)} is Reeling, and loses their next turn." if roll.stunned else None
+
+
+def defence_lines(rolls: Sequence[AttackRoll]) -> list[str]:
+    hits = (strike.damage for roll in rolls for strike in roll.strikes if strike.damage)
+    labels = dict.fromkeys(line.label for hit in hits for line in hit.modifiers if line.cause == Cause.DEFENCE)
+    return [f"🛡️ {escape(label.removeprefix('as ').capitalize())}." for label in labels]
+
+
+def credit_line(roll: AttackRoll) -> str | None:
+    unearned = any(strike.verdict.swing and not strike.earned for strike in roll.strikes)
+    if roll.sparring:
+        spent = " It earns no swing, as sparring earns no more than this campaign allows." if unearned else ""
+        return f"Sparring deals no damage.{spent}"
+    return "This earns no swing: in this campaign only a fight's foes count, not a typed AC." if unearned else None
+
+
+def _kept_line(roll: AttackRoll) -> str | None:
+    if not roll.kept_options:
+        return None
+    words = {
+        "large": "a large target" if roll.target.large else "a target that is not large",
+        "depth": f"{roll.aim.depth} ft of water",
+        "stab": "only stabbing",
+    }
+    kept = ", ".join(f"{words[option]} (`{option}`)" for option in roll.kept_options)
+    return f"Kept from the last attack: {kept}."
+
+
+def _aftermath(roll: AttackRoll) -> list[str]:
+    health = health_line(roll.target.name, roll.health) if roll.health else None
+    remarks = [armour_line(roll), *defence_lines([roll]), health, stun_line(roll), *card_lines([roll])]
+    remarks += [count_line(roll), credit_line(roll), _kept_line(roll), *map(escape, roll.notes)]
+    lines = [line for line in remarks if line]
+    return [*lines, "", *learning_lines(roll)] if roll.learning else lines
+
+
+def _colour(roll: AttackRoll) -> Colour:
+    if roll.steps_gained:
+        return Colour.EVENT
+    if roll.hits:
+        return Colour.DANGER if roll.attacker.foe else Colour.HIT
+    return Colour.LEARNED if any(map(roll.taught, roll.strikes)) else Colour.MISS
+
+
+def attack_card(action: Action, roll: AttackRoll) -> Reply:
+    earned = f" · +{counted(roll.earned, 'swing')}" if roll.earned else ""
+    aftermath = _aftermath(roll)
+    room = DESCRIPTION_LENGTH - len("\n".join(aftermath)) - 2
+    return Reply(
+        escape(roll.headline),
+        [*fit(strike_lines(roll), room, "…and {count} more lines, under Why?"), *aftermath],
+        footer=f"#{action.number}{earned}{' · fixed by the DM' if roll.fixed else ''}",
+        colour=_colour(roll),
+        buttons=[
+            Button("Again", custom_id(AGAIN_BUTTON, action.interaction_id), "primary"),
+            *why_and_undo(action.interaction_id),
+        ],
+        card_of=action.interaction_id,
+    )
+
+
+_HITS_NAMED = 4
+_MISSES_SHOWN = 10
+_STRIKES_IN_FULL = 12
+_PHONE_LINE = 46
+
+
+def _hits(rolls: list[AttackRoll], *, one_attacker: bool) -> list[str]:
+    hits = [(roll, strike) for roll in rolls for strike in roll.strikes if strike.damage]
+    if len(hits) > _HITS_NAMED:
+        attackers = numbered(list(dict.fromkeys(roll.attacker_name for roll, _ in hits)))
+        return [f"{len(hits)} hits, by {escape(clip(attackers, 120))}"]
+    return [
+        f"{escape(str(strike.weapon) if one_attacker else roll.attacker_name)} rolled {strike.verdict.d20}: "
+        f"**{strike.damage.total}** damage"
+        for roll, strike in hits
+        if strike.damage
+    ]
+
+
+def _misses(rolls: list[AttackRoll]) -> list[str]:
+    faces = [str(strike.verdict.d20) for roll in rolls for strike in roll.strikes if not strike.verdict.hit]
+    count = "1 miss" if len(faces) == 1 else f"{len(faces)} misses"
+    return [f"{count} (rolled {', '.join(faces)})" if len(faces) <= _MISSES_SHOWN else count] if faces else []
+
+
+def _party_strikes(rolls: list[AttackRoll]) -> list[str]:
+    """Characters' strikes at a hidden foe, each with the ACs that it reaches, while they are few enough to read."""
+    strikes = [(roll, strike) for roll in rolls for strike in roll.strikes]
+    if not rolls[0].target.hidden or any(roll.attacker.foe for roll in rolls) or len(strikes) > _STRIKES_IN_FULL:
+        return []
+    return [strike_line(roll, strike, roll.attacker_name) for roll, strike in strikes]
+
+
+def _target_block(rolls: list[AttackRoll], *, one_attacker: bool) -> str:
+    target, dealt = rolls[0].target, sum(roll.dealt for roll in rolls)
+    health = next((roll.health for roll in reversed(rolls) if roll.health), None)
+    heading = f"**{escape(target.name)}** " + (
+        f"takes **{dealt}**" if dealt else "takes no damage" if any(roll.hits for roll in rolls) else "is not hit"
+    )
+    if health:
+        heading += f" · {HEALTH_MARKS.get(health.word, '')}{health}"
+    needs = {needs_line(roll, strike) for roll in rolls for strike in roll.strikes}
+    terms = [line for line in needs if line] if len(needs) == 1 else []
+    stun = [line for roll in rolls if (line := stun_line(roll))][:1]
+    closing = [*_misses(rolls), *terms]
+    if len(together := " · ".join(closing)) <= _PHONE_LINE:
+        closing = [together]
+    in_full = _party_strikes(rolls)
+    details = [*(terms if in_full else [*_hits(rolls, one_attacker=one_attacker), *closing]), *stun]
+    details += [*defence_lines(rolls), *card_lines(rolls)]
+    return "\n".join([heading, *in_full, *(f"↳ {detail}" for detail in details if detail)])
+
+
+def _learning(rolls: tuple[AttackRoll, ...]) -> list[str]:
+    latest = {roll.attacker_id: roll for roll in rolls if roll.earned}
+    return [
+        f"**{escape(roll.attacker_name)}** learns: {progress_line(roll.house, roll.swings_after)}"
+        for roll in latest.values()
+    ]
+
+
+def group_card(action: Action, together: GroupAttack) -> Reply:
+    by_target: dict[int | None, list[AttackRoll]] = defaultdict(list)
+    for roll in together.rolls:
+        by_target[roll.aim.target_id].append(roll)
+    one_attacker = len({roll.attacker_id for roll in together.rolls}) == 1
+    blocks = [_target_block(rolls, one_attacker=one_attacker) for rolls in by_target.values()]
+    if remarks := [*_learning(together.rolls), *map(escape, together.notes)]:
+        blocks.append("\n".join(remarks))
+    # The blank lines go in after fitting, so that they are not counted among what is left out.
+    fitted = fit(blocks, DESCRIPTION_LENGTH - len(blocks), "…and {count} more, under Why?")
+    hurt = [roll for roll in together.rolls if roll.hits]
+    colour = Colour.DANGER if any(roll.target.kind == "character" for roll in hurt) else Colour.HIT
+    return Reply(
+        escape(together.headline),
+        paragraphs([block] for block in fitted),
+        footer=f"#{action.number}{' · fixed by the DM' if together.fixed else ''}",
+        colour=colour if hurt else Colour.MISS,
+        buttons=why_and_undo(action.interaction_id),
+        card_of=action.interaction_id,
+    )
+
+
+def card_of(action: Action) -> Reply:
+    if action.void:
+        lines = [f"~~{escape(action.summary)}~~", "The DM undid this roll, so none of it counts."]
+        buttons = [Button("Why?", custom_id(WHY_BUTTON, action.interaction_id))]
+        return Reply(
+            f"#{action.number} is void", lines, footer=f"#{action.number}", colour=Colour.VOID, buttons=buttons
+        )
+    if isinstance(action.payload, Resolution):
+        return cards.seen_by_whom(action, card.resolution_card(action, action.payload))
+    if isinstance(action.attack, GroupAttack):
+        return cards.seen_by_whom(action, group_card(action, action.attack))
+    return cards.seen_by_whom(action, attack_card(action, action.attack))
+
+
+def spell_card(result: Done) -> Reply:
+    """A spell that rolled nothing needs no card of its own."""
+    return card_of(result.action) if result.action.payload else cards.done(result)

@@ -1,0 +1,184 @@
+"""Why?: a roll's lines in plain words, saying which rules are our own rulings."""
+
+from bot.cogs.attack import card
+from bot.cogs.attack.card import damage_sum
+from bot.cogs.effects import card as effects_card
+from bot.combat.records.rolls import AttackRoll, GroupAttack, Resolution, Strike
+from bot.store.actions import Action
+from bot.ui.reply import Reply
+from bot.ui.text import REASONS, as_lines, escape, natural_words, needs_line, open_lines, worded, would_hit
+from bot.words import counted
+from rules import Cause, Modifier, RuleSet, Style, Trait, weapon_drag
+
+_BOTH = {
+    RuleSet.COMBINED: "Only the worse of adaptation and weapon drag applies (our ruling).",
+    RuleSet.STACKED: "Adaptation and weapon drag are added together (our ruling).",
+}
+
+
+def _explained(modifiers: list[Modifier]) -> list[str]:
+    lines, said = [], set()
+    for modifier in dict.fromkeys(modifiers):
+        lines += as_lines([modifier])
+        if modifier.cause not in said:
+            lines.append(f"*{REASONS[modifier.cause]}*")
+        said.add(modifier.cause)
+    return lines
+
+
+def _goal(roll: AttackRoll) -> str:
+    thac0, verdict = roll.attacker.thac0, roll.strikes[0].verdict
+    if verdict.automatic:
+        return "A melee attack on someone helpless hits on any face, and earns no swing (our ruling)."
+    if roll.target.hidden:
+        return f"THAC0 {thac0} less the total is the best AC that a roll would hit. Only the DM knows the target's AC."
+    return f"THAC0 {thac0} against AC {roll.target.ac.value} needs a total of {verdict.needed}."
+
+
+def _drag_remarks(roll: AttackRoll, strike: Strike) -> list[str]:
+    """Accounts for a penalty that the reader expects, and that has no line."""
+    house, who = roll.house, roll.attacker
+    drag = weapon_drag(strike.weapon) if house.drags_on(who) else 0
+    if not drag or (who.has(Trait.FREE_ACTION) and not strike.weapon.ranged and not roll.aim.depth):
+        return []
+    its_drag = f"{escape(strike.weapon.name.lower())}'s drag of {drag}"
+    if who.style == Style.SUPERIOR:
+        return [f"The superior style removes the {its_drag}."]
+    adaptation = house.penalty(strike.swings) if house.is_learning(who) else 0
+    if not adaptation or house.rules != RuleSet.COMBINED:
+        return []
+    if adaptation <= drag:
+        return [f"The {its_drag} is not added."]
+    return [f"Adaptation's {adaptation} is not added to the {its_drag}."]
+
+
+def _second_bonus_remarks(strike: Strike) -> list[str]:
+    """Accounts for the weapon's usual bonus, where that has no line."""
+    weapon = strike.weapon
+    replaced = any(line.cause == Cause.MAGIC and line.value != weapon.magic for line in strike.verdict.modifiers)
+    if not (replaced and weapon.magic and weapon.against):
+        return []
+    return [f"The bonus against {escape(weapon.against.foe)} takes the place of the usual {weapon.magic:+d}."]
+
+
+def _to_hit(roll: AttackRoll) -> list[str]:
+    modifiers = [line for strike in roll.strikes for line in worded(strike.verdict.modifiers, strike.weapon)]
+    lines = [_goal(roll), *_explained(modifiers)]
+    lines += dict.fromkeys(remark for strike in roll.strikes for remark in _second_bonus_remarks(strike))
+    if roll.learning and roll.house.rules in _BOTH:
+        lines.append(_BOTH[roll.house.rules])
+    lines += dict.fromkeys(remark for strike in roll.strikes for remark in _drag_remarks(roll, strike))
+    if len(roll.strikes) == 1 and (needs := needs_line(roll, roll.strikes[0])):
+        lines.append(needs)
+    return lines
+
+
+def _armour(roll: AttackRoll) -> list[str]:
+    armour, changes = card.armour_line(roll), open_lines(roll.target.ac, hidden=roll.target.hidden)
+    if not armour or not changes:
+        return []
+    lines = ["", "**Armour class**", armour]
+    for line in changes:
+        lines += [
+            f"It is {abs(line.value)} {'worse' if line.value > 0 else 'better'}: {escape(line.label)}.",
+            f"*{REASONS[line.cause]}*",
+        ]
+    return lines
+
+
+def _sum(roll: AttackRoll, strike: Strike) -> str:
+    verdict = strike.verdict
+    added = "".join(f" {'-' if line.value < 0 else '+'} {abs(line.value)}" for line in verdict.modifiers)
+    line = f"rolled {verdict.d20}" + (
+        f"{added} = **{verdict.total}**" if added else f" for a total of **{verdict.total}**"
+    )
+    if verdict.automatic:
+        return f"{line}, and any face hits."
+    if verdict.natural:
+        return f"{line}, and {natural_words(verdict)}."
+    thac0, hidden = roll.attacker.thac0, roll.target.hidden
+    line += f", which {would_hit(thac0, verdict.total)}" if hidden else f", needed {verdict.needed}"
+    if roll.attacker.foe and not hidden:
+        line += f". It {would_hit(thac0, verdict.total)}"
+    on_land = []
+    if hidden and verdict.land_total != verdict.total:
+        on_land.append(f"which {would_hit(thac0, verdict.land_total)}")
+    if not verdict.hit and roll.learning:
+        on_land.append("a hit" if verdict.land_hit else "a miss too")
+    return f"{line}. On land it would be {verdict.land_total}, {': '.join(on_land)}." if on_land else f"{line}."
+
+
+def _strike(roll: AttackRoll, strike: Strike) -> list[str]:
+    lines = [f"**{'Hit' if strike.verdict.hit else 'Miss'}:** {_sum(roll, strike)}"]
+    return [*lines, damage_sum(strike.damage)] if strike.damage else lines
+
+
+def _learning(roll: AttackRoll) -> list[str]:
+    house, name = roll.house, escape(roll.attacker_name)
+    if not roll.learning:
+        if house.is_learning(roll.attacker) and roll.strikes[0].verdict.automatic:
+            return ["A helpless target teaches nothing (our ruling)."]
+        if house.is_learning(roll.attacker):
+            return [f"With free action {name} fights as on land, and so learns nothing about the water (our ruling)."]
+        if house.rules == RuleSet.DRAG:
+            return ["This campaign plays drag alone, and counts no swings."]
+        if not roll.attacker.new_to_water:
+            return ["Foes and those with a fighting style have nothing to learn (our ruling)."]
+        return [f"{name} was out of the water, where nothing is learned about it."]
+    to_go = house.swings_to_next_step(roll.swings_after)
+    return [
+        "A successful swing is a roll that would have hit on dry land: every bonus in full, and no water. "
+        "A real hit always counts.",
+        f"{name} earned {counted(roll.earned, 'swing')} here. "
+        + (
+            f"The next step was then {counted(to_go, 'swing')} away."
+            if to_go
+            else "Swings past full adaptation are kept."
+        ),
+    ]
+
+
+def why_together(action: Action, together: GroupAttack) -> Reply:
+    """Each roll's sums, and then each reason once."""
+    lines = ["*This roll has been undone.*"] if action.void else []
+    lines.append(escape(together.headline) + ".")
+    modifiers = []
+    for roll in together.rolls:
+        lines += ["", f"**{escape(roll.attacker_name)} at {escape(roll.target.name)}**", _goal(roll)]
+        lines += [line for strike in roll.strikes for line in _strike(roll, strike)]
+        lines += [*card.why_lines(roll), *map(escape, roll.notes)]
+        for strike in roll.strikes:
+            modifiers += worded(
+                (*strike.verdict.modifiers, *(strike.damage.modifiers if strike.damage else ())), strike.weapon
+            )
+    lines += dict.fromkeys(
+        armour for roll in together.rolls if roll.target.ac.modifiers and (armour := card.armour_line(roll))
+    )
+    reasons = [*_explained(modifiers), *card.reasons(together.rolls)]
+    return Reply(f"Why? #{action.number}", [*lines, "", *reasons])
+
+
+def why(action: Action, roll: AttackRoll) -> Reply:
+    lines = ["*This roll has been undone.*"] if action.void else []
+    lines += [escape(roll.headline) + ".", "", "**To hit**", *_to_hit(roll), *_armour(roll)]
+    lines += ["", "**The roll**", *(line for strike in roll.strikes for line in _strike(roll, strike))]
+    if harm := [line for strike in roll.strikes if strike.damage for line in strike.damage.modifiers]:
+        lines += ["", "**Damage**", *_explained(worded(harm))]
+    if stun := card.stun_line(roll):
+        lines += [stun, "*One hit took at least a quarter of the hit points that they had left.*"]
+    if rode_on_it := card.why_lines(roll):
+        lines += ["", "**With the hit**", *rode_on_it, *card.reasons([roll])]
+    if count := card.count_line(roll):
+        lines += ["", "**Attacks this round**", count, "*The rate only advises. An odd attack falls in odd rounds.*"]
+    lines += ["", "**Learning**", *_learning(roll)]
+    if credit := card.credit_line(roll):
+        lines.append(f"{credit} That is our ruling, and /dm setup can change it.")
+    return Reply(f"Why? #{action.number}", lines)
+
+
+def why_of(action: Action) -> Reply:
+    if isinstance(action.payload, Resolution):
+        return effects_card.why(action, action.payload)
+    if isinstance(action.attack, GroupAttack):
+        return why_together(action, action.attack)
+    return why(action, action.attack)

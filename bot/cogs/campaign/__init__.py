@@ -1,0 +1,1 @@
+"""A campaign as a whole: its channels, settings, history, recap and help."""

@@ -1,0 +1,113 @@
+"""/dm setup, and /help, which lists the settings.
+
+A command with options must work as shown there, both in a new campaign and at the offline table. Each page's example
+therefore has a name of its own, and a command that depends on the state of play is only named.
+"""
+
+from dataclasses import dataclass, replace
+from importlib.resources import files
+from typing import TYPE_CHECKING, Annotated, Any, Literal, get_args
+
+from pydantic import AfterValidator, create_model
+
+from bot.combat.records.base import fields_of
+from bot.combat.records.settings import SETTINGS, Setting, Setup
+from bot.errors import Refusal
+from bot.store.actions import ActionKind
+from bot.table import journal, people, permissions
+from bot.table.table import Table
+from bot.ui import cards
+from bot.ui.cards import Done
+from bot.ui.reply import Reply
+from bot.ui.requests import DiscordId, Option, ReasonOption, Request, between
+from bot.ui.text import escape
+from bot.words import changed
+
+
+def _option_for(name: str, setting: Setting) -> Any:
+    kind: Any = Annotated[int, between(*setting.between)] if setting.between else get_args(fields_of(Setup)[name])[0]
+    if setting.penalty:
+        kind = Annotated[kind, AfterValidator(abs)]
+    return Annotated[kind | None, Option(setting.description)], None
+
+
+if TYPE_CHECKING:
+    NewSettings = Request
+else:
+    NewSettings = create_model(
+        "NewSettings", __base__=Request, **{name: _option_for(name, setting) for name, setting in SETTINGS.items()}
+    )
+
+
+class SetupRequest(Request):
+    dm_role: Annotated[
+        DiscordId | None, Option("A role whose members are DMs, besides those with Manage Server", picks="role")
+    ] = None
+    settings: NewSettings
+    no_dm_role: Annotated[bool | None, Option("Go back to having no DM role")] = None
+    reason: ReasonOption = None
+    dm_user: Annotated[
+        DiscordId | None, Option("Someone who is DM of this campaign, whatever their roles", picks="user")
+    ] = None
+    no_dm_user: Annotated[bool | None, Option("Go back to having no such person")] = None
+
+
+@dataclass(frozen=True)
+class SettingsView:
+    setup: Setup
+    change: Done | None = None
+
+
+def configure(table: Table, request: SetupRequest) -> SettingsView:
+    permissions.require_dm(table, "see or change the setup")
+    wanted = request.given("reason", "no_dm_role", "no_dm_user", "settings") | request.settings.given()
+    for name, removed in (("dm_role", request.no_dm_role), ("dm_user", request.no_dm_user)):
+        if removed and name in wanted:
+            raise Refusal(f"That both sets a DM {name.removeprefix('dm_')} and removes it. Give {name} or no_{name}.")
+        if removed:
+            wanted[name] = None
+    changes = {name: value for name, value in wanted.items() if value != getattr(table.setup, name)}
+    if wanted and not changes:
+        raise Refusal("That would change nothing: the settings already have those values. /dm setup alone shows them.")
+    if not changes:
+        return SettingsView(table.setup)
+    before = {name: table.setup.shown(name) for name in changes}
+    table.setup_to_change().update(changes)
+    notes = [changed(name, old, table.setup.shown(name)) for name, old in before.items()]
+    action = journal.log(table, ActionKind.SETUP, f"Setup: {'; '.join(notes)}", reason=request.reason)
+    return SettingsView(table.setup, Done(action, [people.with_names(table, note) for note in notes]))
+
+
+def current(table: Table) -> Setup:
+    return table.setup
+
+
+def rules_in_force(setup: Setup, *, with_unused: bool = False) -> list[str]:
+    """The choices among rules come first, then the figures, then who is DM."""
+    lines = []
+    for name, setting in sorted(SETTINGS.items(), key=lambda item: isinstance(item[1].meaning, str)):
+        if setting.optional and setup.is_default(name) and not with_unused:
+            continue
+        value, meaning = setup.shown(name), setting.meaning
+        said = f" {meaning}" if isinstance(meaning, str) else f": {meaning[value]}"
+        lines.append(f"`{name}` **{escape(value)}**{said}")
+    if setup.dm_user:
+        lines.append(f"`dm_user` <@{setup.dm_user}> is DM")
+    if setup.dm_role:
+        return [*lines, f"`dm_role` <@&{setup.dm_role}> is DM, as is anyone with Manage Server"]
+    return [*lines, f"`dm_role` **none**: {'any other' if setup.dm_user else 'a'} DM needs Manage Server"]
+
+
+def settings(view: SettingsView) -> Reply:
+    if view.change is None:
+        return Reply("The campaign's settings", rules_in_force(view.setup, with_unused=True))
+    return cards.done(replace(view.change, title="The settings are changed"))
+
+
+Topic = Literal["start", "rules", "characters", "fights", "spells", "dm"]
+
+
+def help_page(setup: Setup, topic: Topic) -> Reply:
+    heading, *lines = (files("bot.cogs.campaign") / "help" / f"{topic}.md").read_text(encoding="utf-8").splitlines()
+    in_force = ["", "**In this campaign**", *rules_in_force(setup)] if topic in ("start", "rules") else []
+    return Reply(heading.removeprefix("# "), [*lines, *in_force], footer=f"/help topics: {', '.join(get_args(Topic))}")

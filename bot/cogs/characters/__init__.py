@@ -1,0 +1,1 @@
+"""Character sheets, their weapons, their status and the party."""

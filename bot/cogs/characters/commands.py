@@ -1,0 +1,131 @@
+"""Showing a character's status, which is a heavy job only where it has a total of experience."""
+
+from functools import partial
+from typing import Annotated
+
+import discord
+from discord.ext import commands
+
+import rules
+from bot.cogs.characters import experience, party, sheets, weapons
+from bot.cogs.characters import status as characters_status
+from bot.cogs.characters.party import CHART_BUTTON, PARTY_BUTTON, PositionRequest
+from bot.cogs.characters.sheets import NewSheet, SheetEdit
+from bot.cogs.characters.status import SHARE_BUTTON, Status, of_name, shared_status, to_share, welcome
+from bot.cogs.characters.weapons import WeaponRequest
+from bot.cogs.spells import spellbook
+from bot.table import permissions
+from bot.table.table import Table
+from bot.table.transactions import GameAccess, GameFunction
+from bot.ui import cards, respond, suggestions
+from bot.ui.gate import Heavy
+from bot.ui.host import Host, Interaction, name_of
+from bot.ui.options import slash, suggesting
+from bot.ui.reply import Audience
+from bot.ui.requests import CHARACTER, Option, Typed
+from bot.ui.respond import Outcome, answer
+from bot.ui.suggestions import Offers
+
+
+@suggestions.several
+def several_characters(table: Table, _: str | None) -> Offers:
+    return suggestions.own_characters(table, None) | suggestions.plain(["party"] if permissions.is_dm(table) else [])
+
+
+def class_names(table: Table, _: str | None) -> Offers:
+    return suggestions.plain(list(rules.CLASSES))
+
+
+async def show(interaction: Interaction, function: GameFunction[Status], audience: Audience) -> None:
+    async def produce(game: GameAccess) -> Outcome:
+        status = await game.read(function)
+        if status.earns_experience:
+            async with interaction.client.gate.turn(interaction.guild_id or 0, Heavy.WORK):
+                status = await game.read_at_length(partial(experience.with_total, status=status))
+        return Outcome([characters_status.status(status) if audience == Audience.PRIVATE else shared_status(status)])
+
+    await answer(interaction, produce, audience)
+
+
+_SHEET_SUGGESTIONS = {
+    "character_class": class_names,
+    "weapon": suggestions.weapons,
+    "henchman_of": suggestions.own_characters,
+    "spells": spellbook.several_spells,
+}
+
+
+class CharacterGroup(commands.GroupCog, group_name="character", group_description="Enter and change characters"):
+    @slash("Enter a character. It needs thac0, or class and level")
+    @suggesting(**_SHEET_SUGGESTIONS)
+    async def add(self, interaction: Interaction, request: NewSheet) -> None:
+        await respond.change(interaction, partial(sheets.add, request=request), welcome)
+
+    @slash("Change a character's sheet, in the open")
+    @suggesting(character=suggestions.own_characters, **_SHEET_SUGGESTIONS)
+    async def edit(
+        self, interaction: Interaction, character: Annotated[Typed, Option("Whose sheet")], request: SheetEdit
+    ) -> None:
+        await respond.change(interaction, partial(sheets.edit, name=character, request=request), cards.done)
+
+    @slash("Carry, change or drop a weapon")
+    @suggesting(weapon=suggestions.weapons, character=suggestions.own_characters)
+    async def weapon(self, interaction: Interaction, request: WeaponRequest) -> None:
+        await respond.change(interaction, partial(weapons.carry, request=request), cards.done)
+
+    @slash("Choose your default character")
+    @suggesting(character=suggestions.own_characters)
+    async def use(
+        self, interaction: Interaction, character: Annotated[Typed, Option("Whom your commands mean from now on")]
+    ) -> None:
+        await respond.change(interaction, partial(sheets.use, name=character), cards.done)
+
+    @slash("Take a character out of the party, keeping their history")
+    @suggesting(character=suggestions.own_characters)
+    async def retire(self, interaction: Interaction, character: Annotated[Typed, Option("Who retires")]) -> None:
+        await respond.change(interaction, partial(sheets.retire, name=character), cards.done)
+
+    @slash("Put characters in the water, out of it or away, and in the front rank or the rear")
+    @suggesting(character=several_characters)
+    async def position(self, interaction: Interaction, request: PositionRequest) -> None:
+        await respond.change(interaction, partial(party.position, request=request), cards.done)
+
+    @slash("Let another player act for a character, or take them back")
+    @suggesting(character=suggestions.own_characters)
+    async def lend(
+        self,
+        interaction: Interaction,
+        character: Annotated[Typed, Option("Whom to lend")],
+        player: Annotated[discord.User | None, Option("Who may act for them; leave it out to take them back")] = None,
+    ) -> None:
+        borrower = (player.id, name_of(player)) if player else None
+        await respond.change(interaction, partial(sheets.lend, name=character, borrower=borrower), cards.done)
+
+
+class CharacterCommands(commands.Cog):
+    @slash("A character's sheet and progress, and what the water does to them")
+    @suggesting(character=suggestions.characters)
+    async def status(
+        self, interaction: Interaction, character: Annotated[Typed | None, Option(CHARACTER)] = None
+    ) -> None:
+        await show(interaction, partial(of_name, name=character), Audience.PRIVATE)
+
+    @slash("Everyone's penalty and progress")
+    async def party(self, interaction: Interaction) -> None:
+        await respond.show(interaction, party.of_party, party.party, Audience.PUBLIC)
+
+
+async def _share(press: Interaction, character_id: int) -> None:
+    await show(press, partial(to_share, character_id=character_id), Audience.PUBLIC)
+
+
+async def _turn_page(press: Interaction, page: int) -> None:
+    await respond.show(press, party.of_party, partial(party.party, page=page), Audience.IN_PLACE)
+
+
+async def _chart(press: Interaction) -> None:
+    await respond.show_at_length(press, party.of_party, party.party_progress, Audience.PUBLIC)
+
+
+def register(host: Host) -> None:
+    host.add_buttons({SHARE_BUTTON: _share, PARTY_BUTTON: _turn_page, CHART_BUTTON: _chart})

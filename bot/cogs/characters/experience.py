@@ -1,0 +1,87 @@
+"""Experience for damage dealt and taken, in campaigns that have turned it on.
+
+It is always worked out from the history, one fight at a time, so that it follows every undo and fix.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+
+import rules
+from bot import limits
+from bot.cogs.characters.status import Status
+from bot.combat.records.characters import Character
+from bot.combat.records.fights import Fight
+from bot.combat.records.rolls import Share
+from bot.store.evenings import PAUSE_BETWEEN_EVENINGS, Part, Span
+from bot.table.table import Table
+
+
+@dataclass
+class _Bout:
+    """A fight, or all of an evening's fighting that was in no fight."""
+
+    fighters: defaultdict[int, Share] = field(default_factory=lambda: defaultdict(Share))
+    ended_by: int = limits.LARGEST
+
+
+def everyone(table: Table) -> dict[int, Character]:
+    """The retired are among them, since what they took was still taken by the party."""
+    return {character.id: character for character in (*table.characters, *table.ledger.unlisted(Character))}
+
+
+def _awards(fighters: Mapping[int, Share], dead: Collection[int]) -> dict[int, int]:
+    """What the dead took was still taken by the party, and is shared among the rest."""
+    taken = {who: share.taken - share.excess_taken for who, share in fighters.items()}
+    living, party_taken = [who for who in fighters if who not in dead], sum(taken.values())
+    return {
+        who: rules.experience(fighters[who].dealt - fighters[who].excess_dealt, taken[who], party_taken, len(living))
+        for who in living
+    }
+
+
+def _bouts(table: Table, parts: Iterable[Part]) -> list[_Bout]:
+    fights, evenings, last_at = defaultdict[int, _Bout](_Bout), [_Bout()], 0
+    for moment, fight_id, who, harm in parts:
+        if fight_id is None:
+            if moment.at - last_at > PAUSE_BETWEEN_EVENINGS:
+                evenings[-1].ended_by = moment.number
+                evenings.append(_Bout())
+            last_at = moment.at
+        (evenings[-1] if fight_id is None else fights[fight_id]).fighters[who] += harm
+    for fight in table.fights:
+        # What a slain foe was worth would give away the hit points of its fellows.
+        fights.pop(fight.id, None)
+    for entry in table.ledger.entries.of_field(fights, "active"):
+        fights[entry.record_id].ended_by = limits.LARGEST if entry.value else entry.action
+    return [*fights.values(), *evenings]
+
+
+def earned(table: Table, span: Span | None = None) -> Counter[int]:
+    """By character, in that stretch of play or else in all.
+
+    A fight counts once it has ended, and one who was dead by then has nothing from it.
+    """
+    characters, totals = everyone(table), Counter[int]()
+    deaths = table.ledger.entries.of_field(characters, "dead")
+    for bout in _bouts(table, table.campaign.evenings.parts(characters, span)):
+        was_dead = {entry.record_id: entry.value for entry in deaths if entry.action < bout.ended_by}
+        totals.update(_awards(bout.fighters, [who for who, dead in was_dead.items() if dead]))
+    return totals
+
+
+def with_total(table: Table, status: Status) -> Status:
+    """It reads the whole history, so it is a heavy job."""
+    return replace(status, experience=earned(table)[status.character.id])
+
+
+def notes_for_fight(table: Table, fight: Fight) -> list[str]:
+    """Plain sentences for the end of a fight."""
+    if not table.setup.experience:
+        return []
+    characters = everyone(table)
+    fighters = table.campaign.evenings.fighters_in_fight(characters, fight.id, fight.started_by)
+    if not fighters:
+        return ["No character attacked or was attacked, so nobody earns XP."]
+    awards = _awards(fighters, [who for who in fighters if characters[who].dead])
+    return [f"{characters[who].name} earns {f'{awards[who]:,}' if who in awards else 'no'} XP." for who in fighters]

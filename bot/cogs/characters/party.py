@@ -1,0 +1,154 @@
+"""The whole party: its card, its chart, and where everyone stands."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from bot.cogs.characters import status
+from bot.cogs.characters.status import position_words
+from bot.combat.records.characters import Character
+from bot.combat.records.fights import Fighter
+from bot.combat.records.weapons import Position, Rank
+from bot.errors import Refusal
+from bot.store.actions import ActionKind
+from bot.table import journal, permissions, roster
+from bot.table.table import Table
+from bot.ui.cards import Done
+from bot.ui.reply import Button, Picture, Reply, custom_id
+from bot.ui.requests import Option, Request, Several
+from bot.ui.text import Progress, escape, no_tally, progress_summary, signed, tally, why_no_penalty
+
+PARTY_BUTTON = "party"
+CHART_BUTTON = "chart"
+
+_BARS_IN_A_PICTURE = 20
+
+
+def _progress_picture(bars: list[tuple[str, float, str]], steps: int) -> Picture:
+    def draw() -> bytes:
+        from bot.ui import charts
+
+        return charts.bar_chart("Swings towards full adaptation", bars, steps)
+
+    return Picture("Adaptation. " + "; ".join(f"{name}: {caption}" for name, _, caption in bars), draw)
+
+
+class PositionRequest(Request):
+    place: Annotated[Position | None, Option("Where they are")] = None
+    character: Annotated[Several | None, Option("Names with commas, or party (your default, if left out)")] = None
+    rank: Annotated[Rank | None, Option("Foes leave the rear alone while the front stands")] = None
+
+
+@dataclass(frozen=True)
+class Party:
+    members: list[tuple[Character, Progress]]
+
+
+def of_party(table: Table) -> Party:
+    """Each henchman follows their master."""
+
+    def lineage(character: Character) -> list[int]:
+        line = [character]
+        while (master := roster.master_of(table, line[0])) and master not in line:
+            line.insert(0, master)
+        return [member.id for member in line]
+
+    return Party(
+        [(character, status.progress_of(table, character)) for character in sorted(table.characters, key=lineage)]
+    )
+
+
+PARTY_PAGE = 20
+_FIRST_CHARACTER = "/character add name:Marina class:fighter level:7 weapon:trident"
+
+
+def _member(character: Character, progress: Progress, present: set[int]) -> str:
+    name = f"{'↳ ' if character.henchman_of in present else ''}**{escape(character.name)}**"
+    heading = " · ".join(filter(None, [name, str(character.health or ""), *position_words(character)]))
+    return f"{heading}\n{progress_summary(progress)}"
+
+
+def chart_button() -> Button:
+    return Button("Chart", custom_id(CHART_BUTTON))
+
+
+def party(view: Party, page: int = 0) -> Reply:
+    if not view.members:
+        return Reply("The party", [f"Nobody yet. Start with `{_FIRST_CHARACTER}`."])
+    last = (len(view.members) - 1) // PARTY_PAGE
+    page, present = min(page, last), {character.id for character, _ in view.members}
+    turns = [("Previous", page - 1), ("More", page + 1)]
+    buttons = [Button(label, custom_id(PARTY_BUTTON, to)) for label, to in turns if 0 <= to <= last]
+    return Reply(
+        "The party",
+        [_member(*member, present) for member in view.members[page * PARTY_PAGE :][:PARTY_PAGE]],
+        footer=f"Page {page + 1} of {last + 1}" if last else None,
+        buttons=[*buttons, chart_button()],
+    )
+
+
+def party_progress(view: Party) -> list[Reply]:
+    bars, steps = [], 0
+    for _, progress in view.members:
+        house, swings = progress.house, progress.who.swings
+        steps = house.start_penalty
+        if no_tally(progress):
+            bars.append((progress.name, 1.0, "no penalty"))
+        else:
+            share = min(1.0, swings / house.swings_to_adapt) if house.swings_to_adapt else 1.0
+            penalty = "no penalty" if why_no_penalty(house, progress.who) else signed(house.penalty(swings))
+            bars.append((progress.name, share, f"{tally(house, swings)} ({penalty})"))
+    return [
+        Reply("The party's progress", picture=_progress_picture(bars[first : first + _BARS_IN_A_PICTURE], steps))
+        for first in range(0, len(bars), _BARS_IN_A_PICTURE)
+    ] or [Reply(lines=["There is nobody to chart yet."])]
+
+
+_WORDS = {
+    "water": "in the water",
+    "dry": "out of the water",
+    "away": "away",
+    "front": "in the front rank",
+    "rear": "in the rear",
+}
+
+
+def _named(table: Table, request: PositionRequest) -> tuple[list[Fighter], list[str]]:
+    """The DM's `party` takes in allies. Where they cannot be moved, there is a note."""
+    typed = request.character
+    if typed is None or not roster.is_list_or_group(table, typed):
+        return [roster.find_character(table, typed)], []
+    named = roster.find_several(table, typed)
+    creatures = [who for who in named if not isinstance(who, Character)]
+    moves_allies = permissions.is_dm(table) and request.place != "away"
+    moving = [who for who in named if moves_allies or isinstance(who, Character)]
+    note = f"This moves only characters. The DM moves {roster.named_briefly(creatures)} with /fight edit."
+    if not moving or any(who.hostile for who in creatures):
+        raise Refusal(note)
+    return moving, [note] if moving != named else []
+
+
+def _stand(characters: list[Fighter], request: PositionRequest, *, already: bool = False) -> str:
+    where = " and ".join(_WORDS[word] for word in (request.place, request.rank) if word)
+    verb = "is" if len(characters) == 1 else "are"
+    return f"{roster.named_briefly(characters)} {verb} {'already ' if already else ''}{where}"
+
+
+def position(table: Table, request: PositionRequest) -> Done:
+    if request.place is None and request.rank is None:
+        raise Refusal("Give a place or a rank, as in /character position rank:rear")
+    characters, notes = _named(table, request)
+    moved = False
+    for who in characters:
+        permissions.require_control(table, who)
+        place, rank = request.place or who.position, request.rank or who.rank
+        moved |= (place, rank) != (who.position, who.rank)
+        if place != who.position:
+            who.last_aim = who.last_aim and who.last_aim.at_close_quarters()
+        who.update({"position": place, "rank": rank})
+        if request.place and isinstance(who, Character):
+            notes += roster.join_nearby(table, who)
+    if not moved and not table.happened.joined:
+        raise Refusal("\n".join([f"{_stand(characters, request, already=True)}.", *notes]))
+    if request.rank == "rear":
+        notes.append("While the front stands, foes leave the rear alone, except for anyone who attacks in melee.")
+    return Done(journal.log(table, ActionKind.CHARACTER, _stand(characters, request), characters), notes)

@@ -1,0 +1,483 @@
+"""Who follows whom, and the player that they share."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import replace
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator
+
+from bot import limits, names, words
+from bot.cogs.characters import status, weapons
+from bot.cogs.characters.status import Status
+from bot.cogs.effects import wounds
+from bot.cogs.spells import spellbook
+from bot.combat import figures
+from bot.combat.records import classes
+from bot.combat.records.base import Operation
+from bot.combat.records.characters import Character, Player
+from bot.combat.records.classes import HIGHEST_LEVEL, MOST_CLASSES, SPELLINGS, checked_rate, checked_saves
+from bot.combat.records.fights import Fighter
+from bot.combat.records.weapons import Carried
+from bot.errors import InvalidOption, Refusal, TwoReadings
+from bot.readers import spells
+from bot.readers.weapons import describe
+from bot.store.actions import ActionKind
+from bot.table import bestiary, journal, people, permissions, roster
+from bot.table.questions import UNARMOURED
+from bot.table.table import Table
+from bot.ui.cards import Done
+from bot.ui.requests import (
+    AC,
+    DiscordId,
+    HitPoints,
+    Name,
+    Option,
+    ReasonOption,
+    Request,
+    Strength,
+    Swings,
+    Thac0,
+    Typed,
+    between,
+    text_of,
+)
+from bot.words import changed, fold, quoted
+from rules import CLASSES, Style
+
+HOW_TO_WRITE = f"Write up to {MOST_CLASSES} different classes like Fighter 4/Mage 5, with a level for each or for none."
+
+
+def checked_class(typed: str) -> str:
+    if len(typed) > limits.NAME_LENGTH and not classes.read(typed).names:
+        raise ValueError(f"use 1 to {limits.NAME_LENGTH} characters")
+    return SPELLINGS.get(fold(typed).replace(" ", "-"), typed)
+
+
+def after_edit(
+    kept_class: str | None, kept_level: int | None, typed_class: str | None, typed_level: int | None
+) -> tuple[str | None, int | None]:
+    """The class and level to keep, once either or both have been typed over those that were kept."""
+    if typed_class is None and typed_level is None:
+        return kept_class, kept_level
+    typed = classes.read(typed_class)
+    if typed.levels:
+        if typed_level is not None and set(typed.levels) != {typed_level}:
+            problem = f"{quoted(typed_class or '')} and level {typed_level} disagree."
+            raise InvalidOption("level", f"{problem} Leave out level, or leave the levels out of class.")
+        return classes.as_kept(classes.with_levels(typed_class, None))
+    before = classes.with_levels(kept_class, kept_level)
+    if classes.read(kept_class).levels:
+        kept_class, kept_level = classes.as_kept(before)
+    if len({each.level for each in before}) > 1:
+        if typed_class is None:
+            how = f"Give every level in class instead, which is {classes.in_words(before)} at present."
+            raise InvalidOption("level", f"Which class is level {typed_level}? {how}")
+        if typed.names and typed_level is None:
+            how = "Give level as well, or put the levels in class."
+            raise InvalidOption("class", f"At what level? The sheet has {classes.in_words(before)}. {how}")
+    return typed_class or kept_class, kept_level if typed_level is None else typed_level
+
+
+COLUMNS = (
+    "name",
+    "player",
+    "class",
+    "level",
+    "thac0",
+    "ac",
+    "hp",
+    "strength",
+    "dexterity",
+    "skill_ac",
+    "skill_hit",
+    "style",
+    "weapons",
+    "henchman_of",
+    "swings",
+    "skill_damage",
+    "skill_initiative",
+    "attacks",
+    "saves",
+    "wisdom",
+    "spells",
+)
+
+
+def _weapon(weapon: Carried, is_known: Callable[[str], bool]) -> str:
+    """In quotation marks, a kind of foe is not taken for a slip by a campaign that has never met it."""
+    if weapon.against and not is_known(weapon.against.foe):
+        weapon = replace(weapon, against=replace(weapon.against, foe=f'"{weapon.against.foe}"'))
+    return describe(weapon)
+
+
+_Classes = Annotated[Typed, AfterValidator(checked_class)]
+_Spells = Annotated[str, text_of(limits.SPELL_LIST_LENGTH)]
+_Rate = Annotated[str, AfterValidator(checked_rate)]
+_Saves = Annotated[str, AfterValidator(checked_saves)]
+
+
+class Sheet(Request):
+    """The parts of a character that are typed in, or read from a spreadsheet."""
+
+    name: Annotated[Name | None, Option("The character's name")] = None
+    thac0: Annotated[Thac0 | None, Option("A THAC0 of your own; it wins over the class table")] = None
+    character_class: Annotated[
+        _Classes | None,
+        Option("With level, it gives the THAC0. Several are written like Fighter 4/Mage 5", name="class"),
+    ] = None
+    level: Annotated[int | None, between(0, HIGHEST_LEVEL), Option("With class, it gives the THAC0")] = None
+    ac: Annotated[AC | None, Option("The land AC on the sheet")] = None
+    hp: Annotated[HitPoints | None, Option("Hit points when unhurt")] = None
+    strength: Annotated[Strength | None, Option("Such as 16, 18/76 or 18/00")] = None
+    dexterity: Annotated[int | None, between(*limits.DEXTERITY), Option("1 to 25")] = None
+    skill_ac: Annotated[
+        int | None, between(0, 20), Option("The part of the AC due to dodge or class, Dexterity aside")
+    ] = None
+    skill_hit: Annotated[
+        int | None, between(*limits.SKILL), Option("A class or skill bonus to hit, specialisation aside")
+    ] = None
+    skill_damage: Annotated[
+        int | None, between(*limits.SKILL), Option("A class or skill bonus to damage, specialisation aside")
+    ] = None
+    skill_initiative: Annotated[
+        int | None, between(*limits.SKILL), Option("A class or skill bonus to initiative, Dexterity aside")
+    ] = None
+    attacks: Annotated[_Rate | None, Option("Melee attacks a round, such as 3/2; it wins over the class table")] = None
+    saves: Annotated[
+        _Saves | None,
+        Option("Poison/wand/petrification/breath/spell, such as 10/12/11/12/13; they win over the class table"),
+    ] = None
+    style: Annotated[Style | None, Option("A fighting style that was bought; mariners get theirs by level")] = None
+    weapon: Annotated[Typed | None, Option("A weapon to carry, or several with commas")] = None
+    henchman_of: Annotated[Typed | None, Option("The character whom this one follows")] = None
+    player: Annotated[DiscordId | None, Option("DM only: whose character it is", picks="user")] = None
+    swings: Annotated[Swings | None, Option("DM only: successful swings so far")] = None
+    wisdom: Annotated[
+        int | None, between(*limits.WISDOM), Option("1 to 25. It adjusts saves against hold, charm and command")
+    ] = None
+    spells: Annotated[_Spells | None, Option("All of them, in order, such as bless, hold person x2. Or none")] = None
+
+    def kept_as_typed(self, *leaving_out: str) -> dict[str, Any]:
+        """The fields that go straight onto the character. The rest are looked up or worked out first."""
+        return self.given(
+            "character_class", "level", "weapon", "henchman_of", "spells", "clear", "reason", *leaving_out
+        )
+
+
+Clearable = Literal[
+    "thac0",
+    "ac",
+    "hp",
+    "strength",
+    "dexterity",
+    "henchman_of",
+    "skill_ac",
+    "skill_hit",
+    "skill_damage",
+    "skill_initiative",
+    "attacks",
+    "saves",
+    "wisdom",
+    "spells",
+]
+
+
+class NewSheet(Sheet):
+    name: Annotated[Name, Option("The character's name")]
+
+
+class SheetEdit(Sheet):
+    clear: Annotated[Clearable | None, Option("Something to leave blank again")] = None
+    reason: ReasonOption = None
+
+
+NOBODY = "nobody"
+"""The player of a henchman who has none, since a blank cell would give them their master's."""
+
+
+def sheet_cells(character: Character, master: Character | None, is_known: Callable[[str], bool]) -> dict[str, str]:
+    """`is_known` says whether every campaign knows a kind of foe."""
+    character_class, level = character.character_class, character.level
+    if classes.read(character_class).levels:
+        # The first release kept such a class as a label, perhaps beside a level that an import would refuse.
+        character_class, level = classes.as_kept(character.classes)
+    values = vars(character) | {
+        # A bare id has more digits than a spreadsheet keeps.
+        "player": f"<@{character.player}>" if character.player else None,
+        "class": character_class,
+        "level": level,
+        "style": Style(character.style).value,
+        "weapons": "; ".join(_weapon(weapon, is_known) for weapon in character.weapons),
+        "henchman_of": master and master.name,
+        "spells": spells.in_words(character.spells),
+    }
+    return {column: "" if values[column] is None else str(values[column]) for column in COLUMNS}
+
+
+def attach(table: Table, henchman: Character, master: Character) -> None:
+    above: Character | None = master
+    for _ in table.characters:
+        if above is henchman:
+            raise InvalidOption("henchman_of", f"{henchman.name} cannot end up as their own henchman.")
+        above = above and roster.master_of(table, above)
+    henchman.henchman_of = master.id
+
+
+def share_players(
+    table: Table, *, attached: Iterable[Character], handed_over: Iterable[Character], staying: Collection[int] = ()
+) -> list[Character]:
+    """Gives their master's player to henchmen who have none, and returns those who got one.
+
+    That is for those who were just `attached`, and for the henchmen of any who were just `handed_over` to a player.
+    It goes on down to their own henchmen, but stops at those whose ids are `staying`.
+    """
+    followers: defaultdict[int | None, list[Character]] = defaultdict(list)
+    for character in table.characters:
+        followers[character.henchman_of].append(character)
+    waiting = [*attached, *(henchman for master in handed_over for henchman in followers[master.id])]
+    given = []
+    while waiting:
+        henchman = waiting.pop(0)
+        master = roster.master_of(table, henchman)
+        if henchman.player or henchman.id in staying or not (master and master.player):
+            continue
+        henchman.player = master.player
+        if henchman.lent_to == henchman.player:
+            henchman.lent_to = None
+        given.append(henchman)
+        waiting += followers[henchman.id]
+    return given
+
+
+def brought_along(henchmen: Collection[Character]) -> list[str]:
+    who = words.listed(henchman.name for henchman in henchmen)
+    return [f"A henchman who had no player takes their master's: {who}."] if henchmen else []
+
+
+def cells(table: Table, character: Character) -> dict[str, str]:
+    return sheet_cells(character, roster.master_of(table, character), bestiary.is_built_in)
+
+
+def differences(before: dict[str, str], after: dict[str, str]) -> dict[str, str]:
+    return {column: changed(column, before[column], new) for column, new in after.items() if new != before[column]}
+
+
+def require_free_name(table: Table, character: Character) -> None:
+    others: list[Fighter] = [*table.characters, *(foe for fight in table.fights for foe in table.foes(fight))]
+    if twin := names.find_exact(character.name, {other.name: other for other in others if other is not character}):
+        raise InvalidOption("name", f"{twin.name} already exists. Choose another name, or use /character edit.")
+
+
+def _set_classes(character: Character, sheet: Sheet) -> None:
+    character.character_class, character.level = after_edit(
+        character.character_class, character.level, sheet.character_class, sheet.level
+    )
+
+
+def _set_spells(table: Table, character: Character, sheet: Sheet) -> None:
+    if sheet.spells is not None:
+        character.spells = spellbook.typed(table, sheet.spells, notes=[])
+
+
+def _hint_for_label(label: str) -> str:
+    return f" {HOW_TO_WRITE}" if "/" in label else names.nearest(label, CLASSES)
+
+
+def create(table: Table, sheet: Sheet, player: int | None) -> Character:
+    if len(table.characters) >= limits.CHARACTERS:
+        raise Refusal(f"A campaign has at most {limits.CHARACTERS} characters. Make room with /character retire.")
+    character = Character(**{"player": player, **sheet.kept_as_typed()})
+    _set_classes(character, sheet)
+    _set_spells(table, character, sheet)
+    require_free_name(table, character)
+    require_thac0(character)
+    return table.ledger.add(character)
+
+
+def require_thac0(character: Character) -> None:
+    if character.thac0 is not None or character.has_table:
+        return
+    if character.character_class and not classes.read(character.character_class).names:
+        unknown = f"{words.quoted(character.character_class)} has no THAC0 table."
+        advice = f"Give thac0 as well, or use one of {', '.join(CLASSES)}."
+        raise InvalidOption("class", f"{unknown}{_hint_for_label(character.character_class)} {advice}")
+    raise InvalidOption("thac0", f"{character.name} needs a thac0, or a class and a level (class:fighter level:7).")
+
+
+def change(table: Table, character: Character, sheet: Sheet) -> None:
+    if sheet.player is not None and sheet.player != character.player:
+        weapons.end_loan(table, character)
+    _set_classes(character, sheet)
+    _set_spells(table, character, sheet)
+    character.update(sheet.kept_as_typed("swings"))
+    if sheet.swings is not None and sheet.swings != character.swings:
+        table.ledger.change(character, "swings", Operation.SET, sheet.swings)
+    if sheet.name is not None:
+        require_free_name(table, character)
+
+
+def _check_dm_options(table: Table, sheet: Sheet) -> None:
+    if sheet.swings is not None:
+        permissions.require_dm(table, "set swings")
+    if sheet.player not in (None, table.caller.user_id):
+        permissions.require_dm(table, "give a character to another player")
+
+
+def _master(table: Table, request: Sheet) -> Character | None:
+    if request.henchman_of is None:
+        return None
+    master = roster.find_character(table, request.henchman_of)
+    permissions.require_ownership(table, master)
+    return master
+
+
+def _outfit(table: Table, character: Character, request: Sheet, master: Character | None) -> list[str]:
+    """Returns the notes on the weapons."""
+    if master:
+        attach(table, character, master)
+    return weapons.equip(table, character, request.weapon) if request.weapon else []
+
+
+def _figures_that_still_win(character: Character, sheet: Sheet) -> list[str]:
+    sentences = {
+        "thac0": f"The typed THAC0 of {character.thac0} still wins.",
+        "attacks": f"The typed attack rate of {character.attacks} still wins.",
+        "saves": f"The typed saves of {character.saves} still win.",
+    } | ({"ac": f"The typed AC of {character.ac} still wins."} if character.monk else {})
+    notes = []
+    for option, sentence in sentences.items():
+        if getattr(character, option) is not None and getattr(sheet, option) is None:
+            advice = f" To use the table, type /character edit character:{character.name} clear:{option}"
+            notes.append(sentence + advice if character.has_table else sentence)
+    return notes
+
+
+def _notes_on(table: Table, character: Character, sheet: Sheet) -> list[str]:
+    """What was typed and kept, but will not do what its typist may think."""
+    notes = []
+    if sheet.character_class and not classes.read(sheet.character_class).names:
+        unknown = f"{words.quoted(sheet.character_class)} is not a class that I know, so it is only a label."
+        notes.append(unknown + _hint_for_label(sheet.character_class))
+    elif sheet.level is not None or sheet.character_class:
+        notes += _figures_that_still_win(character, sheet)
+    written = classes.read(sheet.character_class)
+    if len(written.names) > 1 and not written.levels and sheet.level is None and character.classes:
+        notes.append(f"That makes {classes.in_words(character.classes)}. For other levels, put them in class.")
+    style = character.fighting_style
+    if sheet.style is not None and sheet.style != style:
+        notes.append(f"A mariner of this level has the {style} style anyway, so style does nothing.")
+    if sheet.spells:
+        notes += spellbook.only_announced(table, character.spells)
+    if (sheet.strength or sheet.character_class) and figures.combatant(table, character).strength != character.strength:
+        notes.append("A monk takes no bonus from Strength.")
+    return notes
+
+
+def doubts_ac(ac: int | None, before: int | None) -> bool:
+    """Whether it may be ascending. One that the sheet has already was asked about when it came."""
+    return ac is not None and ac > limits.WORST_AC and ac != before
+
+
+def _require_descending(table: Table, name: str, ac: int | None, before: int | None = None) -> None:
+    if ac and doubts_ac(ac, before) and "ac_as_typed" not in table.caller.answers:
+        raise TwoReadings(
+            f"Nothing was changed. Armour class here descends from {limits.WORST_AC}. "
+            f"If {name}'s AC {ac} is ascending, which descending AC does it stand for? Games count from 9 or from 10.",
+            {f"AC {base - ac}": {"ac": base - ac} for base in UNARMOURED} | {f"Keep AC {ac}": {"ac_as_typed": True}},
+            "campaign",
+        )
+
+
+def add(table: Table, request: Sheet) -> Status:
+    _check_dm_options(table, request)
+    master = _master(table, request)
+    character = create(table, request, master.player if master else table.caller.user_id)
+    on_weapons = _outfit(table, character, request, master)
+    _require_descending(table, character.name, request.ac)
+    roster.join_nearby(table, character)
+    tally = f" with {words.counted(character.swings, 'swing')}" if character.swings else ""
+    journal.log(table, ActionKind.CHARACTER, f"{character.name} joins the party{tally}", [character])
+    return replace(status.of_character(table, character), notes=[*_notes_on(table, character, request), *on_weapons])
+
+
+def edit(table: Table, name: str, request: SheetEdit) -> Done:
+    character = roster.find_character(table, name)
+    permissions.require_ownership(table, character)
+    _check_dm_options(table, request)
+    before, thac0_before = cells(table, character), figures.combatant(table, character).thac0
+    player_before, vitals = character.player, wounds.vitals(table)
+    if request.clear in request.given():
+        raise Refusal(f"That both sets {request.clear} and clears it. Give one or the other.")
+    _require_descending(table, character.name, request.ac, character.ac)
+    if request.clear:
+        character.update({request.clear: getattr(Character, request.clear)})
+    change(table, character, request)
+    on_weapons = _outfit(table, character, request, _master(table, request))
+    require_thac0(character)
+    wounds.follow_an_edit(table, vitals)
+    given = share_players(
+        table,
+        attached=[character] if request.henchman_of else [],
+        handed_over=[character] if character.player != player_before else [],
+    )
+    followers = [henchman for henchman in given if henchman is not character]
+    notes = list(differences(before, cells(table, character)).values())
+    if not notes:
+        raise Refusal(
+            " ".join(
+                [
+                    f"That would change nothing on {character.name}'s sheet. Give an option with its new value.",
+                    *on_weapons,
+                ]
+            )
+        )
+    summaries = [
+        f"{before['name']}: {'; '.join(notes)}",
+        *(f"{each.name}: {changed('player', None, cells(table, each)['player'])}" for each in followers),
+    ]
+    action = journal.log(
+        table, ActionKind.CHARACTER, " | ".join(summaries), [character, *followers], reason=request.reason
+    )
+    if character.wounds and request.hp is not None:
+        notes.append(f"That leaves {'them ' * character.dead}{character.health}.")
+    if character.thac0 is None and (thac0 := figures.combatant(table, character).thac0) != thac0_before:
+        notes.append(changed("THAC0 by the table", thac0_before, thac0))
+    notes = [people.with_names(table, note) for note in notes]
+    notes += [*brought_along(followers), *_notes_on(table, character, request), *on_weapons]
+    return Done(action, notes, title=f"{character.name}'s sheet is changed")
+
+
+def use(table: Table, name: str) -> Done:
+    character = roster.find_character(table, name)
+    if not permissions.plays(table, character):
+        raise Refusal(f"{character.name} is neither your character nor lent to you, so cannot be your default.")
+    if character.dead:
+        raise Refusal(f"{character.name} is dead, so cannot be your default.")
+    player = roster.player_record(table) or table.ledger.add(Player(user_id=table.caller.user_id), permanent=True)
+    player.default_character = character.id
+    return Done(
+        journal.log(table, ActionKind.CHARACTER, f"{table.caller.user_name} now plays {character.name}", [character])
+    )
+
+
+def retire(table: Table, name: str) -> Done:
+    character = roster.find_character(table, name)
+    permissions.require_ownership(table, character)
+    character.active = False
+    action = journal.log(table, ActionKind.CHARACTER, f"{character.name} retires", [character])
+    return Done(action, [f"Their history is kept. The DM can bring them back with /dm undo roll:{action.number}"])
+
+
+def lend(table: Table, name: str, borrower: tuple[int, str] | None) -> Done:
+    character = roster.find_character(table, name)
+    permissions.require_ownership(table, character)
+    if borrower and borrower[0] != character.player:
+        weapons.end_loan(table, character)
+        character.lent_to = borrower[0]
+        action = journal.log(table, ActionKind.CHARACTER, f"{character.name} is lent to {borrower[1]}", [character])
+        return Done(action, [f"To take them back, type /character lend character:{character.name}"])
+    if character.lent_to is None:
+        raise Refusal(f"{character.name} is not lent to anyone. Name another player to lend them to.")
+    weapons.end_loan(table, character)
+    return Done(journal.log(table, ActionKind.CHARACTER, f"{character.name} is taken back", [character]))

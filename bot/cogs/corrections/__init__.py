@@ -1,0 +1,1 @@
+"""The DM's corrections: undo, redo, fix and tallies."""

@@ -1,0 +1,154 @@
+"""The DM's corrections to a tally, and the notes on tallies after any correction."""
+
+from bisect import bisect_left
+from dataclasses import dataclass, replace
+from typing import Annotated
+
+import rules
+from bot import limits, words
+from bot.cogs.characters import status
+from bot.cogs.effects import wounds
+from bot.combat import figures, outcomes
+from bot.combat.records.base import Operation
+from bot.combat.records.characters import Character
+from bot.combat.records.rolls import AttackRoll
+from bot.errors import Refusal
+from bot.store.actions import Action, ActionKind, Entry
+from bot.table import journal, permissions, roster
+from bot.table.table import Table
+from bot.ui import cards
+from bot.ui.cards import Done
+from bot.ui.reply import Colour, Reply
+from bot.ui.requests import Option, ReasonOption, Request, Swings, Typed, between
+from bot.ui.text import Progress, progress_summary, standing
+from bot.words import changed
+
+
+class SwingsRequest(Request):
+    character: Annotated[Typed, Option("Whose tally")]
+    set: Annotated[Swings | None, Option("The new tally")] = None
+    add: Annotated[int | None, between(-limits.SWINGS, limits.SWINGS), Option("Swings to add or take")] = None
+    reason: ReasonOption = None
+
+
+class HitPointRequest(Request):
+    name: Annotated[Typed, Option("Who")]
+    change: Annotated[int, between(-9999, 9999), Option("Positive heals, negative hurts")]
+    reason: ReasonOption = None
+
+
+@dataclass(frozen=True)
+class Tallied:
+    action: Action
+    before: int
+    progress: Progress
+
+
+_ROLLS_REVIEWED = 500
+
+
+def value_before(trail: list[tuple[int, int]], number: int) -> int:
+    return trail[bisect_left(trail, (number,)) - 1][1]
+
+
+def _outdated(roll: AttackRoll, swings: int, house: rules.HouseRules) -> bool:
+    for strike in roll.strikes:
+        attack = (
+            replace(roll, house=house).attack_with(strike.weapon, first_strike=strike is roll.strikes[0]).after(swings)
+        )
+        if rules.total(rules.to_hit(attack)) != rules.total(strike.verdict.modifiers):
+            return True
+        swings += strike.earned
+    return False
+
+
+def outdated_rolls(table: Table, number: int, tallies: set[int], *, new_rules: bool = False) -> list[str]:
+    """A note of the standing rolls after an action whose penalty its undoing or fixing has changed."""
+    later = table.history.page(number, _ROLLS_REVIEWED, newer=True) if tallies or new_rules else []
+    if not later:
+        return []
+    until = later[-1].number
+    trails = {who: table.ledger.trail(who, "swings", number, until) for who in tallies}
+    outdated = []
+    for action in later:
+        for roll in () if action.void or action.private else action.attacks:
+            trail = trails.get(roll.attacker_id)
+            swings = value_before(trail, action.number) if trail else roll.attacker.swings
+            if (trail or new_rules) and _outdated(roll, swings, table.setup.house if new_rules else roll.house):
+                outdated.append(f"#{action.number}")
+                break
+    if not outdated:
+        return []
+    return [f"These were made at a penalty that no longer holds, and are left as rolled: {words.listed(outdated, 30)}."]
+
+
+def checkpoint_note(table: Table, character_id: int, since: list[Entry]) -> list[str]:
+    """`since` is the values that have been set after the action."""
+    character = table.get(Character, character_id)
+    later = [entry.action for entry in since if (entry.record_id, entry.field) == (character_id, "swings")]
+    if character is None or not later:
+        return []
+    return [f"{character.name}'s tally was set afterwards (#{later[-1]}), so it stays at {character.swings}."]
+
+
+def counter_note(table: Table, entry: Entry) -> list[str]:
+    """Where a tally or someone's hit points now stand, if the entry changed either, or whether they live."""
+    report = {"swings": tally_note, "wounds": health_note, "dead": health_note, "killed": health_note}.get(entry.field)
+    return [report(table, entry.record_id)] if report else []
+
+
+def tally_note(table: Table, character_id: int) -> str:
+    who = table.get(Character, character_id)
+    return f"{who.name}: {standing(table.setup.house, figures.combatant(table, who))}." if who else ""
+
+
+def health_note(table: Table, fighter_id: int) -> str:
+    who = table.fighter(fighter_id)
+    return f"{who.name}: {who.health or 'unhurt'}." if who else ""
+
+
+def swings(table: Table, request: SwingsRequest) -> Tallied:
+    permissions.require_dm(table, "correct a tally")
+    character = roster.find_character(table, request.character)
+    before = character.swings
+    if (request.set is None) == (request.add is None):
+        raise Refusal(f"{character.name} has {words.counted(before, 'swing')}. Give either set or add.")
+    if request.add == 0:
+        raise Refusal("Adding 0 does nothing. Use add:2 to grant swings, or add:-2 to take them away.")
+    if request.set is not None:
+        table.ledger.change(character, "swings", Operation.SET, request.set)
+    else:
+        character.swings += request.add or 0
+    if not 0 <= character.swings <= limits.SWINGS:
+        raise Refusal(f"That would leave {character.swings} swings, and a tally stays from 0 to {limits.SWINGS}.")
+    summary = changed(f"{character.name}'s swings", before, character.swings)
+    action = journal.log(table, ActionKind.SWINGS, summary, [character], reason=request.reason)
+    return Tallied(action, before, status.progress_of(table, character))
+
+
+def hit_points(table: Table, request: HitPointRequest) -> Done:
+    permissions.require_dm(table, "heal or hurt")
+    who = roster.require_among(table, request.name, roster.fighters(table, table.fight), "character or foe here")
+    if request.change == 0:
+        raise Refusal("A change of 0 does nothing. Use change:5 to heal, or change:-5 to hurt.")
+    wounds.require_no_dead_character([who])
+    if request.change > 0 and not wounds.needs_healing(table, who):
+        raise Refusal(f"{who.name} is unhurt, so there is nothing to heal.")
+    hurt = max(0, -request.change)
+    if hurt and who.dead:
+        raise Refusal(roster.out_of_play(who))
+    # A correction is no blow, so it stuns nobody.
+    outcome = outcomes.Harm(hurt, can_stun=False) if hurt else outcomes.Healing(request.change)
+    result = outcomes.resolve(table, outcome, who)
+    summary = f"{who.name} " + ", and ".join(filter(None, [f"takes {hurt} damage" if hurt else "", result.remark]))
+    share = {who.id: result.harm} if isinstance(who, Character) else {}
+    note = health_note(table, who.id)
+    if who.hp is None:
+        note += " The sheet has no hit points. /character edit can add them."
+    return Done(journal.log(table, ActionKind.HP, summary, share, reason=request.reason), [note])
+
+
+def tallied(result: Tallied) -> Reply:
+    house, swings = result.progress.house, result.progress.who.swings
+    colour = Colour.EVENT if house.steps(swings) > house.steps(result.before) else Colour.SEA
+    return cards.signed_off(result.action, result.action.summary, [progress_summary(result.progress)], colour)

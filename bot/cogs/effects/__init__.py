@@ -1,0 +1,1 @@
+"""Effects, saves, damage, healing and the game clock."""

@@ -1,0 +1,394 @@
+"""Adding and removing effects, and who may."""
+
+import collections
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Annotated, Protocol
+
+from pydantic import AfterValidator, ValidationInfo
+
+import rules
+from bot import names, words
+from bot.cogs.effects import listing
+from bot.cogs.effects.listing import RunningEffect
+from bot.combat import effects, figures, order, outcomes
+from bot.combat.records.characters import Character
+from bot.combat.records.effects import BorneEffect, KnownEffect, is_hindrance
+from bot.combat.records.events import What
+from bot.combat.records.fights import Fighter
+from bot.combat.records.foes import Foe
+from bot.errors import Refusal, TwoReadings
+from bot.readers.dice import parse_amount, parse_duration
+from bot.store.actions import ActionKind
+from bot.table import journal, permissions, roster
+from bot.table.table import Table
+from bot.ui.cards import Done
+from bot.ui.requests import SEVERAL, Name, Option, Request, Several, between
+from bot.words import duration
+from rules import Dice, Duration, Roller, Spell, SpellKind, Trait
+
+
+def _given_once(duration: Duration | None, earlier: ValidationInfo) -> Duration | None:
+    if duration and any(earlier.data.get(option) is not None for option in ("rounds", "turns")):
+        raise ValueError("give either duration, or rounds and turns, but not both")
+    return duration
+
+
+Figure = Annotated[int, between(-20, 20)]
+DurationOption = Annotated[
+    Duration | None,
+    AfterValidator(_given_once),
+    Option("In place of rounds and turns: dice or a number with a unit, such as 2d4 rounds", read=parse_duration),
+]
+
+
+class EffectRequest(Request):
+    name: Annotated[Name, Option("A built-in effect, or for the DM a new name with its figures")]
+    on: Annotated[Several | None, Option(f"{SEVERAL} (me, if left out)")] = None
+    rounds: Annotated[
+        int | None, between(1, 10_000), Option("How many 10-second rounds it lasts (until removed, if left out)")
+    ] = None
+    turns: Annotated[int | None, between(1, 10_000), Option("How many 10-minute turns it lasts")] = None
+    hit: Annotated[Figure | None, Option("DM: its bonus or penalty to hit")] = None
+    damage: Annotated[Figure | None, Option("DM: its bonus or penalty to damage")] = None
+    armour: Annotated[Figure | None, Option("DM: its points of protection, so that 2 turns AC 5 into AC 3")] = None
+    saves: Annotated[Figure | None, Option("DM: its bonus or penalty to saving throws")] = None
+    cannot_act: Annotated[bool | None, Option("DM: whether its bearers lose their turns")] = None
+    each_round: Annotated[
+        Dice | None, Option("DM: dice of damage at the start of each of its bearer's turns", read=parse_amount)
+    ] = None
+    duration: DurationOption = None
+
+
+class RemovalRequest(Request):
+    name: Annotated[Several, Option("Which one")]
+    on: Annotated[Several | None, Option("Only on these (on all of its bearers, if left out)")] = None
+
+
+class Lasting(Protocol):
+    """The options that say how long an effect or a spell lasts."""
+
+    @property
+    def rounds(self) -> int | None: ...
+    @property
+    def turns(self) -> int | None: ...
+    @property
+    def duration(self) -> Duration | None: ...
+
+
+def in_rounds(duration: Duration | None) -> bool:
+    return duration is not None and duration.seconds == rules.ROUND_SECONDS
+
+
+def as_typed(request: Lasting, spell: Spell, dice: Roller) -> tuple[int, list[str]]:
+    """The seconds, or 0 if none were typed, with a note of any dice. The spell's kind says how long a round is."""
+    if (duration := request.duration) is None:
+        return spell.seconds(request.rounds or 0, request.turns or 0), []
+    if in_rounds(duration):
+        duration = replace(duration, seconds=spell.seconds(rounds=1))
+    seconds = duration.roll(dice)
+    if duration.dice.lowest == duration.dice.highest:
+        return seconds, []
+    return seconds, [f"Rolled {seconds // duration.seconds} on {duration.dice} for its duration."]
+
+
+A_PLAYER = "A player"
+"""Stands as the caster of what a player with no character puts on."""
+
+
+def _began_by_caller(table: Table, effect: BorneEffect) -> bool:
+    """Whether the caller began it. A character's effects are their present player's, and not a past borrower's."""
+    if caster := table.fighter(effect.caster_id):
+        return permissions.plays(table, caster)
+    # What a rule began, such as a stun, is not its attacker's to end.
+    action = table.history.numbered(effect.begun_by)
+    return action is not None and action.kind == ActionKind.EFFECT and action.user_id == table.caller.user_id
+
+
+def _began_by_a_player(table: Table, effect: BorneEffect) -> bool:
+    return effect.caster == A_PLAYER or table.get(Character, effect.caster_id) is not None
+
+
+def may_end(table: Table, effect: BorneEffect) -> bool:
+    """Whether the caller may end an effect, which is the one rule on that.
+
+    The DM may end any, and anyone may bind a wound on the party's side. What only players have put on can be ended by
+    whoever began it first, and by its bearer's player.
+    """
+    bearer, layers = table.fighter(effect.bearer), effects.with_renewals(table, effect)
+    if permissions.is_dm(table) or (outcomes.BLEEDING in effect.names and bearer and not bearer.hostile):
+        return True
+    is_theirs = _began_by_caller(table, layers[0]) or (bearer is not None and permissions.plays(table, bearer))
+    return is_theirs and all(_began_by_a_player(table, each) or _began_by_caller(table, each) for each in layers)
+
+
+def require_may_hinder(table: Table, rule: rules.Effect, bearers: Iterable[Fighter]) -> None:
+    """Refuses a player's hindrance on anyone of the party's side whom they do not play."""
+    if is_hindrance(rule):
+        for who in bearers:
+            if not who.hostile and not permissions.controls(table, who):
+                raise Refusal(f"Only the DM, or their own player, can put {rule.name} on {who.name}.")
+
+
+_NO_FIGURES = ("name", "on", "rounds", "turns", "duration", "each_round")
+"""The options that are no part of an effect as the campaign remembers it."""
+
+
+def _as_typed(rule: rules.Effect, request: EffectRequest) -> rules.Effect:
+    traits = rule.traits
+    if request.cannot_act is not None and request.cannot_act != (Trait.CANNOT_ACT in traits):
+        traits = (
+            (*traits, Trait.CANNOT_ACT) if request.cannot_act else tuple(t for t in traits if t != Trait.CANNOT_ACT)
+        )
+    return replace(rule, traits=traits, **request.given(*_NO_FIGURES, "cannot_act"))
+
+
+def offered(table: Table) -> dict[str, rules.Effect]:
+    """The DM's own effects are a surprise until they are met."""
+    known = effects.known(table)
+    return known if permissions.is_dm(table) else {name: known[name] for name in effects.BUILT_IN}
+
+
+def _rule(table: Table, request: EffectRequest) -> tuple[rules.Effect, list[str]]:
+    known, has_figures = offered(table), bool(request.given(*_NO_FIGURES))
+    # An effect that an earlier release stored may have the marks in its name.
+    exact = None if names.find_exact(request.name, known) else words.in_quotation_marks(request.name)
+    name = exact or request.name
+    # A potion or a ring is known by the effect that it gives.
+    plain = re.sub(r"^(potion|ring|scroll|oil) of ", "", words.fold(name))
+    of_spells = {spell.name: known[spell.effect] for spell in rules.SPELL_VERSIONS if spell.effect}
+    earlier = names.find_whole_name(name, known) or names.find_whole_name(plain, of_spells | known)
+    if request.each_round:
+        permissions.require_dm(table, "give an effect damage each round")
+        if not has_figures and not earlier and (exact or not names.near_misses(plain, known)):
+            return (None if exact else names.find_by_fragment(plain, known)) or rules.Effect(name), []
+    if not has_figures:
+        own = "To make one of your own, give a figure, such as hit:1, or hit:0 for one that changes no roll."
+        advice = own if permissions.is_dm(table) else "Only the DM can make a new one."
+        return earlier or names.require_one(plain, known, "effect", advice), []
+    permissions.require_dm(table, "give an effect its figures")
+    is_meant = earlier or exact or table.caller.answers.get("is_new")
+    if not is_meant and (close := names.near_misses(plain, known) or names.matching(plain, known)):
+        answers = {each: {"name": each} for each in close[:3]} | {"A new effect": {"is_new": True}}
+        raise TwoReadings(
+            f"Do these figures change an effect that I know, or is {words.quoted(name)} a new one?", answers
+        )
+    rule = _as_typed(names.find_whole_name(name, known) or replace(earlier or rules.Effect(""), name=name), request)
+    if rule == earlier:
+        return rule, []
+    kept = next((kept for kept in table.ledger.all(KnownEffect) if kept.rule.name == rule.name), None)
+    (kept or table.remember(KnownEffect(rule=rule), "effects")).rule = rule
+    return rule, [f"This campaign will remember {rule.name} with these figures."]
+
+
+def _headline(rule: rules.Effect, bearers: list[Fighter], seconds: int | None) -> str:
+    who, lasting = roster.named_briefly(bearers), "" if seconds is None else f" for {duration(seconds)}"
+    if rule.traits == (Trait.BREATHES_WATER,):
+        return f"{who} can breathe water{lasting}"
+    return f"{rule.name} is on {who}{lasting}"
+
+
+def _bearers(table: Table, request: EffectRequest, name: str) -> list[Fighter]:
+    if request.on is None and roster.acts_as_dm(table):
+        raise Refusal(f"Whom is {name} on? Name them with the on option, or give party or foes.")
+    bearers = roster.find_several(table, request.on or "me")
+    if any(who.hostile for who in bearers):
+        permissions.require_dm(table, "put an effect on a foe with /effect add")
+    for who in bearers:
+        if who.dead:
+            raise Refusal(roster.out_of_play(who))
+    return bearers
+
+
+def _immunity_notes(table: Table, immune: list[Fighter], name: str) -> list[str]:
+    if not immune:
+        return []
+    so = "but the DM's word overrides that" if permissions.is_dm(table) else "so it does nothing to them"
+    return [f"{roster.is_or_are(immune)} immune to {name}, {so}."]
+
+
+def _description(table: Table, effect: BorneEffect) -> list[str]:
+    notes = [
+        f"{effect.name}: {effect.in_words()}." + (" It stays until it is removed." if effect.seconds is None else "")
+    ]
+    if effect.each_round and not table.fights:
+        notes.append("The damage comes at the start of their turns, so there is none until a fight begins.")
+    return notes
+
+
+def add(table: Table, request: EffectRequest) -> Done:
+    rule, remembered = _rule(table, request)
+    if rule.name == DEAD:
+        return kill(table, request)
+    bearers = _bearers(table, request, rule.name)
+    require_may_hinder(table, rule, bearers)
+    immune = [who for who in bearers if figures.is_immune(table, who, None, rule.name)]
+    # An immunity that is overridden has not acted, so a hidden foe's is still a secret.
+    secret = [who for who in immune if who.hidden and permissions.is_dm(table)]
+    of_immunity = _immunity_notes(table, [who for who in immune if who not in secret], rule.name)
+    if not permissions.is_dm(table) and not (bearers := [who for who in bearers if who not in immune]):
+        raise Refusal(of_immunity[0])
+    seconds, of_its_dice = as_typed(request, Spell(rule.name, SpellKind.COMBAT), table.dice)
+    giver = None if permissions.is_dm(table) and request.on else roster.default_character(table)
+    effect = effects.begin(table, rule.name, rule, seconds or None, giver)
+    effect.each_round = request.each_round or effect.each_round
+    if giver is None and not permissions.is_dm(table):
+        effect.caster = A_PLAYER
+    put_on = outcomes.PutOn(effect)
+    results = [(who, event.what) for who in bearers for event in outcomes.apply(table, [put_on], who, giver)]
+    renewed, kept = ([who for who, what in results if what == wanted] for wanted in (What.RENEWED, What.OUTLASTED))
+    outlasted = f"{rule.name} is already on {roster.named_briefly(kept)} and stays as it is."
+    if len(kept) == len(bearers):
+        raise Refusal(outlasted)
+    notes = [*_description(table, effect), *of_its_dice, *remembered, *of_immunity]
+    if remembered and request.each_round:
+        notes.append("Its damage each round is not remembered, so give each_round every time.")
+    if renewed:
+        notes.append(f"It is renewed on {roster.named_briefly(renewed)}, not doubled.")
+    if kept:
+        notes.append(outlasted)
+    affected = [who for who, what in results if what != What.OUTLASTED]
+    action = journal.log(table, ActionKind.EFFECT, _headline(rule, affected, effect.seconds), affected)
+    return Done(action, notes, for_the_dm=_immunity_notes(table, secret, rule.name))
+
+
+_TITLE_LENGTH = 45
+
+
+def by_label(running: Sequence[RunningEffect]) -> dict[str, RunningEffect]:
+    """Two of one name are told apart by their caster, their time left, and the number of the action that began them."""
+    counts = collections.Counter(timed.effect.name for timed in running)
+    labelled = {}
+    for timed in running:
+        apart = f"#{timed.effect.begun_by} {words.clip(timed.title, _TITLE_LENGTH)} ({timed.caster}, {timed.time_left})"
+        labelled[timed.title if counts[timed.effect.name] == 1 else apart] = timed
+    return labelled
+
+
+def _matching(running: list[RunningEffect], typed: str) -> list[RunningEffect]:
+    if picked := by_label(running).get(typed):
+        return [picked]
+    if numbered := re.match(r"#([0-9]+)\b", typed):
+        begun = [timed for timed in running if timed.effect.begun_by == int(numbered[1])]
+        return ([timed for timed in begun if words.fold(timed.effect.name) in words.fold(typed)] or begun)[:1]
+    called = [(timed, {timed.title, *timed.effect.names}) for timed in running]
+    whole = [timed for timed, known in called if any(names.is_name_of(typed, name) for name in known)]
+    return whole or [timed for timed, known in called if names.matching(typed, known)]
+
+
+def _chosen(table: Table, request: RemovalRequest) -> list[BorneEffect]:
+    running = listing.running(table)
+    matching, labels = _matching(running, request.name), by_label(running)
+    if not matching:
+        known = {name for timed in labels.values() for name in timed.effect.names}
+        nearest = names.nearest(request.name, known | {DEAD} if dead_by_label(table) else known)
+        raise Refusal(
+            f"There is no running effect called {words.quoted(request.name)}.{nearest} /effect list shows them."
+        )
+    if len(matching) > 1 and (request.on is None or not set.intersection(*(timed.effect.names for timed in matching))):
+        choices = [label for label, timed in labels.items() if timed in matching]
+        raise Refusal("\n".join(["Which one? Pick it from the suggestions.", *choices[:10]]))
+    if request.on is None:
+        # Prayer is one spell with two effects. A gaze that holds each victim for a time of their own is several.
+        identities = {(effect.identity, effect.seconds) for effect in matching[0].records}
+        return [effect for effect in effects.running(table) if (effect.identity, effect.seconds) in identities]
+    bearers = roster.find_several(table, request.on)
+    ids = {who.id for who in bearers}
+    if chosen := [effect for timed in matching for effect in timed.records if effect.bearer in ids]:
+        return chosen
+    raise Refusal(f"{matching[0].effect.name} is not on {roster.named_briefly(bearers)}.")
+
+
+def remove(table: Table, request: RemovalRequest) -> Done:
+    if means_death(table, request.name):
+        return raise_up(table, request)
+    chosen = _chosen(table, request)
+    if not all(may_end(table, effect) for effect in chosen):
+        raise Refusal(f"Only the DM, or whoever began it, can end {chosen[0].name}.")
+    titles = [timed.title for timed in listing.as_shown(table, chosen)] or [chosen[0].name]
+    for effect in chosen:
+        if outcomes.BLEEDING in effect.names and (bearer := table.fighter(effect.bearer)):
+            outcomes.bind_wounds(table, bearer)
+        for layer in effects.with_renewals(table, effect):
+            layer.active = False
+    bearers = filter(None, (table.fighter(effect.bearer) for effect in chosen))
+    ended = "is removed" if chosen[0].seconds is None else "is ended early"
+    action = journal.log(table, ActionKind.EFFECT, f"{titles[0]} {ended}", bearers)
+    return Done(action, [f"{title} ends with it." for title in titles[1:]])
+
+
+def dispel(table: Table, request: RemovalRequest) -> Done:
+    permissions.require_dm(table, "end an effect with /dm dispel")
+    return remove(table, request)
+
+
+DEAD = "Dead"
+
+
+def dead_by_label(table: Table) -> dict[str, Character]:
+    """The dead characters, as /effect remove suggests them."""
+    return {f"{DEAD} on {who.name}": who for who in table.characters if who.dead}
+
+
+def means_death(table: Table, typed: str) -> bool:
+    return any(names.is_name_of(typed, name) for name in (DEAD, *dead_by_label(table)))
+
+
+def kill(table: Table, request: EffectRequest) -> Done:
+    permissions.require_dm(table, "declare someone dead")
+    if options := request.given("name", "on"):
+        raise Refusal(f"{DEAD} has no figures, and stays until the DM removes it. Leave out {', '.join(options)}.")
+    if request.on is None:
+        raise Refusal("Who dies? Name them with the on option.")
+    victims = roster.find_several(table, request.on)
+    for who in victims:
+        if who.dead:
+            raise Refusal(f"{who.name} is dead already.")
+        outcomes.apply(table, [outcomes.Death()], who)
+    summary = f"{roster.named_briefly(victims)} die{'s' if len(victims) == 1 else ''}"
+    has_a_sheet = any(isinstance(who, Character) for who in victims)
+    notes = [f"Their sheet and tally stay. The DM can raise them with /effect remove name:{DEAD}"]
+    return Done(journal.log(table, ActionKind.EFFECT, summary, victims), notes if has_a_sheet else [])
+
+
+def _to_raise(table: Table, request: RemovalRequest) -> list[Fighter]:
+    dead = dead_by_label(table)
+    if request.on is None:
+        if not dead:
+            raise Refusal("No character is dead. To bring back a slain foe, use /heal.")
+        if chosen := names.find_whole_name(request.name, dead):
+            return [chosen]
+        if len(dead) > 1:
+            choices = words.listed(who.name for who in dead.values())
+            raise Refusal(f"Who is raised? Name them with the on option. These are dead: {choices}.")
+        return list(dead.values())
+    raised = []
+    for who in roster.find_several(table, request.on):
+        if not who.dead:
+            raise Refusal(f"{who.name} is not dead.")
+        if isinstance(who, Foe) and who.wounds >= who.hp:
+            raise Refusal(f"{who.name} is dead for want of hit points. /heal brings it back.")
+        raised.append(who)
+    return raised
+
+
+def raise_up(table: Table, request: RemovalRequest) -> Done:
+    """It heals nothing."""
+    permissions.require_dm(table, "raise the dead")
+    raised, notes = _to_raise(table, request), []
+    for who in raised:
+        who.update({"killed": False} if isinstance(who, Foe) else {"dead": False, "died_of_wounds": False})
+        outcomes.bind_wounds(table, who)
+        effects.end_grabs(table, who)
+        for effect in effects.layers(table, who):
+            effect.active = not effect.fatal
+        # One who died in a fight has kept their place in it. Any other is announced as a latecomer.
+        if who.in_play and any(order.slot_of(table, fight, who) for fight in table.fights):
+            notes.append(f"{who.name} rejoins the fight.")
+        elif isinstance(who, Character):
+            notes += roster.join_nearby(table, who)
+        if who.down:
+            notes.append(f"{who.name} is still down, at {(who.hp or 0) - who.wounds}/{who.hp} hp, until healed.")
+    summary = f"{roster.is_or_are(raised)} raised from the dead"
+    return Done(journal.log(table, ActionKind.EFFECT, summary, raised), notes)

@@ -1,0 +1,146 @@
+"""The running effects, as they are shown."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from bot import words
+from bot.combat import effects, outcomes
+from bot.combat.records.characters import Character
+from bot.combat.records.effects import BorneEffect
+from bot.combat.records.fights import Fighter
+from bot.table.table import Table
+from bot.ui import text
+from bot.ui.reply import Reply
+from bot.ui.text import escape
+from bot.words import paragraphs, rough_duration
+from rules import Trait
+
+
+@dataclass(frozen=True)
+class RunningEffect:
+    """An effect as it is shown, with the present names of its caster and of all who bear it."""
+
+    records: tuple[BorneEffect, ...]
+    title: str
+    caster: str
+    seconds_left: int | None
+    players_to_warn: tuple[int, ...]
+    """Those whose characters breathe by it."""
+    holder: str | None = None
+    """Whose grab it is."""
+    hides_dice: bool = False
+    """Whether its damage is a figure of a hidden foe's power."""
+
+    @property
+    def effect(self) -> BorneEffect:
+        return self.records[0]
+
+    @property
+    def time_left(self) -> str:
+        if self.seconds_left is None:
+            return "until removed"
+        return f"{rough_duration(self.seconds_left)} left" if self.seconds_left > 0 else "ends this round"
+
+    @property
+    def countdown(self) -> str:
+        does = self.effect.in_words(holder=self.holder, hides_dice=self.hides_dice)
+        speaks_for_itself = not does or (does == Trait.BREATHES_WATER and self.effect.names == {self.effect.name})
+        return f"{self.title}{'' if speaks_for_itself else f' ({does})'}: {self.time_left}"
+
+    @property
+    def needs_watching(self) -> bool:
+        """Whether it will end, does harm, is a grab or leaves its bearer helpless."""
+        effect = self.effect
+        holds = self.holder or (effect.rule and Trait.HELPLESS in effect.rule.traits)
+        return self.seconds_left is not None or bool(effect.each_round or holds)
+
+
+_LASTING_NAMED = 5
+
+
+def in_brief(effects: Sequence[RunningEffect]) -> list[str]:
+    """A countdown for each effect that needs watching, and then one line for all the rest."""
+    lasting = [shown.title for shown in effects if not shown.needs_watching]
+    if len(lasting) < 2:
+        return [shown.countdown for shown in effects]
+    more = f"; and {len(lasting) - _LASTING_NAMED} more in /effect list" if len(lasting) > _LASTING_NAMED else ""
+    countdowns = [shown.countdown for shown in effects if shown.needs_watching]
+    return [*countdowns, f"Until removed: {'; '.join(lasting[:_LASTING_NAMED])}{more}"]
+
+
+_BEARERS_NAMED = 6
+
+
+def _players_to_warn(effect: BorneEffect, bearers: list[Fighter]) -> tuple[int, ...]:
+    if effect.rule is None or Trait.BREATHES_WATER not in effect.rule.traits:
+        return ()
+    characters = (who for who in bearers if isinstance(who, Character))
+    return tuple(dict.fromkeys(user for who in characters if (user := who.lent_to or who.player)))
+
+
+def _urgency(shown: RunningEffect) -> tuple[float, bool]:
+    """What is about to end comes first. Among those that never end, a net or a hold comes before a ring."""
+    rule = shown.effect.rule
+    stops_its_bearer = rule is not None and Trait.CANNOT_ACT in rule.traits
+    return math.inf if shown.seconds_left is None else shown.seconds_left, not stops_its_bearer
+
+
+def _is_shown(table: Table, effect: BorneEffect) -> bool:
+    who = table.fighter(effect.bearer)
+    if who is None or (effect.rule is None and not effect.fatal):
+        return True
+    return who.active and not who.dead
+
+
+def _foe_behind(table: Table, effect: BorneEffect) -> tuple[str | None, bool]:
+    """The name of whoever holds the bearer, and whether the dice of its damage are a secret."""
+    source = table.fighter(effect.source)
+    if source is None:
+        return None, False
+    hides_dice = bool(effect.each_round) and source.hidden and outcomes.BLEEDING not in effect.names
+    return source.name if effect.ends_with_source else None, hides_dice
+
+
+def as_shown(table: Table, borne: Iterable[BorneEffect]) -> list[RunningEffect]:
+    """What one action put on several bearers alike is shown as one. What is on the dead or the departed is left out."""
+    together: dict[object, list[BorneEffect]] = defaultdict(list)
+    for effect in borne:
+        if _is_shown(table, effect):
+            alike = effect.begun_by, effect.name, effect.seconds, effect.each_round, _foe_behind(table, effect)
+            together[alike].append(effect)
+    shown = []
+    for records in together.values():
+        first = records[0]
+        bearers = [who for effect in records if (who := table.fighter(effect.bearer))]
+        caster = who.name if (who := table.fighter(first.caster_id or first.source)) else first.caster
+        on = words.listed((who.name for who in bearers), _BEARERS_NAMED) or first.label
+        title = f"{first.name} on {on}" if on else f"{caster}'s {first.name}"
+        left = None if first.seconds is None else first.ends_at - table.setup.clock
+        warned = _players_to_warn(first, bearers)
+        shown.append(RunningEffect(tuple(records), title, caster, left, warned, *_foe_behind(table, first)))
+    return sorted(shown, key=_urgency)
+
+
+def running(table: Table) -> list[RunningEffect]:
+    return as_shown(table, effects.running(table))
+
+
+def concerning(table: Table, who: Fighter) -> list[RunningEffect]:
+    """Those that they bear, and the spells of theirs that are on others."""
+    cast = [effect for effect in effects.running(table) if effect.caster_id == who.id != effect.bearer]
+    return as_shown(table, [*effects.borne_by(table, who), *cast])
+
+
+def effect_line(effect: RunningEffect) -> str:
+    return f"✨ {text.escape(effect.countdown)}"
+
+
+def brief_effect_lines(effects: Sequence[RunningEffect]) -> list[str]:
+    return [f"✨ {text.escape(line)}" for line in in_brief(effects)]
+
+
+def effect_list(effects: list[RunningEffect]) -> Reply:
+    lines = paragraphs([f"{effect_line(each)}\n↳ #{each.effect.begun_by} · {escape(each.caster)}"] for each in effects)
+    return Reply("Running effects", lines or ["Nothing is running. `/cast` and `/effect add` begin an effect."])

@@ -1,0 +1,1 @@
+"""A running fight: its tracker, the call to whoever is up, and the panel."""

@@ -1,0 +1,207 @@
+"""Starting and ending a fight, readying a weapon, and taking someone out."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+import rules
+from bot import limits, names, words
+from bot.cogs.attack import aiming
+from bot.cogs.characters import experience
+from bot.cogs.effects import listing
+from bot.cogs.effects.listing import in_brief
+from bot.cogs.fight import tracker
+from bot.cogs.fight.tracker import Tracker
+from bot.cogs.foes import encounters
+from bot.combat import figures, initiative, order, targeting, turns
+from bot.combat.records.characters import Character
+from bot.combat.records.fights import Fight, Participant, Side, TurnSlot
+from bot.combat.records.foes import Foe
+from bot.combat.records.rolls import Share
+from bot.errors import Refusal
+from bot.store.actions import Action, ActionKind
+from bot.table import journal, permissions, roster, weapon_names
+from bot.table.table import Table
+from bot.ui.cards import Done
+from bot.ui.reply import Reply
+from bot.ui.requests import Name, Option, Request
+from bot.ui.text import as_lines, condensed, escape, standing
+from bot.words import paragraphs
+
+
+class FightRequest(Request):
+    name: Annotated[Name | None, Option("What to call it; a prepared encounter's name brings in its foes")] = None
+    surprised: Annotated[Side | None, Option("The side that loses the first round")] = None
+
+
+@dataclass(frozen=True)
+class Readied:
+    action: Action
+    place: Participant | None
+    """None where nothing was rerolled."""
+
+
+def _learners(table: Table, fight: Fight, party: list[Character]) -> list[str]:
+    """Those who came with something to learn, and were in the water or earned a swing. Most swings first."""
+    house, lines = table.setup.house, []
+    shares = table.campaign.evenings.fighters_in_fight([who.id for who in party], fight.id, fight.started_by)
+    swings = {character.id: shares.get(character.id, Share()).swings for character in party}
+    for character in sorted(party, key=lambda character: -swings[character.id]):
+        who, earned = figures.combatant(table, character), swings[character.id]
+        if house.keeps_tally(who) and house.penalty(max(0, who.swings - earned)) and (earned or who.in_water):
+            lines.append(f"{character.name}: +{words.counted(earned, 'swing')}, {standing(house, who)}")
+    return lines
+
+
+def _foes(foes: list[Foe]) -> list[str]:
+    groups = {
+        "Slain": [foe.name for foe in foes if foe.dead],
+        "Fled": [foe.name for foe in foes if foe.fled and not foe.active],
+        "Left the fight": [foe.name for foe in foes if not (foe.active or foe.dead or foe.fled)],
+        "Unhurt": [foe.name for foe in foes if foe.in_play and not foe.wounds],
+    }
+    lines = [f"{heading}: {words.listed(group, limits.FOES_IN_A_FIGHT)}." for heading, group in groups.items() if group]
+    return lines + [f"{foe.name}: {foe.health}" for foe in foes if foe.in_play and foe.wounds]
+
+
+def _gone(ally: Foe) -> str:
+    return "fled" if ally.fled else "left the fight"
+
+
+def _allies(allies: list[Foe]) -> list[str]:
+    states = [f"{ally.name} ({ally.health if ally.active or ally.dead else _gone(ally)})" for ally in allies]
+    return [f"Allies: {words.listed(states, limits.FOES_IN_A_FIGHT)}."] if allies else []
+
+
+def notes(table: Table, fight: Fight) -> list[str]:
+    """Plain lines, with an empty one between subjects."""
+    creatures = sorted((*table.foes(fight), *roster.departed_foes(table, fight)), key=lambda foe: foe.id)
+    fought = {slot.who for slot in table.ledger.held(TurnSlot, fight.id) if slot.active or slot.removed}
+    # Those who died before this fight are no news.
+    concerned = [who for who in table.characters if who.id in fought or not (who.in_play or who.dead)]
+    wounded = [who for who in concerned if who.wounds or who.dead]
+    subjects = [
+        _learners(table, fight, [who for who in table.characters if who.id in fought]),
+        _foes([foe for foe in creatures if foe.hostile]),
+        [*(f"{who.name}: {who.health}" for who in wounded), *_allies([foe for foe in creatures if foe.ally])],
+        experience.notes_for_fight(table, fight),
+        in_brief(listing.running(table)),
+    ]
+    return paragraphs(subjects)
+
+
+def start(table: Table, request: FightRequest) -> Tracker:
+    permissions.require_dm(table, "start a fight")
+    caller = table.caller
+    if any(fight.channel_id == caller.channel_id for fight in table.fights):
+        raise Refusal("A fight is already running in this channel. Finish it with /fight end.")
+    if len(table.fights) >= limits.FIGHTS:
+        raise Refusal(f"A campaign runs at most {limits.FIGHTS} fights at once. End one with /fight end.")
+    encounters.require_not_mistyped(table, request.name)
+    fight = Fight(
+        name=request.name,
+        surprised=request.surprised,
+        channel_id=caller.channel_id,
+        dm_id=caller.user_id,
+        started_by=table.action_number,
+    )
+    table.ledger.add(fight)
+    journal.log(table, ActionKind.FIGHT, f"{request.name or 'A fight'} begins")
+    for character in table.characters:
+        initiative.draw_in(table, fight, character, even_if_removed=False)
+    encounters.bring_in(table, fight)
+    # The opening card gives everyone's initiative, so nobody is announced as a latecomer.
+    table.happened.joined.clear()
+    return tracker.tracker(table, fight)
+
+
+def by_title(table: Table) -> dict[str, Fight]:
+    """Fights with no name, or with the same one, are told apart by the number of the action that began them."""
+    called = [fight.name for fight in table.fights]
+    return {
+        fight.name
+        if fight.name and called.count(fight.name) == 1
+        else f"{fight.name or 'Fight'} #{fight.started_by}": fight
+        for fight in table.fights
+    }
+
+
+def _finish(table: Table, fight: Fight) -> Done:
+    action = journal.log(table, ActionKind.FIGHT, f"{fight.name or 'The fight'} ends in round {fight.round}")
+    turns.end_fight(table, fight)
+    return Done(action, notes(table, fight))
+
+
+def end(table: Table, name: str | None = None) -> Done:
+    permissions.require_dm(table, "end a fight")
+    running = f"These are running: {words.listed(by_title(table))}." if table.fights else "No fight is running."
+    fight = names.require_one(name, by_title(table), "fight", running) if name else roster.require_fight(table)
+    return _finish(table, fight)
+
+
+def press_end(table: Table, fight_id: int) -> Done:
+    permissions.require_dm(table, "end a fight")
+    fight = roster.running_fight(table, fight_id)
+    if not tracker.of(table, fight):
+        raise Refusal("The fight has gone on since this button was posted. To end it all the same, use /fight end.")
+    return _finish(table, fight)
+
+
+def remove(table: Table, name: str) -> Done:
+    permissions.require_dm(table, "remove someone from a fight")
+    fight = roster.require_fight(table)
+    named = roster.find_several(table, name, among=[*table.foes(fight), *order.side(table, hostile=False)])
+    # A range of numbers takes in the dead, who stay where they fell unless nobody else is named.
+    leaving = [who for who in named if not who.dead] or named
+    for who in leaving:
+        initiative.remove(table, fight, who)
+    summary = f"{roster.named_briefly(leaving)} leave{'s' if len(leaving) == 1 else ''} the fight"
+    if leaving[0].dead:
+        summary = f"{roster.is_or_are(leaving)} taken off the tracker"
+    staying = [who for who in named if who not in leaving]
+    notes = [f"{roster.is_or_are(staying)} already dead."] if staying else []
+    return Done(journal.log(table, ActionKind.FIGHT, summary, leaving), notes)
+
+
+def ready(table: Table, typed: str, name: str | None) -> Readied:
+    fight = roster.require_fight(table)
+    who = roster.actor(table, name)
+    roster.require_free_to_act(table, who)
+    weapon = weapon_names.find_weapon(who, typed)
+    aiming.require_usable(table, who, weapon)
+    key = None if isinstance(who, Foe) and weapon in who.routine else who.key_of(weapon)
+    who.wielded = key if isinstance(who, Foe) else weapon.name
+    who.last_aim = who.last_aim and targeting.with_weapon(who, who.last_aim, key)
+    slot = order.slot_of(table, fight, who)
+    if slot and slot.weapon == weapon.name:
+        return Readied(journal.log(table, ActionKind.FIGHT, f"{who.name} keeps {weapon} ready", [who]), None)
+    if slot is None and order.was_removed(table, fight, who) and not permissions.is_dm(table):
+        raise Refusal(roster.removal_note(who))
+    slot = slot or initiative.seat(table, fight, [who])[0].slot
+    place = initiative.ready(table, fight, who, slot, weapon)
+    summary = f"{who.name} readies {weapon}" + (", and stays with its group" if slot.group else "")
+    if weapon.name == rules.FISTS:
+        summary = f"{who.name} drops to fists"
+    return Readied(journal.log(table, ActionKind.FIGHT, summary, [who]), place)
+
+
+def campaigns_fighting_here(table: Table) -> list[int]:
+    """Every campaign is searched, since a channel that changed campaigns may still hold a fight of the old one."""
+    neighbours = (table.campaign.neighbour(listing.id) for listing in table.campaign.server.campaigns())
+    return [campaign.id for campaign in neighbours if Table(campaign, table.caller, table.dice).fight]
+
+
+def end_in_deleted_channel(table: Table) -> None:
+    if fight := table.fight:
+        summary = f"{fight.name or 'The fight'} ends in round {fight.round}, because its channel was deleted"
+        journal.log(table, ActionKind.FIGHT, summary)
+        turns.end_fight(table, fight)
+
+
+def readied(result: Readied) -> Reply:
+    lines = ["No reroll is needed."]
+    if result.place:
+        initiative = result.place.slot.initiative
+        late = " That is too slow for this round, and gains 10 for the next." if initiative.too_slow else ""
+        lines = [f"Rolled **{initiative.d10}** for initiative", *as_lines(condensed(initiative.modifiers))]
+        lines.append(f"Initiative is now **{initiative.total}**.{late}")
+    return Reply(escape(result.action.summary), lines, footer=f"#{result.action.number}")

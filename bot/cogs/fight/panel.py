@@ -1,0 +1,412 @@
+"""The private panel behind My turn."""
+
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
+
+import rules
+from bot.cogs.attack import aiming
+from bot.cogs.attack.aiming import AttackRequest
+from bot.cogs.attack.attack import log, manner_of
+from bot.cogs.fight.tracker import next_button
+from bot.cogs.fight.turns import turn_has_ended
+from bot.cogs.spells.cast import cast_at, may_fall_on, use_power
+from bot.cogs.spells.spellbook import CastRequest
+from bot.combat import attacks, figures, order, targeting, turns
+from bot.combat import spells as combat_spells
+from bot.combat.records.fights import Fight, Fighter
+from bot.combat.records.foes import Foe
+from bot.combat.records.rolls import Aim
+from bot.combat.spells import Means, castings_left, is_harmful, repertoire
+from bot.errors import Refusal
+from bot.store.actions import Action
+from bot.table import journal, permissions, roster
+from bot.table.table import Table
+from bot.ui.cards import Done
+from bot.ui.reply import MENU_OPTIONS, Button, Menu, Reply, custom_id
+from bot.ui.text import escape, reminder_words
+from bot.words import counted
+from rules import Power, SpellVersion
+
+PICK_ACTOR_BUTTON = "who"
+PICK_TARGET_BUTTON = "whom"
+PICK_WEAPON_BUTTON = "with"
+PICK_SPELL_BUTTON = "spell"
+PICK_DEPTH_BUTTON = "depth"
+BONUS_UP_BUTTON = "up"
+BONUS_DOWN_BUTTON = "down"
+PANEL_ATTACK_BUTTON = "attack"
+PANEL_CAST_BUTTON = "cast"
+
+MOST_BONUS = 10
+MOST_PICKED = 20
+"""Targets that are picked are on every page of their menu, and must leave room for others."""
+_BONUS_OFFSET = 50
+# These stand in a menu for a whole side. No record has such an id.
+PARTY = 2**50
+FOES = PARTY + 1
+MORE = FOES + 1
+"""With a place in the list added, this stands for the page of targets that begins there."""
+
+
+class PanelState(NamedTuple):
+    """All that has been picked. Each control carries it in its id. 0 leaves a choice to habit."""
+
+    fight_id: int
+    actor: int = 0
+    target: int = 0
+    means: int = 0
+    """The `key_of` a weapon or a spell."""
+    bonus: int = 0
+    depth: int = 0
+    round: int = 0
+    """The round whose turn the panel was drawn to spend, or 0 if the actor had already had theirs."""
+    target_picked: int = 0
+    """How many targets were picked from their menu, or 0 if `target` is only the usual one."""
+    others: tuple[int, ...] = ()
+    """The targets after the first. An id has no room for them, so they are read from the menu that shows them."""
+
+    @property
+    def targets(self) -> tuple[int, ...]:
+        return (self.target, *self.others) if self.target else ()
+
+    def aimed_at(self, targets: Sequence[int]) -> "PanelState":
+        return self._replace(target=targets[0] if targets else 0, others=tuple(targets[1:]), target_picked=len(targets))
+
+    def numbers(self) -> list[int]:
+        """An id has no room for a minus sign."""
+        return list(self._replace(bonus=self.bonus + _BONUS_OFFSET)[:-1])
+
+    @classmethod
+    def from_numbers(cls, *numbers: int) -> "PanelState":
+        state = cls._make((*numbers, *cls(0)[len(numbers) :]))
+        return state._replace(bonus=state.bonus - _BONUS_OFFSET)
+
+
+def key_of(kind: Literal["weapon", "spell"], name: str) -> int:
+    """Unlike a place in a list, it still means the same after the sheet has changed."""
+    return zlib.crc32(f"{kind} {name}".encode()) or 1
+
+
+@dataclass(frozen=True)
+class Panel:
+    state: PanelState
+    """With every choice filled in."""
+    token: int
+    """Changes whenever the panel is drawn, so that its Attack or Cast button works once."""
+    actors: list[Fighter]
+    actor: Fighter
+    targets: list[Fighter]
+    sides: list[int]
+    """Those of `PARTY` and `FOES` that the spell can reach whole."""
+    reach: int | None
+    """How many targets can be picked, or None for any number."""
+    weapons: dict[int, str]
+    spells: dict[int, str]
+    needs_no_target: bool
+    """Whether the chosen spell is one that the bot only announces."""
+    asks_depth: bool
+    attacks: int
+    ends_turn: Fight | None
+    notes: list[str]
+    """Plain sentences about a foe's powers."""
+    page: int | None = None
+    """The place in a long list of targets from which they are shown, if the page was turned."""
+
+    @property
+    def spell(self) -> str | None:
+        return self.spells.get(self.state.means)
+
+
+_EVERY_ATTACK = "Every attack"
+
+
+def _pick(choices: list[Fighter], *preferred: int | None) -> Fighter | None:
+    by_id = {choice.id: choice for choice in choices}
+    return next((by_id[wanted] for wanted in preferred if wanted in by_id), next(iter(choices), None))
+
+
+def _weapons(table: Table, who: Fighter) -> dict[int, str]:
+    """The one in hand comes first. A foe uses its whole routine, or what it has readied."""
+    if isinstance(who, Foe):
+        called = [who.wielded or _EVERY_ATTACK]
+    else:
+        at_hand = {key: who.weapon(key) for key in (who.usual_weapon, *who.own_weapons, rules.FISTS)}
+        called = [key for key, weapon in at_hand.items() if weapon and figures.may_use(table, who, weapon)]
+    return {key_of("weapon", name): name for name in called}
+
+
+def _castable(who: Fighter) -> dict[int, tuple[str, Means]]:
+    return {key_of("spell", name): (name, means) for name, means in repertoire(who).items()}
+
+
+def _usual_subject(table: Table, fight: Fight, who: Fighter, means: Means) -> int:
+    """0 for a spell that may be meant for either side, or a harmful one with no enemy to fall on."""
+    if means is None:
+        return 0
+    if isinstance(means, SpellVersion) and means.heals:
+        return max([who, *order.side(table, hostile=who.hostile)], key=lambda friend: friend.wounds).id
+    if isinstance(means, SpellVersion) and means.usual_target in ("allies", "enemies"):
+        return FOES if who.hostile == (means.usual_target == "allies") else PARTY
+    if not is_harmful(means):
+        return who.id
+    foe = targeting.usual_target(table, fight, who)
+    return foe.id if foe else 0
+
+
+def _within_reach(table: Table, who: Fighter, means: Means, everyone: list[Fighter]) -> tuple[list[Fighter], list[int]]:
+    """Those whom a spell can be cast on, and the sides that it can be cast on whole."""
+    if isinstance(means, SpellVersion):
+        allowed = [each for each in everyone if may_fall_on(table, means, each)]
+        everyone = [who] if means.reach == "caster" else allowed
+    reach, ids = combat_spells.reach(who, means), {each.id for each in everyone}
+    sides = {side: {each.id for each in order.side(table, hostile=side == FOES)} for side in (PARTY, FOES)}
+    whole = [side for side, members in sides.items() if members <= ids and (reach is None or len(members) <= reach > 1)]
+    return everyone, whole
+
+
+def _for_the_dm(who: Fighter) -> list[str]:
+    """Only the DM plays a foe, so its panel can say what players may not know."""
+    if not isinstance(who, Foe):
+        return []
+    notes = [f"Casts as a level {each.level} {each.name}." for each in who.classes]
+    limited = {name: left for name, power in who.actions.items() if (left := who.uses_left(power)) is not None}
+    notes += [f"{name}: {counted(left, 'use')} left." for name, left in limited.items()]
+    return notes + list(dict.fromkeys(filter(None, map(reminder_words, who.powers))))
+
+
+def _aim(table: Table, who: Fighter, target: Fighter, state: PanelState) -> Aim:
+    if (weapon := _weapons(table, who).get(state.means)) is None:
+        raise Refusal(f"{who.name} no longer has that weapon to hand. Press My turn again.")
+    aim = targeting.aim_by_habit(who, target, None if weapon == _EVERY_ATTACK else weapon)
+    depth = state.depth if state.depth and targeting.shoots_into_water(table, who, aim) else aim.depth
+    return replace(aim, bonus=state.bonus, depth=depth)
+
+
+def _has_a_turn(table: Table, fight: Fight, who: Fighter) -> bool:
+    slot = order.slot_of(table, fight, who)
+    return not turns.is_spent(table, fight, who) and not (slot and order.has_acted(table, fight, slot))
+
+
+def open_panel(table: Table, state: PanelState) -> Panel:
+    fight = roster.running_fight(table, state.fight_id)
+    everyone = [who for who in table.everyone(fight) if who.in_play]
+    actors = [who for who in everyone if permissions.controls(table, who)]
+    default, up = roster.default_character(table), [who.id for who in turns.up(table, fight)]
+    if (actor := _pick(actors, state.actor, *up, default.id if default else None)) is None:
+        raise Refusal("You have no character to fight with. Add one with /character add, or bring yours back.")
+    weapons, castable = _weapons(table, actor), _castable(actor)
+    spells = {key: name for key, (name, _) in castable.items()}
+    means = state.means if state.means in weapons | spells else next(iter(weapons))
+    round_number = fight.round if _has_a_turn(table, fight, actor) else 0
+    state, asks_depth, times = state._replace(actor=actor.id, means=means, round=round_number), False, 1
+    if means in spells:
+        spell = castable[means][1]
+        (targets, sides), reach = _within_reach(table, actor, spell, everyone), combat_spells.reach(actor, spell)
+        offered = {*sides, *(who.id for who in targets)}
+        if not (kept := [each for each in state.targets if each in offered][:reach][:MOST_PICKED]):
+            usual_id = _usual_subject(table, fight, actor, spell)
+            state = state.aimed_at(())._replace(target=usual_id if usual_id in offered else 0)
+        elif state.target_picked:
+            state = state.aimed_at(kept)
+    else:
+        sides, reach = [], 1
+        targets, usual = targeting.opponents(table, fight, actor), targeting.usual_target(table, fight, actor)
+        target = _pick(targets, state.target, usual.id if usual else None)
+        state = state._replace(target=target.id if target else 0, others=(), target_picked=min(state.target_picked, 1))
+        if target:
+            aim = _aim(table, actor, target, state)
+            state, asks_depth = state._replace(depth=aim.depth), targeting.shoots_into_water(table, actor, aim)
+            times = max(1, turns.attacks_left(table, fight, actor, actor.weapon(aim.weapon)))
+    ends_turn = fight if actor.id in up else None
+    token, notes = table.caller.interaction_id, _for_the_dm(actor)
+    needs_no_target = means in castable and castable[means][1] is None
+    return Panel(
+        state,
+        token,
+        actors,
+        actor,
+        targets,
+        sides,
+        reach,
+        weapons,
+        spells,
+        needs_no_target,
+        asks_depth,
+        times,
+        ends_turn,
+        notes,
+    )
+
+
+def pick_spell(table: Table, state: PanelState, means: int) -> Panel:
+    """A target that was picked stays, unless the spell is meant for the other side."""
+    who, target = table.fighter(state.actor), table.fighter(state.target)
+    _, spell = _castable(who).get(means, ("", None)) if who else ("", None)
+    at_foes = target.hostile if target else state.target == FOES
+    stays = who and state.target_picked and (spell is None or is_harmful(spell) == (at_foes != who.hostile))
+    picked = PanelState(state.fight_id, state.actor, means=means)
+    return open_panel(table, picked.aimed_at(state.targets) if stays else picked)
+
+
+def pick_targets(table: Table, state: PanelState, chosen: Sequence[int]) -> Panel:
+    """A whole side takes the place of those who were picked before it, and they take the place of a side."""
+    targets = [each for each in chosen if each < MORE]
+    if PARTY in targets or FOES in targets:
+        new = [each for each in targets if each not in state.targets] or targets
+        targets = [each for each in new if each in (PARTY, FOES)][:1] or new
+    page = next((each - MORE for each in chosen if each >= MORE), None)
+    return replace(open_panel(table, state.aimed_at(targets or state.targets)), page=page)
+
+
+def _claim(table: Table, state: PanelState, token: int) -> tuple[Fight, Fighter]:
+    fight = roster.fight_of_button(table, state.fight_id)
+    if (who := table.fighter(state.actor)) is None:
+        raise Refusal("This panel is out of date. Press My turn again.")
+    roster.require_able(table, who)
+    journal.once(table, f"panel:{token}", "That is already rolled, as #{number}. Press My turn for a new panel.")
+    if state.round and (state.round != fight.round or not _has_a_turn(table, fight, who)):
+        raise turn_has_ended(table, fight, " Press My turn for a new panel.")
+    return fight, who
+
+
+def _target(table: Table, state: PanelState) -> Fighter:
+    if (target := table.fighter(state.target)) is None:
+        raise Refusal("This panel is out of date. Press My turn again.")
+    return target
+
+
+def _subjects(table: Table, state: PanelState) -> list[Fighter]:
+    if state.target in (PARTY, FOES):
+        return order.side(table, hostile=state.target == FOES)
+    return [_target(table, state._replace(target=each)) for each in state.targets]
+
+
+def attack(table: Table, state: PanelState, token: int) -> Action:
+    fight, who = _claim(table, state, token)
+    aim = _aim(table, who, _target(table, state), state)
+    if targeting.needs_depth(table, who, aim):
+        raise Refusal("How much water does the shot cross? Pick the depth first.")
+    aiming.require_possible(table, who, aim)
+    aim = aiming.with_depth(table, who, aim, AttackRequest(), any_target=True)
+    return log(table, attacks.attack_and_end(table, fight, who, aim, manner_of(table)))
+
+
+def cast(table: Table, state: PanelState, token: int) -> Done:
+    fight, who = _claim(table, state, token)
+    spell, means = _castable(who).get(state.means, (None, None))
+    targets = _subjects(table, state)
+    if spell is None or (not targets and (means or state.target)) or len(state.targets) < state.target_picked:
+        raise Refusal("This panel is out of date. Press My turn again.")
+    if isinstance(who, Foe) and isinstance(means, Power):
+        done = use_power(table, who, means, targets)
+    else:
+        done = cast_at(table, who, CastRequest(spell=f'"{spell}"'), targets)
+    turns.end(table, fight, who)
+    return done
+
+
+_MENU_ROWS = 4
+_SIDES = {PARTY: "the whole party", FOES: "all the foes"}
+_DEPTHS = range(10, 130, 10)
+
+
+def _menu(route: str, state: PanelState, options: dict[int, str], chosen: int, prompt: str = "") -> Menu:
+    """A long list shows the page with the choice on it. Its last option picks the first of the next page."""
+    values = list(options)
+    size = MENU_OPTIONS if len(values) <= MENU_OPTIONS else MENU_OPTIONS - 1
+    first = values.index(chosen) // size * size if chosen in options else 0
+    shown = {value: options[value] for value in values[first : first + size]}
+    if len(values) > size:
+        following = values[first + size] if first + size < len(values) else values[0]
+        shown[following] = f"More: {options[following].partition(' ')[2]}…"
+    return Menu(custom_id(route, *state.numbers()), shown, [chosen], prompt)
+
+
+def _menu_of_several(view: Panel, options: dict[int, str]) -> Menu:
+    """Those who are picked stay on every page, since it is the menu that remembers them."""
+    chosen, values, most = view.state.targets, list(options), min(view.reach or MOST_PICKED, MOST_PICKED)
+    if len(values) > MENU_OPTIONS:
+        first = view.page if view.page is not None else max(map(values.index, chosen), default=0)
+        first = first if view.page is not None or first >= MENU_OPTIONS - 1 else 0
+        rest = [value for value in values[first:] if value not in chosen]
+        page = rest[: MENU_OPTIONS - 1 - len(chosen)]
+        following = values.index(rest[len(page)]) if rest[len(page) :] else 0
+        more = {MORE + following: f"More: {options[values[following]].partition(' ')[2]}…"}
+        options = {value: options[value] for value in values if value in chosen or value in page} | more
+    prompt = f"Pick up to {view.reach}" if view.reach else "Pick the targets"
+    return Menu(custom_id(PICK_TARGET_BUTTON, *view.state.numbers()), options, chosen, prompt, min(most, len(options)))
+
+
+def _fighters(verb: str, fighters: list[Fighter]) -> dict[int, str]:
+    return {who.id: f"{verb} {who.name}" + (f" ({who.health})" if who.health else "") for who in fighters}
+
+
+def _spells(view: Panel) -> dict[int, str]:
+    """Those that are used up come last. They can still be cast, as from a scroll."""
+    left = castings_left(view.actor)
+
+    def label(name: str) -> str:
+        is_counted = view.actor.spells.count(name) > 1 or left.get(name) == 0
+        return f"Cast {name} ({left[name] or 'none'} left)" if is_counted else f"Cast {name}"
+
+    return {key: label(name) for key, name in sorted(view.spells.items(), key=lambda spell: left.get(spell[1]) == 0)}
+
+
+def _menus(view: Panel) -> list[Menu]:
+    state, menus = view.state, []
+    if len(view.actors) > 1:
+        menus.append(_menu(PICK_ACTOR_BUTTON, state, _fighters("Play", view.actors), state.actor))
+    targets = {side: f"On {_SIDES[side]}" for side in view.sides} | _fighters(
+        "On" if view.spell else "At", view.targets
+    )
+    if view.reach != 1:
+        menus.append(_menu_of_several(view, targets))
+    elif targets:
+        menus.append(_menu(PICK_TARGET_BUTTON, state, targets, state.target, "Pick a target"))
+    if len(view.weapons) > 1 or view.spell:
+        weapons = {key: f"With {name}" for key, name in view.weapons.items()}
+        menus.append(_menu(PICK_WEAPON_BUTTON, state, weapons, state.means, "Attack with a weapon"))
+    if view.asks_depth:
+        depths = {feet: f"Through {feet} ft of water" for feet in sorted({*_DEPTHS, state.depth} - {0})}
+        menus.append(_menu(PICK_DEPTH_BUTTON, state, depths, state.depth, "Pick the depth"))
+    spells = _spells(view)
+    if spells and len(menus) < _MENU_ROWS:
+        menus.append(_menu(PICK_SPELL_BUTTON, state, spells, state.means, "Cast a spell"))
+    elif spells:
+        # Discord has no room for a fifth menu, so the spells follow the weapons.
+        menus[2] = _menu(PICK_SPELL_BUTTON, state, {**menus[2].options, **spells}, state.means)
+    return menus
+
+
+def _bonus_buttons(state: PanelState) -> list[Button]:
+    steps = (("Bonus +1", BONUS_UP_BUTTON, state.bonus + 1), ("Bonus -1", BONUS_DOWN_BUTTON, state.bonus - 1))
+    return [
+        Button(label, custom_id(route, *state._replace(bonus=bonus).numbers()))
+        for label, route, bonus in steps
+        if abs(bonus) <= MOST_BONUS
+    ]
+
+
+def panel(view: Panel) -> Reply:
+    state = view.state
+    called = _SIDES | {who.id: who.name for who in view.targets}
+    target = ", ".join(called[each] for each in state.targets) or None
+    if view.spell and (target or view.needs_no_target):
+        lines = [escape(view.spell) + (f" on **{escape(target)}**" if target else "")]
+        lines += [f"It reaches up to {view.reach}."] if (view.reach or 1) > 1 else []
+        buttons = [Button("Cast", custom_id(PANEL_CAST_BUTTON, *state.numbers(), view.token), "primary")]
+    elif target is None:
+        lines, buttons = ["Pick whom it is cast on." if view.spell else "There is nobody to attack."], []
+    else:
+        times = f", {view.attacks} times" if view.attacks > 1 else ""
+        lines = [f"{escape(view.weapons[state.means])} against **{escape(target)}**{times}"]
+        lines += [f"`{state.bonus:+d}` for the situation"] if state.bonus else []
+        buttons = [Button("Attack", custom_id(PANEL_ATTACK_BUTTON, *state.numbers(), view.token), "primary")]
+        buttons += _bonus_buttons(state)
+    if view.ends_turn:
+        buttons.append(next_button(view.ends_turn, "End turn"))
+    title = escape(view.actor.name) + (" is up" if view.ends_turn else "")
+    lines += ["", *map(escape, view.notes)] if view.notes else []
+    return Reply(title, lines, menus=_menus(view), buttons=buttons)

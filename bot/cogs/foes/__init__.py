@@ -1,0 +1,1 @@
+"""Adding, preparing and editing foes."""

@@ -1,0 +1,296 @@
+"""The attacks that /odds describes, for one character or for the party. They are planned just as /attack's are."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from functools import partial
+from typing import Annotated
+
+import rules
+from bot import names, words
+from bot.cogs.attack import aiming
+from bot.cogs.attack.aiming import AttackRequest
+from bot.cogs.odds.chances import CharacterPlans, MemberPlans, PartyPlans, PlannedAttack
+from bot.combat import figures, planning, targeting
+from bot.combat.records.characters import Character
+from bot.combat.records.fights import Fighter
+from bot.combat.records.foes import Foe, KnownCreature, PreparedGroup
+from bot.combat.records.rolls import Aim, AttackRoll, Target
+from bot.combat.records.weapons import CATALOGUE
+from bot.errors import NeedsTarget, Refusal, TwoReadings
+from bot.names import Label
+from bot.table import bestiary, permissions, roster
+from bot.table.bestiary import find_encounter, gathered
+from bot.table.table import Table
+from bot.ui.requests import AC, Depth, Option, Request, Typed
+from rules import ArmourClass, Weapon
+
+
+class OddsRequest(Request):
+    character: Annotated[Typed | None, Option("Whose odds; a DM who leaves it out sees the whole party")] = None
+    target: Annotated[Typed | None, Option("A foe in the fight, a party member, or a creature of the bestiary")] = None
+    ac: Annotated[AC | None, Option("An armour class to reckon against")] = None
+    depth: Annotated[Depth | None, Option("Feet of water that a missile passes through")] = None
+
+
+# The same for every hidden foe, so that the choice gives nothing away.
+RANGE_OF_ACS = (9, 7, 5, 3, 1)
+
+_ACTIONS_RECALLED = 200
+
+Aimed = list[tuple[Aim, Target]]
+
+
+def rolls_in_the_open(table: Table, who: Fighter, target_id: int | None) -> list[AttackRoll]:
+    """Their recent attacks on that target, as far as the players have seen them."""
+    actions = table.history.page(table.action_number, _ACTIONS_RECALLED, newer=False, character_id=who.id)
+    rolls = (roll for action in actions if not (action.private or action.void) for roll in action.attacks)
+    return [roll for roll in rolls if roll.aim.target_id == target_id]
+
+
+def as_players_know(aim: Aim, target: Target, rolls: Sequence[AttackRoll]) -> Target:
+    """Without its defences, and with no more of a foe's kind and size than its name and these `rolls` have shown."""
+    target = replace(target, needs_magic=0, half_from=())
+    if target.kind != "foe" or aim.target_id is None:
+        return target
+    strikes = [(roll, strike) for roll in rolls for strike in roll.strikes]
+    bonuses = (s.weapon.against for roll, s in strikes if roll.target.is_favoured_by(s.weapon))
+    seen_large = any(
+        roll.target.large and roll.aim.large is None and s.damage and s.weapon.damage != s.weapon.damage_large
+        for roll, s in strikes
+    )
+    large = target.large and (aim.large is not None or seen_large or not target.hidden)
+    called = re.sub(r" \d+$", "", target.name)
+    return replace(target, large=large, kinds=(called, *{bonus.foe for bonus in bonuses if bonus}))
+
+
+def plan_attack(table: Table, who: Fighter, aim: Aim, target: Target) -> PlannedAttack:
+    weapons = aiming.require_armed(who, aim)
+    rate = figures.attacks_a_round(table, who, weapons[0])
+    return PlannedAttack(planning.plan(table, who, aim, target), tuple(weapons), rate, weapons[0] == who.held_weapon)
+
+
+def usable_weapons(table: Table, character: Character) -> list[Weapon]:
+    """The one in hand comes first. Someone with no weapon that they may use is shown punching."""
+    held = character.held_weapon
+    at_hand = [held, *(weapon for weapon in character.own_weapons.values() if weapon.name != held.name)]
+    return [weapon for weapon in at_hand if figures.may_use(table, character, weapon)] or [CATALOGUE[rules.FISTS]]
+
+
+def _aims(table: Table, character: Character, request: OddsRequest, victim: Fighter | None = None) -> list[Aim]:
+    asked = AttackRequest(target=request.target, ac=request.ac, depth=request.depth)
+    aims = [aiming.take_aim(table, character, asked, victim, weapon) for weapon in usable_weapons(table, character)]
+    aiming.require_target(table, character, aims[0])
+    # A victim is one of several who are alike, for whom the depth of any will do.
+    aims = [aiming.with_depth(table, character, aim, asked, any_target=victim is not None) for aim in aims]
+    return targeting.within_reach(table, character, aims)
+
+
+def _aimed(table: Table, character: Character, aims: list[Aim], target: Target) -> Aimed:
+    if not permissions.is_dm(table):
+        target = as_players_know(aims[0], target, rolls_in_the_open(table, character, aims[0].target_id))
+    return [(aim, target) for aim in aims]
+
+
+def aims_with_each_weapon(
+    table: Table, character: Character, request: OddsRequest, victim: Fighter | None = None
+) -> Aimed:
+    """With each of their weapons that can reach, the aim of /attack with the same options."""
+    aims = _aims(table, character, request, victim)
+    return _aimed(table, character, aims, planning.target_of(table, aims[0]))
+
+
+def _notes_on_reach(table: Table, character: Character, aimed: Aimed) -> tuple[str, ...]:
+    shown = {aim.weapon for aim, _ in aimed}
+    left_out = [str(weapon) for weapon in usable_weapons(table, character) if character.key_of(weapon) not in shown]
+    return (f"Left out, as only missiles reach into the water: {words.listed(left_out)}.",) if left_out else ()
+
+
+def creatures_known_to_caller(table: Table) -> dict[str, KnownCreature]:
+    """The DM's own creatures are a surprise until they are met."""
+    return bestiary.known_creatures(table) if permissions.is_dm(table) else dict(bestiary.built_in(table.setup.tables))
+
+
+def as_target(creature: KnownCreature | Foe) -> Target:
+    """The creature as it would be once it was added to a fight."""
+    return planning.defended(
+        Target(creature.name, "foe", ArmourClass(creature.ac), creature.large, hidden=True, kinds=creature.kinds),
+        creature.powers,
+    )
+
+
+def aimed_afresh(table: Table, character: Character, depth: int | None, target: Target) -> Aimed:
+    """Their aims at a foe who is not in the fight, and so cannot be named as a target."""
+    aims = _aims(table, character, OddsRequest(ac=RANGE_OF_ACS[0], depth=depth))
+    return _aimed(table, character, [replace(aim, ac=None) for aim in aims], target)
+
+
+def _creature_instead(table: Table, typed: str, refusal: Refusal) -> KnownCreature:
+    """What /attack cannot be aimed at may still be a creature of the bestiary."""
+    creatures = creatures_known_to_caller(table)
+    if creature := names.find_whole_name(typed, creatures):
+        return creature
+    here = list(roster.fighters(table, table.fight))
+    if not isinstance(refusal, NeedsTarget) or names.containing(typed, here):
+        raise Refusal(str(refusal))
+    if creature := names.find_by_fragment(typed, creatures):
+        return creature
+    nearest = names.nearest(typed, [*here, *creatures])
+    raise Refusal(f"There is no foe or creature called {words.quoted(typed)}.{nearest} Give its ac instead.")
+
+
+def _over_the_range(table: Table, character: Character, aimed: Aimed) -> tuple[tuple[PlannedAttack, ...], ...]:
+    return tuple(
+        tuple(plan_attack(table, character, aim, replace(target, ac=ArmourClass(ac))) for aim, target in aimed)
+        for ac in RANGE_OF_ACS
+    )
+
+
+def plan_for(table: Table, character: Character, request: OddsRequest) -> CharacterPlans:
+    notes: tuple[str, ...] = ()
+    try:
+        aimed = aims_with_each_weapon(table, character, request)
+    except Refusal as refusal:
+        if request.ac is not None or isinstance(refusal, TwoReadings):
+            raise
+        if request.target is None:
+            if not isinstance(refusal, NeedsTarget):
+                raise
+            aimed = aimed_afresh(table, character, request.depth, Target("", "foe", ArmourClass(0)))
+            note = f"{character.name} has no target, so these odds are against a foe of each AC."
+            notes = (note, *_notes_on_reach(table, character, aimed))
+            return CharacterPlans(None, _over_the_range(table, character, aimed), notes)
+        creature = _creature_instead(table, request.target, refusal)
+        aimed = aimed_afresh(table, character, request.depth, as_target(creature))
+        notes = (f"This is the bestiary's {creature.name}, as it would be in a fight.",)
+    aim, target = aimed[0]
+    notes += _notes_on_reach(table, character, aimed)
+    if target.hidden and not permissions.is_dm(table):
+        notes += ("Its AC is a secret, so here is a range.",)
+        if aim.target_id is not None:
+            notes += ("Its size, and any kind that its name does not give, count once your attacks have shown them.",)
+        return CharacterPlans(target.name, _over_the_range(table, character, aimed), notes)
+    name = aim.label if target.kind == "label" else target.name
+    return CharacterPlans(name, (tuple(plan_attack(table, character, *pair) for pair in aimed),), notes)
+
+
+# Each kind of foe takes a card of its own.
+_KINDS_SHOWN = 4
+
+
+def _party(table: Table) -> list[Character]:
+    if not table.characters:
+        raise Refusal(f"There is no party yet. Add a character with {roster.how_to_add(table)}")
+    if party := [character for character in table.characters if character.standing]:
+        return party
+    states = "down, dead or away" if any(character.dead for character in table.characters) else "down or away"
+    raise Refusal(f"Everyone is {states}. For one character's odds, name them with the character option.")
+
+
+def _left_out(table: Table) -> tuple[str, ...]:
+    absent = [
+        f"{who.name} ({'dead' if who.dead else 'down' if who.in_play else 'away'})"
+        for who in table.characters
+        if not who.standing
+    ]
+    return (f"Left out: {words.listed(absent)}.",) if absent else ()
+
+
+def _threat(table: Table, foe: Foe | None, character: Character) -> PlannedAttack | None:
+    if foe is None or not foe.can_attack or character.land_ac is None:
+        return None
+    aim = Aim(character.id, weapon=foe.wielded)
+    return plan_attack(table, foe, aim, planning.target_of(table, aim))
+
+
+def _members(table: Table, aims_of: Callable[[Character], Aimed], foe: Foe | None) -> tuple[MemberPlans, ...]:
+    """Plans everyone's attacks. A depth is for those who shoot or are on deck, since the others close in."""
+
+    def planned(who: Character, aim: Aim, target: Target) -> PlannedAttack:
+        closes_in = who.position == "water" and not planning.strikes_of(who, aim)[0].ranged
+        return plan_attack(table, who, replace(aim, depth=0) if closes_in else aim, target)
+
+    return tuple(
+        MemberPlans(tuple(planned(who, *pair) for pair in aims_of(who)), _threat(table, foe, who))
+        for who in _party(table)
+    )
+
+
+def _against_foes(table: Table, alike: Sequence[Foe], depth: int | None) -> PartyPlans:
+    members = _members(
+        table, lambda who: aims_with_each_weapon(table, who, OddsRequest(depth=depth), alike[0]), alike[0]
+    )
+    hit_points = Fraction(sum(foe.hp_left for foe in alike))
+    return PartyPlans(tuple(foe.name for foe in alike), hit_points, members, _left_out(table))
+
+
+def _against_creature(table: Table, creature: KnownCreature, depth: int | None) -> PartyPlans:
+    foe = Foe(fight_id=0, name=creature.name, hp=1, **creature.figures())
+    members = _members(table, lambda who: aimed_afresh(table, who, depth, as_target(creature)), foe)
+    hit_points = Fraction(creature.hit_points.lowest + creature.hit_points.highest, 2)
+    return PartyPlans((creature.name,), hit_points, members, _left_out(table))
+
+
+def _against_the_fight(table: Table, foes: Sequence[Foe], depth: int | None) -> list[PartyPlans]:
+    someone = _party(table)[0]
+    kinds: dict[object, list[Foe]] = {}
+    for foe in foes:
+        target = replace(planning.target_of(table, Aim(foe.id)), name="", hidden=False)
+        threat = _threat(table, foe, someone)
+        lines = (threat.roll.attacker, threat.roll.hit_modifiers, threat.roll.damage_modifiers) if threat else None
+        kinds.setdefault((target, foe.thac0, foe.routine, foe.style, foe.wielded, lines), []).append(foe)
+    groups = list(kinds.values())
+    plans = [_against_foes(table, alike, depth) for alike in groups[:_KINDS_SHOWN]]
+    if rest := [alike[0].name for alike in groups[_KINDS_SHOWN:]]:
+        note = f"Not shown: {words.listed(rest)}. Name one, as in /odds target:{rest[0]}"
+        plans[-1] = replace(plans[-1], notes=(*plans[-1].notes, note))
+    return plans
+
+
+def _for_the_dm(table: Table, request: OddsRequest) -> list[PartyPlans]:
+    """The whole party's odds. The list is empty if a DM who also plays a character is asking about that one."""
+    plays = roster.default_character(table) is not None
+    foes = [foe for foe in table.foes(table.fight) if foe.in_play and foe.hostile]
+    if request.ac is not None:
+        targets = (request.target,) if request.target else ()
+        aims_of = partial(aims_with_each_weapon, table, request=request)
+        return [] if plays else [PartyPlans(targets, None, _members(table, aims_of, None), _left_out(table))]
+    if request.target is None:
+        if not foes and not plays:
+            raise Refusal("There are no foes here. Name a creature or an AC, as in /odds target:Giant crab")
+        return _against_the_fight(table, foes, request.depth) if foes else []
+    present, creatures = roster.by_name(foes), creatures_known_to_caller(table)
+    if foe := names.find_whole_name(request.target, present, Label.FIGHTER):
+        return [_against_foes(table, [foe], request.depth)]
+    creature = names.find_whole_name(request.target, creatures)
+    matching = [present[name] for name in names.containing(request.target, present)]
+    if matching:
+        return _against_the_fight(table, matching, request.depth)
+    if creature is None and plays and not names.containing(request.target, creatures):
+        return []
+    creature = creature or names.require_one(request.target, creatures, "foe or creature", "Give its ac instead.")
+    return [_against_creature(table, creature, request.depth)]
+
+
+def _require_no_encounter(table: Table, target: str) -> None:
+    """Odds are against one kind of foe, so a prepared encounter is for a rehearsal."""
+    encounter = find_encounter(target, gathered(table.ledger.all(PreparedGroup)))
+    if encounter and not names.find_whole_name(
+        target, roster.fighters(table, table.fight) | creatures_known_to_caller(table)
+    ):
+        raise Refusal(
+            f"{encounter.name} is a prepared encounter, and /odds weighs one kind of foe. "
+            f"To see how the whole fight would go: /fight rehearse name:{encounter.name}"
+        )
+
+
+def plan_odds(table: Table, request: OddsRequest) -> CharacterPlans | list[PartyPlans]:
+    if permissions.is_dm(table) and request.target and request.ac is None:
+        _require_no_encounter(table, request.target)
+    if permissions.is_dm(table) and request.character is None and (plans := _for_the_dm(table, request)):
+        return plans
+    character = roster.find_character(table, request.character)
+    if character.dead:
+        raise Refusal(roster.out_of_play(character))
+    return plan_for(table, character, request)

@@ -1,0 +1,1 @@
+"""Rehearsals, and wandering encounters."""

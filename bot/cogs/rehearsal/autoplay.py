@@ -1,0 +1,240 @@
+"""When a rehearsed fighter casts a spell or uses a power, and on whom."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Literal, NamedTuple
+
+from bot.combat import attacks, effects, figures, morale, order, targeting, turns
+from bot.combat.records.fights import Fight, Fighter
+from bot.combat.records.foes import Foe
+from bot.combat.records.weapons import named_in
+from bot.combat.scene import Happenings, Scene
+from bot.combat.spells import (
+    Means,
+    as_listed,
+    cast,
+    casting_time,
+    castings_left,
+    is_certain,
+    is_harmful,
+    reach,
+    repertoire,
+    use_power,
+    version_of,
+)
+from rules import Does, Power, SpellVersion, Weapon, When
+
+
+class NotKnown(StrEnum):
+    """What cannot be played for want of a figure, in the card's words."""
+
+    SPELLS = "spells, which are not listed"
+    DEPTH = "shots into the water, as their depth is not known"
+
+
+@dataclass(frozen=True)
+class NoteOn:
+    """The reminder on a power that is otherwise played."""
+
+    power: Power
+
+
+Omission = Power | NoteOn | Weapon | NotKnown | str
+"""Something that a rehearsal did not play. Plain text is the name of a spell."""
+
+BURST = 3
+"""How many an area or a burst catches. The bot has no map, so this is our ruling."""
+
+
+class Use(NamedTuple):
+    name: str
+    means: SpellVersion | Power
+    targets: list[Fighter]
+
+
+def is_played(means: Means) -> bool:
+    """Whether the engine can do all of it with nobody to aim it or to rule on it."""
+    if isinstance(means, Power):
+        return means.when != When.AIMED and means.does != Does.REMINDER
+    return means is not None and bool(means.effect or means.harms or means.heals)
+
+
+def _reach(who: Fighter, means: SpellVersion | Power) -> int | None:
+    """None for a spell whose own dice say how many it takes hold on."""
+    if isinstance(means, Power):
+        return BURST if means.save and means.on_save == "halves" else 1
+    return None if means.bands else reach(who, means) or BURST
+
+
+def _would_change(scene: Scene, means: SpellVersion | Power, who: Fighter) -> bool:
+    effect = means.subject if isinstance(means, Power) else means.effect
+    if any(effect in borne.names for borne in effects.borne_by(scene, who)):
+        return False
+    if isinstance(means, Power):
+        return not figures.is_immune(scene, who, means.nature, effect)
+    return not (means.fire and who.position != "dry") and not figures.is_beyond(scene, who, means)
+
+
+def _targets(scene: Scene, fight: Fight, who: Fighter, means: SpellVersion | Power) -> list[Fighter]:
+    usual = None
+    if isinstance(means, SpellVersion):
+        usual = means.usual_target
+        if means.heals:
+            hurt = (each for each in order.side(scene, hostile=who.hostile) if each.hp and 2 * each.wounds > each.hp)
+            return sorted(hurt, key=lambda each: -each.wounds / (each.hp or 1))[:1]
+    if usual in ("allies", "enemies"):
+        side = order.side(scene, hostile=who.hostile == (usual == "allies"))
+        return side if any(_would_change(scene, means, each) for each in side) else []
+    if is_harmful(means):
+        others: Sequence[Fighter] = targeting.standing_opponents(scene, fight, who)
+    else:
+        friends = order.side(scene, hostile=who.hostile) if (reach(who, means) or 1) > 1 else []
+        others = [who, *(each for each in friends if each is not who and each.standing)]
+    return [each for each in others if _would_change(scene, means, each)][: _reach(who, means)]
+
+
+def _as_played(who: Fighter, name: str) -> SpellVersion | None:
+    """None for a spell that is not played, or whose figures need a level that they do not have in its class."""
+    version, level = version_of(who, name)
+    if version is None or not is_played(version) or not is_certain(name, level):
+        return None
+    has_dice = version.dice(level) is not None and version.missiles(level) is not None
+    return version if (has_dice if version.harms or version.heals else version.duration(level)) else None
+
+
+def _at_hand(scene: Scene, who: Fighter) -> Iterator[tuple[str, Means]]:
+    """A power with no number of uses is used once, and a spell for as long as their list has it."""
+    if isinstance(who, Foe):
+        yield from ((name, each) for name, each in who.actions.items() if who.used.get(name, 0) < (each.uses or 1))
+    for name, left in castings_left(who).items():
+        if left != 0 and (not order.in_melee(scene, who) or casting_time(scene, who, name) == 1):
+            yield name, _as_played(who, name)
+
+
+def choose(scene: Scene, fight: Fight, who: Fighter) -> Use | None:
+    """The first that the rules allow and that would do something."""
+    for name, means in _at_hand(scene, who):
+        if means and is_played(means) and (targets := _targets(scene, fight, who, means)):
+            return Use(name, means, targets)
+    return None
+
+
+def omissions(who: Fighter) -> list[Omission]:
+    """Their powers, spells and reminders that a rehearsal does not play."""
+    powers = [NoteOn(each) if is_played(each) else each for each in who.powers if each.reminder or not is_played(each)]
+    spells = [name for name in named_in(who.spells) if not _as_played(who, name)]
+    unlisted = not who.spells and (who.classes if isinstance(who, Foe) else repertoire(who))
+    return [*powers, *spells, *([NotKnown.SPELLS] if unlisted else [])]
+
+
+MOST_ROUNDS = 50
+
+Ending = Literal["won", "lost", "drawn"]
+
+
+class CheckMorale(NamedTuple):
+    foes: list[Foe]
+
+
+class Cast(NamedTuple):
+    who: Fighter
+    use: Use
+
+
+class Attack(NamedTuple):
+    target: Fighter
+    armed: list[Fighter]
+
+
+class Wait(NamedTuple):
+    who: Fighter | None
+    """One of a group who sits this turn out. With none, the whole turn ends."""
+
+
+Move = CheckMorale | Cast | Attack | Wait
+
+
+def _obstacle(scene: Scene, who: Fighter, target: Fighter) -> Omission | None:
+    """What the Attack button would ask about or refuse, if anything."""
+    if not figures.may_use(scene, who, who.held_weapon):
+        return who.held_weapon
+    if who.position == "dry" and targeting.needs_depth(scene, who, targeting.aim_by_habit(who, target)):
+        return NotKnown.DEPTH
+    return None
+
+
+class Autoplay:
+    def __init__(self, scene: Scene, fight: Fight) -> None:
+        self.scene, self.fight = scene, fight
+        self.first_round = fight.round
+        places = order.participants(scene, fight)
+        self.ours = [place.who for place in places if not place.who.hostile]
+        self.theirs = [place.who for place in places if place.who.hostile]
+        self._casters_turns = {place.slot.turn for place in places if place.who.powers or place.who.spells}
+        self.omissions: dict[tuple[str, Omission], None] = {}
+        self._unchecked = {who.kind for who in self.theirs}
+        self.someone_fell = False
+        """In the last move."""
+        self._look_at_morale = True
+
+    def _can_fight(self, who: Fighter) -> bool:
+        return who.standing and not effects.disabled_by(self.scene, who)
+
+    def ending(self) -> Ending | None:
+        won_over = effects.charmed(self.scene)
+        if not any(foe.in_play and foe.id not in won_over for foe in self.theirs):
+            return "won"
+        if not any(map(self._can_fight, self.ours)):
+            return "lost"
+        return "drawn" if self.fight.round >= self.first_round + MOST_ROUNDS else None
+
+    def _shaken(self) -> list[Foe]:
+        """Each kind is checked once, when it has lost half its number."""
+        shaken = morale.shaken(self.scene, self.fight) if self._look_at_morale and self._unchecked else {}
+        return next((foes for kind, foes in shaken.items() if kind in self._unchecked), [])
+
+    def choose(self) -> Move:
+        scene, fight = self.scene, self.fight
+        if foes := self._shaken():
+            return CheckMorale(foes)
+        for who in turns.up(scene, fight) if fight.current in self._casters_turns else ():
+            if not turns.is_spent(scene, fight, who) and (use := choose(scene, fight, who)):
+                return Cast(who, use)
+        armed = attacks.attackers(scene, fight)
+        waiting = [who for who in armed if targeting.holds_back(scene, fight, who)]
+        if len(waiting) == len(armed) or not (target := targeting.usual_target(scene, fight, armed[0])):
+            return Wait(None)
+        if obstacle := _obstacle(scene, armed[0], target):
+            self.omissions[armed[0].kind, obstacle] = None
+            return Wait(None)
+        return Wait(waiting[0]) if waiting else Attack(target, armed)
+
+    def play(self, move: Move) -> None:
+        scene, fight = self.scene, self.fight
+        match move:
+            case Attack(target, armed):
+                attacks.play_turn(scene, fight, armed, target)
+            case Wait(who) if who:
+                turns.end(scene, fight, who)
+            case Wait():
+                turns.end_current(scene, fight)
+            case CheckMorale(foes):
+                self._unchecked.remove(foes[0].kind)
+                for foe in foes:
+                    morale.check(scene, fight, foe)
+            case Cast(who, (name, means, targets)):
+                if isinstance(who, Foe) and isinstance(means, Power):
+                    use_power(scene, who, means, targets)
+                else:
+                    cast(scene, who, as_listed(scene, who, name), targets)
+        self.someone_fell = finish_action(scene).someone_fell
+        self._look_at_morale = self.someone_fell or isinstance(move, CheckMorale)
+
+
+def finish_action(scene: Scene) -> Happenings:
+    """What the end of a transaction does for a real fight."""
+    turns.settle(scene)
+    scene.action_number += 1
+    happened, scene.happened = scene.happened, Happenings()
+    return happened

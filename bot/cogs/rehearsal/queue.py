@@ -1,0 +1,106 @@
+"""Whose rehearsal runs when, for how long, and what they are told meanwhile."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Awaitable, Callable
+from contextlib import AsyncExitStack, suppress
+from functools import partial
+
+from bot import worker, workers
+from bot.cogs.rehearsal.plays import Findings, Stage, rehearse
+from bot.errors import Refusal
+
+log = logging.getLogger(__name__)
+
+WORKERS = 2
+"""How many run at once in all servers together. A server has only one, so it cannot hold up a small one elsewhere."""
+LARGE = 100
+"""Above this `Stage.size` they run one at a time, since two would take the bot past 250 MB."""
+PROGRESS_SECONDS = 2.0
+PATIENCE_SECONDS = 14 * 60 - workers.MOST_SECONDS
+"""For the wait alone. It leaves the worker all of its time, within the 15 minutes for which Discord takes an answer."""
+
+_ALREADY = "This server is already rehearsing a fight. Try again when that one has been answered."
+_DIED = "The rehearsal stopped before it had an answer. Nothing was changed, so you can try it again."
+_SHUTTING_DOWN = "The bot is shutting down, so the rehearsal was stopped. Nothing was changed. Try again in a minute."
+_TOO_LARGE = (
+    "That rehearsal is too large to play through even once, so I have no figure for it. "
+    "Try fewer foes, characters or powers, or leave out any warm-up."
+)
+_TOO_LONG = "The bot is too busy with other rehearsals to begin this one. Try again in a few minutes."
+
+
+class _Rehearsal:
+    def __init__(self, stage: Stage, places: list[asyncio.Semaphore]) -> None:
+        self.done = 0.0
+        self.moved = asyncio.Event()
+        """It is set whenever `done` rises, and when the task ends."""
+        self.task = asyncio.create_task(self._play_in_turn(stage, places))
+        self.task.add_done_callback(lambda _: self.moved.set())
+
+    async def _play_in_turn(self, stage: Stage, places: list[asyncio.Semaphore]) -> Findings:
+        try:
+            async with AsyncExitStack() as held:
+                async with asyncio.timeout(PATIENCE_SECONDS):
+                    for place in places:
+                        await held.enter_async_context(place)
+                findings = await workers.run(partial(rehearse, stage, worker.Progress()), self._note)
+        except TimeoutError:
+            raise Refusal(_TOO_LONG) from None
+        except OSError as error:
+            log.error("A rehearsal's worker failed: %s", error)
+            raise Refusal(_DIED) from None
+        if findings is None:
+            raise Refusal(_TOO_LARGE)
+        return findings
+
+    def _note(self, done: float) -> None:
+        self.done = done
+        self.moved.set()
+
+    async def is_still_going(self) -> bool:
+        """Waits until it is time to tell its progress. The offline table holds timers, so its own lines count too."""
+        began = time.perf_counter()
+        while not self.task.done() and (left := began + PROGRESS_SECONDS - time.perf_counter()) > 0:
+            self.moved.clear()
+            with suppress(TimeoutError):
+                async with asyncio.timeout(left):
+                    await self.moved.wait()
+        return not self.task.done()
+
+    async def stop(self) -> None:
+        """Returns when its process is gone."""
+        self.task.cancel()
+        await asyncio.gather(self.task, return_exceptions=True)
+
+
+class Rehearsals:
+    def __init__(self) -> None:
+        self._running: dict[int, _Rehearsal] = {}
+        self._places = asyncio.Semaphore(WORKERS)
+        self._large_place = asyncio.Semaphore()
+        self._closed = False
+
+    async def run(self, server_id: int, stage: Stage, progress: Callable[[float], Awaitable[None]]) -> Findings:
+        """`progress` is told how much is done, from 0 to 1, every two seconds. It is 0 during a wait for a worker."""
+        if self._closed:
+            raise Refusal(_SHUTTING_DOWN)
+        if server_id in self._running:
+            raise Refusal(_ALREADY)
+        places = [self._large_place, self._places] if stage.size > LARGE else [self._places]
+        rehearsal = self._running[server_id] = _Rehearsal(stage, places)
+        try:
+            while await rehearsal.is_still_going():
+                await progress(rehearsal.done)
+            if rehearsal.task.cancelled():
+                raise Refusal(_SHUTTING_DOWN)
+            return rehearsal.task.result()
+        finally:
+            del self._running[server_id]
+            await rehearsal.stop()
+
+    async def close(self) -> None:
+        """Refuses those under way and any that follow. A rehearsal changes nothing, so none is worth waiting for."""
+        self._closed = True
+        await asyncio.gather(*(rehearsal.stop() for rehearsal in self._running.values()))

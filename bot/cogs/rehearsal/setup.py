@@ -1,0 +1,251 @@
+"""Whom a rehearsal's `name` or `warm_up` means: a prepared encounter, or foes typed as for /fight add."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Annotated
+
+from bot import limits, names, words
+from bot.cogs.foes import encounters
+from bot.cogs.foes.figures import group_for, stat_line_in
+from bot.cogs.foes.powers import FoeRequest
+from bot.cogs.odds import plans
+from bot.cogs.rehearsal.plays import Stage, UnrolledGroup
+from bot.combat import effects, figures, order, targeting
+from bot.combat.records.base import Record
+from bot.combat.records.characters import Character
+from bot.combat.records.effects import BorneEffect, KnownEffect, KnownSpell
+from bot.combat.records.fights import Fight, Fighter, TurnSlot
+from bot.combat.records.foes import Foe, FoeGroup
+from bot.errors import InvalidOption, Refusal
+from bot.table import bestiary, permissions, roster
+from bot.table.bestiary import PREPARED, Encounter
+from bot.table.table import Table
+from bot.ui.requests import Option, Request, text_of
+from rules import Dice, Weapon
+
+
+@dataclass(frozen=True)
+class Opposition:
+    """Whom the party meets, as the DM asked for them."""
+
+    title: str
+    groups: tuple[FoeGroup, ...] = ()
+    """There are none for the running fight."""
+    notes: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Programme:
+    """A stage, with what its card must say about it. It is for the DM's eyes alone."""
+
+    stage: Stage
+    title: str
+    warm_up_title: str | None
+    assumed: Sequence[str]
+
+
+_Foes = Annotated[str, text_of(limits.OPTION_LENGTH)]
+
+
+class RehearsalRequest(Request):
+    name: Annotated[
+        _Foes | None, Option("A prepared encounter, 7 sahuagin, or a stat line (the running fight, if left out)")
+    ] = None
+    warm_up: Annotated[_Foes | None, Option("Easier foes to learn on first, given in the same way")] = None
+
+
+_ADVICE = "Give a prepared encounter, a creature with a count such as 7 sahuagin, or a stat line."
+_HIT_POINTS_LISTED = 12
+
+
+def prepared(encounter: Encounter) -> Opposition:
+    return Opposition(encounter.name, tuple(group.foes for group in encounter.groups))
+
+
+def _typed(table: Table, text: str) -> Opposition:
+    """Each play rolls what the text leaves to dice. Here it is read at its largest, so that any roll is allowed."""
+    loaded, known = Table(table.campaign, table.caller, lambda sides: sides), bestiary.known_creatures(table)
+    most, notes = group_for(loaded, FoeRequest(creature=text), on_trial=True)
+    line, each = stat_line_in(text, known), None
+    if not (line and line.hit_points):
+        each = line.hit_dice.hit_points if line and line.hit_dice else known[most.creature].hit_points
+    count = line.count_dice if line and line.count_dice else Dice(str(len(most.hit_points)))
+    group = UnrolledGroup(**vars(most), count=count, each=each)
+    hit_points = each or words.listed(map(str, line.hit_points if line else ()), _HIT_POINTS_LISTED)
+    again = ", rolled for every play" if any(dice and dice.lowest < dice.highest for dice in (count, each)) else ""
+    figures = f"{group.title}: AC {group.ac}, hp {hit_points}{again}."
+    return Opposition(group.title, (group,), [*(note for note in notes if " rolled on " not in note), figures])
+
+
+def _named(table: Table, text: str, option: str) -> Opposition:
+    creatures, waiting = bestiary.known_creatures(table), encounters.waiting(table)
+    if encounter := encounters.find(table, text):
+        if names.find_whole_name(text, creatures):
+            raise Refusal(
+                f"{encounter.name} is both a prepared encounter and a creature. "
+                f"Type {option}:{encounter.name}{PREPARED}, or give the creature a count."
+            )
+        return prepared(encounter)
+    if not names.containing(text, waiting) and stat_line_in(text, creatures):
+        return _typed(table, text)
+    if len(text) > limits.CHOICE_LENGTH:
+        raise InvalidOption(option, f"use 1 to {limits.NAME_LENGTH} characters for a name, or paste a stat line.")
+    meant = names.require_one(text, {name: name for name in (*waiting, *creatures)}, "encounter or creature", _ADVICE)
+    return _named(table, meant, option) if meant in waiting else _typed(table, meant)
+
+
+def named(table: Table, text: str, option: str) -> Opposition:
+    """The reader of foes speaks of /fight add's option, so its refusals are given this command's."""
+    try:
+        return _named(table, text, option)
+    except InvalidOption as invalid:
+        raise InvalidOption(option, invalid.problem) from None
+
+
+_DOING = "rehearse a fight"
+
+
+def _lacking(character: Character) -> list[str]:
+    known = {
+        "hit points": character.hp is not None,
+        "AC": character.land_ac is not None,
+        "THAC0": character.thac0 is not None or character.has_table,
+    }
+    return [figure for figure, is_known in known.items() if not is_known]
+
+
+def _party(table: Table, fight: Fight | None) -> list[Character]:
+    if not table.characters:
+        raise Refusal(f"There is no party yet. Add a character with {roster.how_to_add(table)}")
+    party = [who for who in table.characters if who.in_play and (fight is None or order.slot_of(table, fight, who))]
+    if not any(who.standing for who in party):
+        absent = "down, dead, away or out of the fight" if fight else "down, dead or away"
+        raise Refusal(f"Everyone is {absent}, so there is no party to rehearse with.")
+    if gaps := [f"{who.name} has no {' or '.join(lacking)}" for who in party if (lacking := _lacking(who))]:
+        raise Refusal(
+            f"A rehearsal needs everyone's figures, and {words.listed(gaps)}. "
+            "Give them with /character edit, or make someone away with /character position."
+        )
+    return party
+
+
+def _records(table: Table, party: Sequence[Character], fight: Fight | None) -> tuple[Record, ...]:
+    if fight:
+        # The copies have no database behind them, so they need all that the engine would ask of those who have left.
+        table.ledger.recall_fled(fight.id)
+        table.ledger.recall_turn(fight.id, fight.current or 0)
+        table.ledger.recall_turns_had(fight.id, fight.round)
+    foes = table.ledger.held(Foe, fight.id) if fight else []
+    of_the_fight = [fight, *foes, *table.ledger.held(TurnSlot, fight.id)] if fight else []
+    present = {who.id for who in (*party, *foes) if who.active}
+    borne = [
+        effect
+        for effect in table.ledger.all(BorneEffect)
+        if effect.bearer in present
+        and not effects.is_over(table, effect)
+        and (not effect.ends_with_source or effect.source in present)
+        and (not effect.ends_with_fight or (fight and effect.fight_id == fight.id))
+    ]
+    known = (*table.ledger.all(KnownEffect), *table.ledger.all(KnownSpell))
+    records = (table.setup, *known, *party, *of_the_fight, *borne)
+    return tuple(record.copy() for record in records)
+
+
+def _foes_of(met: Opposition) -> list[Foe]:
+    """One of each group, to stand for them all."""
+    return [group.foe(fight_id=0, name=group.creature, hp=group.hit_points[0]) for group in met.groups]
+
+
+def _require_foes(title: str, foes: Iterable[Foe]) -> None:
+    if not any(foe.hostile for foe in foes):
+        raise Refusal(f"{title} has no foes to fight, so there is nothing to rehearse. /fight add brings them in.")
+
+
+def _is_proof_against(foe: Foe, held: Iterable[Weapon]) -> bool:
+    target = plans.as_target(foe)
+    bonuses = (each.against.magic if each.against and target.is_favoured_by(each) else each.magic for each in held)
+    return foe.hostile and target.needs_magic > 0 and all(bonus < target.needs_magic for bonus in bonuses)
+
+
+def _armed(table: Table, who: Character, foes: Sequence[Foe]) -> Character:
+    """They keep the weapon in hand, unless it is forbidden or cannot harm a foe, and they carry a better."""
+
+    def worth(weapon: Weapon) -> tuple[bool, int]:
+        return figures.may_use(table, who, weapon), -sum(_is_proof_against(foe, [weapon]) for foe in foes)
+
+    best = max((who.held_weapon, *who.own_weapons.values()), key=worth)
+    return who if best == who.held_weapon else who.copy(wielded=who.key_of(best))
+
+
+def _behind_the_front(side: Sequence[Fighter]) -> list[Fighter]:
+    """Those in the rear who have no missile in hand, if their side has a front."""
+    has_front = any(who.rank == "front" and who.standing for who in side)
+    return [who for who in side if has_front and targeting.lacks_reach(who)]
+
+
+def _assumed(table: Table, party: Sequence[Character], foes: Sequence[Foe], records: Sequence[Record]) -> Iterator[str]:
+    playing, held = {who.id for who in party}, [who.held_weapon for who in party]
+    changed = [who for who in party if who not in table.characters]
+    ours: list[Fighter] = [*party, *(foe for foe in foes if foe.ally)]
+    held_back = [*_behind_the_front(ours), *_behind_the_front([foe for foe in foes if foe.hostile])]
+    lists = {
+        "Starting hurt": [f"{who.name} ({who.health})" for who in party if who.wounds],
+        "Starting under": [record.name for record in records if isinstance(record, BorneEffect)],
+        "Out of the water, but within everyone's reach": [who.name for who in party if who.position == "dry"],
+        "In the rear, and making no attacks while the front stands": [who.kind for who in held_back],
+        "Changing to a weapon that works": [f"{who.name} ({who.held_weapon.name.lower()})" for who in changed],
+        "Harmed by nobody's weapon in hand": [foe.true_kind for foe in foes if _is_proof_against(foe, held)],
+        "Not taking part": [who.name for who in table.characters if who.id not in playing],
+        "Making no attacks, for want of a THAC0 or damage": [foe.true_kind for foe in foes if not foe.can_attack],
+    }
+    return (f"{heading}: {words.listed(dict.fromkeys(each))}." for heading, each in lists.items() if each)
+
+
+def _programme(table: Table, met: Opposition | Fight, warm_up: Opposition | None = None) -> Programme:
+    fight = None
+    if isinstance(met, Fight):
+        fight, met = met, Opposition(met.name or "This fight", notes=[f"It is played on from round {met.round}."])
+    party = _party(table, fight)
+    foes = [foe for foe in table.foes(fight) if foe.in_play] if fight else _foes_of(met)
+    _require_foes(met.title, foes)
+    party = [_armed(table, who, foes) for who in party]
+    if warm_up:
+        _require_foes(warm_up.title, _foes_of(warm_up))
+        foes += _foes_of(warm_up)
+    records = _records(table, party, fight)
+    of_warm_up = [*warm_up.notes, "Everyone is rested and raised around each warm-up fight."] if warm_up else []
+    assumed = [*met.notes, *_assumed(table, party, foes, records), *of_warm_up]
+    stage = Stage(records, met.groups, warm_up.groups if warm_up else ())
+    return Programme(stage, met.title, warm_up.title if warm_up else None, list(dict.fromkeys(assumed)))
+
+
+def _meant(table: Table, name: str | None) -> Opposition | Fight:
+    """An encounter that has been started is no longer prepared, and its name then means the running fight."""
+    fight = table.fight
+    if name is None:
+        if fight is None:
+            raise Refusal(
+                "There is no fight in this channel. Name a prepared encounter or some foes, "
+                "as in /fight rehearse name:7 sahuagin"
+            )
+        return fight
+    if fight and fight.name and names.is_name_of(name, fight.name) and not encounters.find(table, name):
+        return fight
+    return named(table, name, "name")
+
+
+def as_asked(table: Table, request: RehearsalRequest) -> Programme:
+    permissions.require_dm(table, _DOING)
+    met = _meant(table, request.name)
+    return _programme(table, met, named(table, request.warm_up, "warm_up") if request.warm_up else None)
+
+
+def of_fight(table: Table, fight_id: int) -> Programme:
+    permissions.require_dm(table, _DOING)
+    return _programme(table, roster.running_fight(table, fight_id))
+
+
+def of_prepared(table: Table, group_id: int) -> Programme:
+    permissions.require_dm(table, _DOING)
+    name = encounters.group_of_button(table, group_id).encounter
+    return _programme(table, prepared(encounters.require(table, name)))

@@ -1,0 +1,1 @@
+"""Importing and exporting a party or a whole campaign."""

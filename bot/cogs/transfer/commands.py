@@ -1,0 +1,237 @@
+"""/dm import and /dm export. The long work is done elsewhere, between short calls to the store."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from typing import Annotated, Any, TypeVar, cast
+
+import discord
+from discord.ext import commands
+
+from bot import limits, workers
+from bot.cogs.fight import announcements
+from bot.cogs.fight.announcements import News
+from bot.cogs.transfer import campaign, party
+from bot.cogs.transfer.campaign import APPLY_CAMPAIGN_BUTTON, RESUME_FIGHT_BUTTON, ArchivePreview, Arrival
+from bot.cogs.transfer.party import APPLY_BUTTON, PASTE_BUTTON, ImportRequest
+from bot.cogs.transfer.sheets import files
+from bot.errors import Refusal, StorageFailure
+from bot.store.actions import Caller
+from bot.store.archive import checking, importing, reading
+from bot.store.database import Store
+from bot.table import permissions
+from bot.table.transactions import GameAccess
+from bot.ui import api, cards, redrawing, respond
+from bot.ui.api import UNDELIVERED
+from bot.ui.buttons import changing
+from bot.ui.cards import Announcements
+from bot.ui.gate import Heavy
+from bot.ui.host import Host, Interaction, game_for, note_errand
+from bot.ui.options import slash
+from bot.ui.reply import EXPORT_BUTTON, Audience, custom_id
+from bot.ui.requests import REASON, Option
+from bot.ui.respond import Outcome
+
+T = TypeVar("T")
+log = logging.getLogger(__name__)
+
+
+async def read(reader: Callable[[bytes], T], data: bytes) -> T:
+    """A small file is read sooner than a worker would start. A zip, as a workbook is, may hold much more."""
+    if len(data) <= limits.IMPORT_BYTES and not reading.is_zipped(data):
+        return await asyncio.to_thread(reader, data)
+    try:
+        return await workers.run(partial(reader, data))
+    except OSError as error:
+        log.error("The worker that was reading a file failed: %s", error)
+        raise Refusal("I could not finish reading that file, and nothing was changed. Try again.") from None
+
+
+async def export(interaction: Interaction) -> None:
+    async def produce(game: GameAccess) -> Outcome:
+        files = await game.read_at_length(partial(campaign.export, upload_limit=interaction.filesize_limit))
+        return Outcome(campaign.export_card(files))
+
+    await respond.answer(interaction, produce, Audience.PRIVATE, heavy=Heavy.FILE)
+
+
+async def preview(interaction: Interaction, game: GameAccess, data: bytes, reason: str | None) -> Outcome:
+    # The file is checked first, so that nobody is sent to make an empty campaign for a file that is none.
+    found = await read(checking.check, data)
+    packed = await asyncio.to_thread(reading.compressed, data)
+    caller = await game.write_bookkeeping(campaign.require_room)
+    await importing.keep(interaction.client.store, caller.guild_id, game.campaign_id, interaction.id, packed)
+    view = ArchivePreview(
+        interaction.id, found.characters, found.fights, len(found.prepared), found.actions, reason_given=bool(reason)
+    )
+    return Outcome([campaign.archive_preview(view)])
+
+
+async def _bring_in(store: Store, game: GameAccess, caller: Caller, draft_id: int) -> Arrival:
+    if (data := await importing.fetch(store, caller.guild_id, game.campaign_id, draft_id)) is None:
+        raise Refusal(campaign.GONE)
+    incoming_id = await importing.begin(store, caller.guild_id)
+    try:
+        await importing.fill(store, caller, incoming_id, data)
+        return await game.write_bookkeeping(partial(campaign.take_over, incoming_id=incoming_id))
+    except Exception:
+        # What cannot be deleted now is deleted at the next start.
+        with suppress(StorageFailure):
+            await importing.abandon(store, caller.guild_id, incoming_id)
+            await store.purge()
+        raise
+
+
+async def apply(press: Interaction, draft_id: int) -> None:
+    host = press.client
+    arrivals: list[tuple[Arrival, Caller]] = []
+
+    async def produce(game: GameAccess) -> Outcome:
+        caller = await game.read(campaign.require_room)
+        arrival = await _bring_in(host.store, game, caller, draft_id)
+        arrivals.append((arrival, caller))
+        # The button that was pressed belongs to the empty campaign. Those of the answer belong to the new one.
+        game.campaign_id = arrival.campaign_id
+        call = announcements.messages(News(turns=[arrival.call] if arrival.call else []))
+        return Outcome([campaign.arrived(arrival)], Announcements(call))
+
+    await respond.answer(press, produce, Audience.PUBLIC, heavy=Heavy.FILE)
+    for arrival, caller in arrivals:
+        with suppress(StorageFailure):
+            if arrival.call:
+                game = GameAccess(host.store, replace(caller, posted_by=arrival.campaign_id), host.dice)
+                await redrawing.redraw_tracker(press, game, arrival.call.fight.id)
+            await importing.discard(host.store, caller.guild_id, caller.posted_by or 0)
+            await host.store.purge()
+
+
+PREVIEW = "preview"
+"""The name of the errand that `preview_text` runs."""
+_PASTE_BOX = custom_id(PASTE_BUTTON)
+_LONGEST_PASTE = 4000
+"""The most that Discord allows in a box."""
+
+
+async def open_paste_box(interaction: Interaction, reason: str | None = None) -> None:
+    """A box cannot follow a defer, so it opens if the server's admission is slow. What is pasted is checked anyway."""
+    try:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(respond.DEFER_AFTER_SECONDS / 3):
+                await interaction.client.admission.require(interaction.guild_id or 0, interaction.user.id)
+    except Refusal as refusal:
+        await respond.refuse(interaction, refusal)
+        return
+    box = discord.ui.Modal(title="Import a tally or a party", custom_id=_PASTE_BOX, timeout=None)
+    text: discord.ui.TextInput[Any] = discord.ui.TextInput(
+        custom_id="text", style=discord.TextStyle.paragraph, placeholder="Garth 11\nDanica 4", max_length=_LONGEST_PASTE
+    )
+    why: discord.ui.TextInput[Any] = discord.ui.TextInput(
+        custom_id="reason", required=False, default=reason, max_length=limits.REASON_LENGTH
+    )
+    box.add_item(discord.ui.Label(text="Names and swings, or spreadsheet cells", component=text))
+    box.add_item(discord.ui.Label(text="Reason", component=why))
+    # `on_paste` hears the answer, even after a restart, so discord.py need not keep the box.
+    box.stop()
+    try:
+        await api.attempt(interaction.client, lambda: interaction.response.send_modal(box))
+    except UNDELIVERED as error:
+        log.warning("Could not open the paste box for interaction %s: %s", interaction.id, error)
+
+
+async def offer_paste_box(interaction: Interaction, reason: str | None) -> None:
+    """A box cannot follow a defer. If the DM check is slow or fails, the usual flow answers instead."""
+    # A bad reason is refused before anything has been pasted.
+    reason = ImportRequest(reason=reason).reason
+    with suppress(TimeoutError, Refusal):
+        async with asyncio.timeout(respond.DEFER_AFTER_SECONDS / 3):
+            is_dm = await game_for(interaction).read(permissions.is_dm)
+        if is_dm:
+            await open_paste_box(interaction, reason)
+            return
+    await respond.show(interaction, party.require_importer, lambda _: party.paste_prompt())
+
+
+async def _preview(interaction: Interaction, game: GameAccess, text: str, reason: str | None) -> Outcome:
+    note_errand(interaction, PREVIEW, {"text": text, "reason": reason})
+    request = ImportRequest(reason=reason or None)
+    await game.read(party.require_importer)
+    parsed = await game.read_at_length(partial(party.parse, text=text))
+    view = await game.write_bookkeeping(partial(party.preview, parsed=parsed, request=request))
+    return Outcome([party.import_preview(view)])
+
+
+async def preview_text(interaction: Interaction, text: str, reason: str | None) -> None:
+    produce = partial(_preview, interaction, text=text, reason=reason)
+    await respond.answer(interaction, produce, Audience.PRIVATE, heavy=Heavy.WORK)
+
+
+async def apply_import(press: Interaction, draft_id: int) -> None:
+    async def produce(game: GameAccess) -> Outcome:
+        text = await game.read(partial(party.draft_text, draft_id=draft_id))
+        parsed = await game.read_at_length(partial(party.parse, text=text))
+        return await respond.commit(press, game, partial(party.apply, draft_id=draft_id, parsed=parsed), cards.done)
+
+    await respond.answer(press, produce, Audience.PUBLIC, heavy=Heavy.WORK)
+
+
+async def on_paste(interaction: Interaction) -> None:
+    data = cast(dict[str, Any], interaction.data or {})
+    if interaction.type == discord.InteractionType.modal_submit and data["custom_id"] == _PASTE_BOX:
+        typed = {row["component"]["custom_id"]: row["component"].get("value") for row in data["components"]}
+        await preview_text(interaction, typed["text"] or "", typed.get("reason"))
+
+
+async def import_file(interaction: Interaction, file: discord.Attachment, reason: str | None) -> None:
+    async def produce(game: GameAccess) -> Outcome:
+        await game.read(party.require_importer)
+        whole_campaign = reading.named_like_one(file.filename)
+        if whole_campaign:
+            reading.require_small(file.size)
+        else:
+            files.require_small(file.size)
+        try:
+            data = await api.attempt(interaction.client, file.read, moves_a_file=True)
+        except UNDELIVERED:
+            raise Refusal("Discord would not hand over that file. Attach it again.") from None
+        if whole_campaign or reading.looks_like_one(data):
+            return await preview(interaction, game, data, reason)
+        return await _preview(interaction, game, await read(files.decode, data), reason)
+
+    await respond.answer(interaction, produce, Audience.PRIVATE, heavy=Heavy.FILE)
+
+
+def register(host: Host) -> None:
+    host.add_listener(on_paste, "on_interaction")
+    host.add_buttons(
+        {
+            PASTE_BUTTON: open_paste_box,
+            PREVIEW: preview_text,
+            APPLY_BUTTON: apply_import,
+            APPLY_CAMPAIGN_BUTTON: apply,
+            RESUME_FIGHT_BUTTON: changing(campaign.resume_fight, cards.done),
+            EXPORT_BUTTON: export,
+        }
+    )
+
+
+class TransferSubcommands(commands.Cog):
+    @slash("Bring in a party, a tally or a whole campaign, after a preview", name="import")
+    async def import_party(
+        self,
+        interaction: Interaction,
+        file: Annotated[
+            discord.Attachment | None, Option("A CSV, .xlsx or campaign.json; leave it out to paste instead")
+        ] = None,
+        reason: Annotated[str | None, Option(REASON)] = None,
+    ) -> None:
+        if file is None:
+            await offer_paste_box(interaction, reason)
+        else:
+            await import_file(interaction, file, reason)
+
+    @slash("Download the party, the history and the whole campaign")
+    async def export(self, interaction: Interaction) -> None:
+        await export(interaction)

@@ -1,0 +1,446 @@
+"""What the import of a party would do."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from itertools import islice
+from typing import NamedTuple, NoReturn
+
+from bot import limits, names, words
+from bot.cogs.characters import sheets
+from bot.cogs.characters.sheets import Sheet
+from bot.cogs.characters.weapons import Rearming
+from bot.cogs.effects import wounds
+from bot.cogs.spells import spellbook
+from bot.cogs.transfer.campaign import LISTS
+from bot.cogs.transfer.sheets import columns, reading, rows
+from bot.cogs.transfer.sheets.faults import Faults
+from bot.cogs.transfer.sheets.rows import Item, Row
+from bot.combat.records.base import Operation
+from bot.combat.records.characters import Character
+from bot.combat.records.weapons import Carried
+from bot.errors import InvalidOption, Refusal, TwoReadings
+from bot.readers import spells, weapons
+from bot.store.actions import ActionKind
+from bot.store.campaign import Draft
+from bot.table import journal, people, permissions, roster
+from bot.table.bestiary import FoeKinds
+from bot.table.questions import UNARMOURED
+from bot.table.roster import by_name
+from bot.table.table import Table
+from bot.ui.cards import Done
+from bot.ui.reply import Button, Reply, custom_id
+from bot.ui.requests import Reason, Request
+from bot.ui.text import escape
+from bot.words import counted, paragraphs
+
+PASTE_BUTTON = "paste"
+APPLY_BUTTON = "apply"
+
+
+class ImportRequest(Request):
+    reason: Reason | None = None
+
+
+class ImportChange(NamedTuple):
+    """What an import does to one character."""
+
+    name: str
+    is_new: bool
+    figures: list[str]
+    """Each begins with its column. They are for the history, so a changed list is given whole."""
+    lines: list[str]
+    """The same for the preview, where a changed list gives only what differs."""
+
+
+@dataclass(frozen=True)
+class PartyPreview:
+    draft_id: int
+    changes: list[ImportChange]
+    notes: list[str]
+
+
+_SEPARATORS = {"weapons": "; ", "spells": ", "}
+
+
+class Snapshot(NamedTuple):
+    cells: dict[str, str]
+    weapons: tuple[Carried, ...]
+    spells: tuple[str, ...]
+
+    def items(self, column: str) -> dict[str, str]:
+        """How each item of a list is written, by its name."""
+        if column == "weapons":
+            return {weapon.name: weapons.describe(weapon) for weapon in self.weapons}
+        return {name: spells.in_words([name] * times) for name, times in Counter(self.spells).items()}
+
+
+def snapshot(table: Table, character: Character) -> Snapshot:
+    cells = sheets.cells(table, character) | {"wounds": str(character.wounds)}
+    return Snapshot(cells, character.weapons, character.spells)
+
+
+def _item_by_item(column: str, before: Snapshot, after: Snapshot) -> Iterator[str]:
+    old, new = before.items(column), after.items(column)
+    kept = [name for name in new if name in old]
+    changes = {
+        "added": [new[name] for name in new if name not in old],
+        "dropped": [old[name] for name in old if name not in new],
+        "changed": [f"{old[name]} → {new[name]}" for name in kept if old[name] != new[name]],
+    }
+    yield from (f"{column} {how}: {_SEPARATORS[column].join(items)}" for how, items in changes.items() if items)
+    # The order says which weapon is in hand, and which spell a rehearsal casts first.
+    displaced = next(iter(old), None) in list(new)[1:]
+    if displaced or kept != [name for name in old if name in new] or not any(changes.values()):
+        yield f"{column} in a new order: {after.cells[column]}"
+
+
+def _of_a_known_one(character: Character, before: Snapshot, after: Snapshot) -> ImportChange | None:
+    if not (whole := sheets.differences(before.cells, after.cells)):
+        return None
+    lines: list[str] = []
+    for column, difference in whole.items():
+        lines += _item_by_item(column, before, after) if column in _SEPARATORS else [difference]
+    remarks = []
+    if character.dead:
+        remarks.append("dead" if character.died_of_wounds else "still dead")
+    elif character.wounds and "hp" in whole:
+        remarks.append(f"that leaves {character.health}")
+    return ImportChange(character.name, False, [*whole.values(), *remarks], [*lines, *remarks])
+
+
+def describe(table: Table, characters: Iterable[Character], before: dict[int, Snapshot]) -> dict[int, ImportChange]:
+    described, blank = {}, snapshot(table, Character(name="")).cells
+    for character in characters:
+        after = snapshot(table, character)
+        if character.id not in before:
+            del after.cells["name"]
+            given = [f"{column} {value}" for column, value in after.cells.items() if value != blank[column]]
+            described[character.id] = ImportChange(character.name, True, given, given)
+        elif change := _of_a_known_one(character, before[character.id], after):
+            described[character.id] = change
+    return described
+
+
+def in_full(changes: dict[int, ImportChange]) -> str:
+    """For the history. Apply compares it with a draft's, which an earlier release may have worded."""
+    return " | ".join(
+        f"New: {name} ({', '.join(figures)})" if is_new else f"{name}: {'; '.join(figures)}"
+        for name, is_new, figures, _ in changes.values()
+    )
+
+
+_NO_NAMES = re.compile(r"[\W\d]*|yes|no")
+"""Some sheets keep the number of spells at each level under that heading, like 3/2/1."""
+
+
+class Lists:
+    """What a row does to the lists of one who carries `before`, with every problem in them."""
+
+    def __init__(self, table: Table, kinds: FoeKinds, row: Row, before: tuple[Carried, ...]) -> None:
+        self.before = before
+        self.problems: list[tuple[Item, str]] = []
+        self.notes: list[str] = []
+        self._weapons = Rearming(before, kinds, self.notes)
+        self._spells: tuple[str, ...] | None = None
+        self._read_weapons(row.listed("weapons"))
+        self._read_spells(table, row.listed("spells"))
+
+    @contextmanager
+    def _noting(self, item: Item) -> Iterator[None]:
+        try:
+            yield
+        except Refusal as refusal:
+            self.problems.append((item, refusal.problem if isinstance(refusal, InvalidOption) else str(refusal)))
+
+    def _read_weapons(self, items: list[Item]) -> None:
+        most = limits.WEAPONS_CARRIED
+        for item in items[:most]:
+            with self._noting(item):
+                self._weapons.add(item.text)
+        if len(items) > most:
+            self.problems.append((items[most], f"a character carries at most {most}."))
+
+    def _read_spells(self, table: Table, items: list[Item]) -> None:
+        for item in items:
+            if _NO_NAMES.fullmatch(words.fold(item.text)):
+                self.notes.append("A cell of spells that names none, such as 3/2/1, is passed over.")
+                continue
+            with self._noting(item):
+                spells = spellbook.typed(table, Sheet(spells=item.text).spells or "", self.notes)
+                self._spells = (*(self._spells or ()), *spells)
+            if len(self._spells or ()) > limits.SPELLS_KNOWN:
+                self.problems.append((item, f"a character has at most {limits.SPELLS_KNOWN} spells."))
+                return
+        if self._spells:
+            self.notes += spellbook.only_announced(table, self._spells)
+
+    def apply(self, character: Character) -> None:
+        self._weapons.apply(character)
+        if self._spells is not None:
+            character.spells = self._spells
+
+
+_MOST_FAULTS = 30
+"""Of those found inside the transaction, where each may cost a search for the nearest name."""
+_MOST_DOUBTS, _ROWS_DOUBTED, _SLIP = 5, 100, 0.75
+_MOST_NOTES = 20
+_ASCENDING = re.compile(f"{columns.ASCENDING}([0-9]{{2}})")
+_GIVE_A_THAC0 = {"class", "level", "thac0"}
+
+
+class Parsed(NamedTuple):
+    text: str
+    party: reading.Party
+    lists: list[Lists]
+    """For each row."""
+    doubts: list[str]
+
+
+def _doubts(table: Table, rows: list[Row]) -> Iterator[str]:
+    """New names that are very like that of a character whom the file leaves out."""
+    typed = {words.fold(row.sheet.name): row.sheet.name for row in rows if row.sheet.name}
+    here = {words.fold(character.name): character.name for character in table.characters}
+    left_out = [name for key, name in here.items() if key not in typed]
+    for name in islice((name for key, name in typed.items() if key not in here), _ROWS_DOUBTED):
+        if close := names.near_misses(name, left_out, _SLIP):
+            yield f"{name} would be a new character. If you meant {close[0]}, correct the name and import again."
+
+
+def _descending(row: Row, unarmoured: int) -> Row:
+    if row.sheet.ac is None:
+        return row
+    if (ac := unarmoured - row.sheet.ac) > limits.AC[1]:
+        raise Refusal(f"AC {row.sheet.ac}, in {row.where.in_a_sentence}, cannot be ascending. Correct the sheet.")
+    return replace(row, sheet=row.sheet.model_copy(update={"ac": ac}))
+
+
+def _require_descending(table: Table, rows: list[Row]) -> None:
+    before = {words.fold(character.name): character.ac for character in table.characters}
+    sheet_of = {row.sheet.name or "": row.sheet for row in rows}
+    high = [name for name, sheet in sheet_of.items() if sheets.doubts_ac(sheet.ac, before.get(words.fold(name)))]
+    if high and "unarmoured" not in table.caller.answers:
+        ac = sheet_of[high[0]].ac or 0
+        raise TwoReadings(
+            f"Nothing was imported. Armour class here descends from {limits.WORST_AC}, and {high[0]} has AC {ac}. "
+            "Is the column ascending? If so, all of it is converted in the same way.",
+            {f"Ascending: {ac} is AC {base - ac}": {"unarmoured": base} for base in UNARMOURED}
+            | {"Keep them as they are": {"unarmoured": None}},
+            "campaign",
+        )
+
+
+def parse(table: Table, text: str) -> Parsed:
+    """A long read. Matching thousands of names takes seconds, which other servers must not wait for."""
+    carried = {words.fold(character.name): character.weapons for character in table.characters}
+    # The answer goes into the text, which is all that Apply has.
+    if unarmoured := table.caller.answers.get("unarmoured"):
+        text = f"{columns.ASCENDING}{unarmoured}{text}"
+    ascending, kinds = _ASCENDING.match(text), FoeKinds(table)
+    cells = text[ascending.end() :] if ascending else text
+    party = reading.read_party(cells, carried.keys(), people.Directory(table).person_called)
+    if ascending:
+        party = party._replace(rows=[_descending(row, int(ascending[1])) for row in party.rows])
+    lists = [Lists(table, kinds, row, carried.get(words.fold(row.sheet.name or ""), ())) for row in party.rows]
+    return Parsed(text, party, lists, list(islice(_doubts(table, party.rows), _MOST_DOUBTS)))
+
+
+def _set_lists(table: Table, character: Character, row: Row, lists: Lists, faults: Faults) -> None:
+    if lists.before != character.weapons:
+        lists = Lists(table, FoeKinds(table), row, character.weapons)
+    for item, problem in lists.problems:
+        faults.add(item.where, item.column, problem)
+    lists.apply(character)
+
+
+@contextmanager
+def _noting(faults: Faults, row: Row, column: str = "name") -> Iterator[None]:
+    try:
+        yield
+    except InvalidOption as invalid:
+        faults.add(row.where, invalid.option, invalid.problem)
+    except Refusal as refusal:
+        faults.add(row.where, column, str(refusal))
+
+
+def _unknown(name: str, known: dict[str, Character]) -> NoReturn:
+    """An import takes whole names only: there is nobody at hand to say which one a fragment meant."""
+    advice = "Add them first, or import them with their class and level."
+    raise Refusal(f"There is no character called {words.quoted(name)}.{names.nearest(name, known)} {advice}")
+
+
+def _find(name: str, by_folded_name: dict[str, Character]) -> Character:
+    return by_folded_name.get(words.fold(name)) or _unknown(name, by_name(by_folded_name.values()))
+
+
+def _find_master(name: str, by_folded_name: dict[str, Character]) -> Character:
+    """Whole words of one name will do, as in Bede for Father Bede, since the preview shows who was found."""
+    if (key := words.fold(name)) in by_folded_name:
+        return by_folded_name[key]
+    found = [character for whole, character in by_folded_name.items() if f" {key} " in f" {whole} "]
+    if len(found) > 1:
+        raise Refusal(f"{words.quoted(name)} could be {words.listed(by_name(found))}. Give the whole name.")
+    return found[0] if found else _find(name, by_folded_name)
+
+
+def _enter(table: Table, row: Row, known: dict[str, Character]) -> Character:
+    name = row.sheet.name or ""
+    if row.whole_line and words.fold(row.whole_line) in known:
+        raise Refusal(f"{words.quoted(row.whole_line)} is a whole name. Put a colon before the tally, as in Garth: 11.")
+    if words.fold(name) not in known and row.sheet.given().keys() - {"name", "swings"}:
+        return sheets.create(table, row.sheet, None)
+    character = _find(name, known)
+    # The name only finds them: "garth" in a hurried tally should not rename Garth.
+    sheets.change(table, character, row.sheet.model_copy(update={"name": None}))
+    sheets.require_thac0(character)
+    return character
+
+
+def _enter_all(table: Table, rows: list[Row], faults: Faults) -> list[Character]:
+    """One who cannot be entered gets a stand-in, so that the rest of their row is still checked."""
+    known = {words.fold(character.name): character for character in table.characters}
+    entered = []
+    for row in rows:
+        name = row.sheet.name or ""
+        character = known.get(words.fold(name))
+        # With a bad level left out, the lack of a THAC0 would be named as a second fault.
+        if not row.bad_columns & _GIVE_A_THAC0:
+            with _noting(faults, row):
+                character = _enter(table, row, known)
+        entered.append(character or Character(id=-1, name=name, hp=row.sheet.hp))
+    return entered
+
+
+def _set_wounds(table: Table, character: Character, row: Row) -> None:
+    if row.current_hp and row.bad_columns.isdisjoint(rows.COLUMNS):
+        wounds = rows.wounds(row.current_hp, character.hp)
+        if wounds != character.wounds:
+            table.ledger.change(character, "wounds", Operation.SET, wounds)
+
+
+def _share_players(
+    table: Table, rows: list[Row], entered: list[Character], players_before: dict[int, int | None]
+) -> list[Character]:
+    """Returns those who got a player without being in the file."""
+    both = list(zip(rows, entered, strict=True))
+    given = sheets.share_players(
+        table,
+        attached=[character for row, character in both if row.henchman_of],
+        handed_over=[character for character in entered if character.player != players_before.get(character.id)],
+        staying={character.id for row, character in both if not row.names_no_player},
+    )
+    in_the_file = {character.id for character in entered}
+    return [henchman for henchman in given if henchman.id not in in_the_file]
+
+
+def _take_in(table: Table, parsed: Parsed) -> tuple[dict[int, ImportChange], list[str]]:
+    """Makes the changes, and returns them by character, with any notes. Any fault refuses them all."""
+    rows, faults = parsed.party.rows, Faults(parsed.party.faults, _MOST_FAULTS)
+    before = {character.id: snapshot(table, character) for character in table.characters}
+    players = {character.id: character.player for character in table.characters}
+    vitals = wounds.vitals(table)
+    entered = _enter_all(table, rows, faults)
+    everyone = {words.fold(character.name): character for character in (*table.characters, *entered)}
+    for row, character, lists in zip(rows, entered, parsed.lists, strict=True):
+        if row.henchman_of:
+            # Cleared first, so that a file may swap a master and a henchman.
+            character.henchman_of = None
+        _set_lists(table, character, row, lists, faults)
+        with _noting(faults, row):
+            _set_wounds(table, character, row)
+    for row, character in zip(rows, entered, strict=True):
+        with _noting(faults, row, "henchman_of"):
+            if row.henchman_of:
+                sheets.attach(table, character, _find_master(row.henchman_of, everyone))
+    faults.refuse_if_any()
+    wounds.follow_an_edit(table, vitals)
+    absent = _share_players(table, rows, entered, players) if parsed.party.shares_players else []
+    return describe(table, [*entered, *absent], before), sheets.brought_along(absent)
+
+
+def preview(table: Table, parsed: Parsed, request: ImportRequest) -> PartyPreview:
+    """The preview is the import itself, made and then rolled back."""
+    require_importer(table)
+    on_lists = dict.fromkeys(note for lists in parsed.lists for note in lists.notes)
+    text, notes = columns.DRAFT + parsed.text, [*parsed.doubts, *parsed.party.notes, *islice(on_lists, _MOST_NOTES)]
+    with table.campaign.trial() as copy:
+        changes, on_henchmen = _take_in(Table(copy, table.caller, table.dice), parsed)
+    _require_descending(table, parsed.party.rows)
+    if changes:
+        draft = Draft(text, request.reason, in_full(changes))
+        table.campaign.save_draft(table.caller.interaction_id, draft)
+    shown = [
+        change._replace(lines=[people.with_names(table, line) for line in change.lines]) for change in changes.values()
+    ]
+    return PartyPreview(table.caller.interaction_id, shown, [*on_henchmen, *notes])
+
+
+def _pending(table: Table, draft_id: int) -> Draft:
+    require_importer(table)
+    journal.once(table, f"import:{draft_id}", "That import has already been applied, as #{number}.")
+    if (draft := table.campaign.draft(draft_id)) is None:
+        raise Refusal("That preview has been replaced by newer ones. Run /dm import again.")
+    return draft
+
+
+def draft_text(table: Table, draft_id: int) -> str:
+    """What to `parse` for `apply`."""
+    text = _pending(table, draft_id).text
+    if text.startswith(columns.DRAFT):
+        return text.removeprefix(columns.DRAFT)
+    # A preview that an earlier release made must be read as it was then, or Apply would do more than it showed.
+    return text if text.startswith(columns.SECOND_RELEASE) else columns.FIRST_RELEASE + text
+
+
+def apply(table: Table, draft_id: int, parsed: Parsed) -> Done:
+    draft = _pending(table, draft_id)
+    known = {character.id for character in table.characters}
+    changes, _ = _take_in(table, parsed)
+    if not changes:
+        raise Refusal("The party already matches that import, so there is nothing to change.")
+    if in_full(changes) != draft.shown:
+        raise Refusal("The party has changed since that preview, so it might lose a swing. Run /dm import again.")
+    touched = [character for character in table.characters if character.id in changes]
+    for character in touched:
+        if character.id not in known:
+            roster.join_nearby(table, character)
+    action = journal.log(table, ActionKind.IMPORT, f"Import: {draft.shown}", touched, reason=draft.reason)
+    notes = [
+        words.listed((c.name for c in touched), 30) + ".",
+        f"To take all of it back, type /dm undo roll:{action.number}",
+    ]
+    return Done(action, notes, title=f"Imported {words.counted(len(changes), 'character')}")
+
+
+def require_importer(table: Table) -> None:
+    permissions.require_dm(table, "import")
+
+
+def paste_prompt() -> Reply:
+    return Reply(
+        lines=["Press **Paste** to enter your tally."], buttons=[Button("Paste", custom_id(PASTE_BUTTON), "primary")]
+    )
+
+
+def import_preview(view: PartyPreview) -> Reply:
+    notes = [f"⚠️ {escape(note)}" for note in view.notes]
+    if not view.changes:
+        return Reply("Nothing to change", ["The party already matches that import.", *notes])
+    return Reply(
+        f"This import changes {counted(len(view.changes), 'character')}",
+        paragraphs([*map(_change_lines, view.changes), notes]),
+        footer="Nothing is changed until you press Apply",
+        buttons=[Button("Apply", custom_id(APPLY_BUTTON, view.draft_id), "primary")],
+    )
+
+
+def _change_lines(change: ImportChange) -> list[str]:
+    """On a phone a list needs a line of its own, and a newcomer's short figures can share one."""
+    name = f"**{escape(change.name)}**"
+    if not change.is_new:
+        return [name, *map(escape, change.lines)]
+    lists = [figure for figure in change.lines if figure.startswith(LISTS)]
+    short = " · ".join(figure for figure in change.lines if figure not in lists)
+    return [f"{name} (new)", *map(escape, filter(None, (short, *lists)))]

@@ -1,0 +1,189 @@
+"""Keeping text as text in a spreadsheet."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from datetime import UTC, datetime
+
+from bot.cogs.characters.sheets import COLUMNS, NOBODY
+from bot.store.actions import Action
+from bot.words import fold
+
+_TAKEN_FOR_A_VALUE = re.compile(
+    r"(true|false|n/a|(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[ /.,-]*\d[\d /.,-]*)", re.IGNORECASE
+)
+_TOTAL = re.compile(r"((grand|party|sub) ?)?(totals?|sum|average|avg)[.:]?")
+_NOTHING = {"", "-", "n/a", "#n/a", "na", "null", "none"}
+_ESCAPED_RETURN = "_x000D_"
+"""How a workbook writes a carriage return. Tools that turn one into CSV often leave it so."""
+
+
+def is_blank(cell: str) -> bool:
+    return fold(cell) in _NOTHING
+
+
+def names_a_total(text: str) -> bool:
+    return _TOTAL.fullmatch(fold(text)) is not None
+
+
+def _at_risk(text: str) -> bool:
+    if names_a_total(text) or _ESCAPED_RETURN in text:
+        return True
+    return bool(text) and (not text[0].isalpha() or _TAKEN_FOR_A_VALUE.fullmatch(fold(text)) is not None)
+
+
+def guard(text: str) -> str:
+    """A leading apostrophe stops a cell from becoming a formula, a number or a date, or being read as a total."""
+    return f"'{text}" if _at_risk(text) else text
+
+
+def unguard(cell: str) -> str:
+    """The apostrophe of a name like 'Tis is its own: `guard` would have doubled it."""
+    return cell[1:] if cell.startswith("'") and _at_risk(cell[1:]) else cell.replace(_ESCAPED_RETURN, "\n").strip()
+
+
+def csv_lines(rows: Iterable[Iterable[object]]) -> bytes:
+    text = io.StringIO()
+    csv.writer(text).writerows(rows)
+    return text.getvalue().encode()
+
+
+def csv_header(columns: Iterable[str]) -> bytes:
+    """Without the byte order mark, Excel misreads accents."""
+    return "\ufeff".encode() + csv_lines([columns])
+
+
+NOTE = "\uffff"
+"""Begins each of the first lines that is a note for the preview, and no row of the sheet."""
+DATE = "\ufdd0"
+"""Begins a cell that a workbook holds as a date or a time."""
+UNCALCULATED = "\ufdd1"
+"""Stands for a formula whose result was not saved."""
+FIRST_RELEASE = "\ufdd2"
+"""Begins a text that is to be read with the first release's headings, and without looking for totals."""
+SECOND_RELEASE = "\ufdd3"
+"""Begins a draft of the second release. Like the first, it gave a player only by their id, and to that row alone."""
+DRAFT = "\ufdd4"
+"""Begins every later draft."""
+ASCENDING = "\ufdd5"
+"""Begins a text whose ACs are ascending, before the two digits that each is to be taken from."""
+
+TEXT_COLUMNS = ("name", "class", "weapons", "henchman_of", "spells")
+_TAKEN_FOR_A_DATE = re.compile(r"18/(0[1-9]|1[0-2])")
+_WITH_SLASHES = ("attacks", "saves")
+
+
+def _safe(column: str, cell: str) -> str:
+    like_a_date = "/" in cell if column in _WITH_SLASHES else _TAKEN_FOR_A_DATE.fullmatch(cell)
+    return guard(cell) if column in TEXT_COLUMNS or like_a_date else cell
+
+
+def write_party(sheets: Iterable[dict[str, str]]) -> bytes:
+    rows = list(sheets)
+    played = {row["name"] for row in rows if row["player"]}
+    rows = [row | {"player": NOBODY} if row["henchman_of"] in played and not row["player"] else row for row in rows]
+    return csv_header(COLUMNS) + csv_lines([_safe(*item) for item in row.items()] for row in rows)
+
+
+_OF_ANY_ACTION = ("number", "time", "user", "kind", "summary", "reason", "voided_by")
+_OF_A_STRIKE = ("attacker", "target", "weapon", "d20", "modifiers", "total", "needed", "hit", "swing", "damage")
+HEADER = csv_header(_OF_ANY_ACTION + _OF_A_STRIKE)
+
+
+def _rows(action: Action) -> Iterator[list[object]]:
+    when = f"{datetime.fromtimestamp(action.at, UTC):%Y-%m-%dT%H:%M:%SZ}"
+    texts = (action.user_name, action.kind, action.summary, action.reason or "")
+    common: list[object] = [action.number, when, *map(guard, texts), action.voided_by]
+    if not action.attacks:
+        yield [*common, *[None] * len(_OF_A_STRIKE)]
+        return
+    for roll, strike in [(each, thrown) for each in action.attacks for thrown in each.strikes]:
+        verdict = strike.verdict
+        yield [
+            *common,
+            *map(guard, (roll.attacker_name, roll.target.name, str(strike.weapon))),
+            verdict.d20,
+            guard("; ".join(f"{line.label} {line.value:+d}" for line in verdict.modifiers)),
+            verdict.total,
+            verdict.needed,
+            int(verdict.hit),
+            int(strike.earned),
+            strike.damage.total if strike.damage else 0,
+        ]
+
+
+def write_actions(actions: Iterable[Action]) -> bytes:
+    return csv_lines(row for action in actions for row in _rows(action))
+
+
+_FIRST_COLUMNS = COLUMNS[: COLUMNS.index("swings") + 1]
+FIRST_HEADINGS = {column.replace("_", ""): column for column in _FIRST_COLUMNS} | {
+    "character": "name",
+    "charactername": "name",
+    "thaco": "thac0",
+    "lvl": "level",
+    "armorclass": "ac",
+    "armourclass": "ac",
+    "hitpoints": "hp",
+    "str": "strength",
+    "dex": "dexterity",
+    "weapon": "weapons",
+    "successfulswings": "swings",
+    "tally": "swings",
+}
+"""Those that the first release knew."""
+
+_HIT_POINTS = ("hp", "hps", "hitpoints")
+_SPELLINGS = {
+    "name": ["pc", "pcname", "char", "charname"],
+    "player": ["playedby", "discordid"],
+    "class": ["classes", "cls", "classlevel", "classlvl"],
+    "level": ["levels", "lv", "lev", "lvls"],
+    "hp": ["hps", "hpcurmax", "hpcurrentmax"],
+    "max_hp": [each for hp in _HIT_POINTS for most in ("max", "maximum", "total") for each in (most + hp, hp + most)],
+    "current_hp": [
+        each for hp in _HIT_POINTS for left in ("cur", "curr", "current", "left") for each in (left + hp, hp + left)
+    ],
+    "swings": ["swing", "swingssofar", "swingstodate", "totalswings", "swingcount", "swingtally", "tallysofar"],
+    "wisdom": ["wis"],
+    "ac": ["landac", "baseac"],
+    "henchman_of": ["master"],
+    "attacks": ["at", "att", "atk", "atks", "attacksperround"],
+    "saves": ["savingthrows"],
+}
+HEADINGS = (
+    FIRST_HEADINGS
+    | {column.replace("_", ""): column for column in COLUMNS}
+    | {spelling: column for column, spellings in _SPELLINGS.items() for spelling in spellings}
+)
+
+
+_WEAPON = "(weapon|wpn|weap)s?"
+_WHICH = "[0-9]+|1st|2nd|3rd|4th|first|second|third|main|primary|secondary|other|backup|melee|missile|ranged|offhand"
+_READY = "memori[sz]ed|prepared|ready|today"
+_LEVEL = "[1-9](st|nd|rd|th)?(level|lvl)|(level|lvl)[1-9]"
+_LISTS = {
+    "weapons": re.compile(f"({_WHICH})?{_WEAPON}([0-9]*|carried)"),
+    "spells": re.compile(f"({_READY}|{_LEVEL})?spells?({_READY}|{_LEVEL}|list|[0-9]*)|memori[sz]ed"),
+}
+"""The columns of which a sheet may have several."""
+
+
+def column_for(heading: str, known: Mapping[str, str] = HEADINGS) -> str | None:
+    key = re.sub(r"[\W_]", "", fold(heading)) if heading else ""
+    lists = (column for column, pattern in _LISTS.items() if known is HEADINGS and pattern.fullmatch(key))
+    return known.get(key) or next(lists, None) if key else None
+
+
+def is_list(column: str) -> bool:
+    return plain_column(column) in _LISTS
+
+
+def numbered(column: str, position: int) -> str:
+    """The key of a further column for the same list."""
+    return f"{column} {position}"
+
+
+def plain_column(key: str) -> str:
+    return key.partition(" ")[0]

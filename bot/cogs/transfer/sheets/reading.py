@@ -1,0 +1,165 @@
+"""Reading a party from either a table or a pasted tally."""
+
+import json
+import re
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from itertools import islice
+from typing import NamedTuple
+
+from bot import limits
+from bot.cogs.transfer.sheets import columns, tables
+from bot.cogs.transfer.sheets.columns import FIRST_HEADINGS, HEADINGS, is_blank, is_list, unguard
+from bot.cogs.transfer.sheets.faults import Fault, Faults, Place
+from bot.cogs.transfer.sheets.rows import Row, read_lists, read_row
+from bot.cogs.transfer.sheets.tables import find_header, passed_over, table_cells, tally_cells
+from bot.errors import Refusal
+from bot.words import fold, listed, quoted
+
+# Sheets are often saved with a thousand empty rows, which cost time to skip but are no fault.
+_MOST_LINES = 20_000
+_CODE_FENCE = re.compile(r"^```\w*\r?$", re.MULTILINE)
+_NOTES = re.compile(f"(?:{columns.NOTE}.*\n){{0,5}}")
+
+
+class Party(NamedTuple):
+    rows: list[Row]
+    notes: list[str]
+    """On what was passed over."""
+    faults: tuple[Fault, ...]
+    """Held back, so that they are shown together with those that only the campaign can reveal."""
+    shares_players: bool
+    """Whether a henchman may take their master's player, which no draft of an earlier release showed."""
+
+
+class _Entry(NamedTuple):
+    """A row of the sheet, with the rows beneath it that only add to its lists."""
+
+    where: Place
+    cells: dict[str, str]
+    further: list[tuple[Place, dict[str, str]]]
+
+
+def _refuse_json(text: str) -> None:
+    with suppress(ValueError, RecursionError):
+        if text.lstrip().startswith(("{", "[")) and json.loads(text):
+            raise Refusal(
+                "That file or text is JSON, and the only JSON that is read is an attached campaign.json. "
+                "Save the party as CSV or .xlsx, with a name column."
+            )
+
+
+def _adds_to(above: _Entry, where: Place, cells: dict[str, str]) -> bool:
+    """A character who is merged over two rows, for a second weapon, has only that weapon in the lower one."""
+    filled = [column for column, cell in cells.items() if not is_blank(cell)]
+    new = [column for column in filled if cells[column] != above.cells.get(column)]
+    is_next = where.number == above.where.number + len(above.further) + 1
+    is_character = bool(above.cells["name"].strip()) and tables.words_of(above.cells) is None
+    return (
+        is_next
+        and is_character
+        and bool(new)
+        and all(map(is_list, new))
+        and cells["name"].strip() in ("", above.cells["name"].strip())
+    )
+
+
+def _entries(source: Iterator[tuple[Place, dict[str, str]]]) -> list[_Entry]:
+    entries: list[_Entry] = []
+    for where, cells in islice(source, limits.IMPORT_ROWS):
+        if entries and _adds_to(entries[-1], where, cells):
+            entries[-1].further.append((where, cells))
+        elif cells["name"].strip() or not all(map(is_blank, cells.values())):
+            entries.append(_Entry(where, cells, []))
+    if next(source, None):
+        raise Refusal(f"An import has at most {limits.IMPORT_ROWS} rows, and that has more.")
+    return entries
+
+
+def _without_dividers(entries: list[_Entry], known: Collection[str], notes: list[str]) -> list[_Entry]:
+    """A row of mere words is no character, unless it names one, or the sheet is only a list of names."""
+    has_figures = any(tables.words_of(entry.cells) is None for entry in entries)
+    kept, totals, passed = [], [], []
+    for entry in entries:
+        words = tables.words_of(entry.cells)
+        if tables.is_total(entry.cells):
+            totals.append(entry.where.in_a_sentence)
+        elif (
+            words and fold(unguard(entry.cells["name"])) not in known and (has_figures or tables.is_plainly_one(words))
+        ):
+            passed.append(f"{quoted(words.replace(columns.DATE, ''))} in {entry.where.in_a_sentence}")
+        else:
+            kept.append(entry)
+    if totals:
+        how = "If that is a character, put an apostrophe before the name."
+        notes.append(f"A total is passed over, in {listed(totals)}. {how}")
+    if passed:
+        how = "A new character needs a class and a level, or a THAC0."
+        notes.append(f"Passed over as a divider or a footer: {listed(passed)}. {how}")
+    return kept
+
+
+def _rows(entries: Iterable[_Entry], faults: Faults, *, trust_ids: bool) -> list[Row]:
+    rows: dict[str, Row] = {}
+    for where, cells, further in entries:
+        row = read_row(where, cells, faults, trust_ids=trust_ids)
+        more = [item for below in further for item in read_lists(*below, faults)]
+        if row is None:
+            continue
+        row.items.extend(more)
+        if (first := rows.setdefault(fold(row.sheet.name or ""), row)) is not row:
+            earlier = first.where.in_a_sentence
+            faults.add(where, "name", f"{row.sheet.name} is already in {earlier}. Keep one of the two.")
+    return list(rows.values())
+
+
+def _without_notes(text: str) -> tuple[str, list[str]]:
+    notes = match[0] if (match := _NOTES.match(text)) else ""
+    return text[len(notes) :], notes.replace(columns.NOTE, "").splitlines()
+
+
+def _with_player(row: Row, person_called: Callable[[str], int | None]) -> Row:
+    if row.unknown_player and (player := person_called(row.unknown_player)):
+        return replace(row, sheet=row.sheet.model_copy(update={"player": player}), unknown_player=None)
+    return row
+
+
+def _notes_on(rows: list[Row]) -> list[str]:
+    notes = []
+    if remarks := [row.where.fault(column, "").address for row in rows for column in row.remarks]:
+        notes.append(f"A remark in brackets is passed over, in {listed(remarks)}.")
+    if strangers := [row.where.in_a_sentence for row in rows if row.unknown_player]:
+        how = (
+            "A name will do if it is the display name of just one person who has played here. "
+            "Otherwise write it as <@123456789012345678>, or use /character edit with player afterwards."
+        )
+        notes.append(f"The player is not a Discord id, and is passed over, in {listed(strangers)}. {how}")
+    return notes
+
+
+def read_party(
+    text: str, known: Collection[str] = (), person_called: Callable[[str], int | None] = lambda _: None
+) -> Party:
+    """A blank cell says nothing, and so changes nothing. `known` are the folded names of the party."""
+    if max(text.count("\n"), text.count("\r")) > _MOST_LINES:
+        raise Refusal(f"An import has at most {limits.IMPORT_ROWS} rows. Delete the rest, and the empty ones too.")
+    first_release = text.startswith(columns.FIRST_RELEASE)
+    earlier_release = first_release or text.startswith(columns.SECOND_RELEASE)
+    text, notes = _without_notes(_CODE_FENCE.sub("", text[1:] if earlier_release else text))
+    _refuse_json(text)
+    faults, header = Faults(), find_header(text, FIRST_HEADINGS if first_release else HEADINGS)
+    entries = _entries(table_cells(text, header, faults) if header else tally_cells(text, known, faults))
+    if header and (ignored := passed_over(text, header)):
+        notes.append(f"{'Rows' if header.on_its_side else 'Columns'} passed over: {listed(ignored)}.")
+    if longer := [entry.where.in_a_sentence for entry in entries if entry.cells.pop("more", None)]:
+        notes.append(f"All but the name and the tally is passed over, in {listed(longer)}.")
+    if not first_release:
+        entries = _without_dividers(entries, known, notes)
+    rows = _rows(entries, faults, trust_ids=first_release)
+    if not rows:
+        faults.refuse_if_any()
+        raise Refusal("There is nobody in that. Paste lines like Garth 11, or attach a sheet with a name column.")
+    if not earlier_release:
+        rows = [_with_player(row, person_called) for row in rows]
+    return Party(rows, notes + _notes_on(rows), tuple(faults.found), shares_players=not earlier_release)

@@ -1,0 +1,280 @@
+"""The lines of a sheet that are about nobody: rules, dividers, footers and totals."""
+
+import csv
+import io
+import re
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import suppress
+from itertools import islice
+from typing import NamedTuple
+
+from bot.cogs.transfer.sheets.columns import (
+    HEADINGS,
+    column_for,
+    is_blank,
+    is_list,
+    names_a_total,
+    numbered,
+    plain_column,
+)
+from bot.cogs.transfer.sheets.faults import Faults, Place, letters
+from bot.errors import Refusal
+from bot.words import fold, quoted, tidy
+
+_RULE = re.compile(r"[-–—=_:+|*~ ]*")
+_GROUP = re.compile(
+    r"\W*(hench(men|man)|hirelings|retainers|followers|n?pcs|(the )?party|(player )?characters|players|retired|dead)\W*"
+)
+_FOOTER = re.compile(r"\W*((last )?(updated|edited|changed|revised)\b|as (of|at)\b|notes? ?:)")
+_CELLS_IN_A_FOOTER = 3
+
+
+def is_rule(cells: Iterable[str]) -> bool:
+    """Like the line under the headings of a Markdown table. One dash alone may be a name."""
+    text = "".join(cells).strip()
+    return len(text) > 1 and _RULE.fullmatch(text) is not None
+
+
+def is_total(cells: Mapping[str, str]) -> bool:
+    return names_a_total(cells["name"]) and not any(map(str.isalpha, cells.get("class", "")))
+
+
+def is_plainly_one(text: str) -> bool:
+    """Whether its words alone show that it is a divider or a footer."""
+    return bool(_GROUP.fullmatch(fold(text)) or _FOOTER.match(fold(text)))
+
+
+def words_of(cells: Mapping[str, str]) -> str | None:
+    """What a row says, if it is only words: one cell, a name before the headings again, or a dated footer."""
+    filled = {column: cell.strip() for column, cell in cells.items() if not is_blank(cell)}
+    others = [column for column in filled if column != "name"]
+    words = " ".join(filled.values())
+    if "name" in filled and all(column_for(filled[column]) == plain_column(column) for column in others):
+        return filled["name"]
+    if len(filled) <= _CELLS_IN_A_FOOTER and _FOOTER.match(fold(words)):
+        return words
+    return words if len(filled) == 1 and is_plainly_one(words) else None
+
+
+MOST_COLUMNS = 256
+_DELIMITERS = ",;\t|"
+_LINES_BEFORE_A_HEADER = 20
+_ROWS_ON_ITS_SIDE = 200
+_COLUMNS_BEFORE_THE_HEADINGS = 5
+_CORNERS = {"", "stat", "stats", "attribute", "field"}
+_EMPHASIS = re.compile(r"(\*{1,3}|_{1,2}|`)(.+)\1")
+_END = "\uffffend"
+
+Records = list[tuple[int, list[str]]]
+
+
+class Header(NamedTuple):
+    delimiter: str
+    number: int
+    """Of its row or, where the characters stand in columns, of its column."""
+    headings: list[str]
+    columns: list[str | None]
+    on_its_side: bool = False
+
+
+def _unclosed_quotation(row: int) -> Refusal:
+    return Refusal(f"Row {row} runs on into the next. Look there for a quotation mark that is never closed.")
+
+
+def _without_emphasis(cell: str) -> str:
+    """A table with bars is Markdown."""
+    return match[2] if (match := _EMPHASIS.fullmatch(cell.strip())) else cell
+
+
+def _records(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
+    """Rows that hold something, numbered as a spreadsheet numbers them."""
+    # A quotation mark that is never closed swallows the rest of the file, and this last line with it.
+    reader = csv.reader(io.StringIO(f"{text}\n{_END}", None), delimiter=delimiter, skipinitialspace=True)
+    number = 0
+    with suppress(csv.Error):
+        for cells in reader:
+            if cells == [_END]:
+                return
+            if cells and cells[-1].endswith(_END):
+                break
+            number += 1
+            if "".join(cells[MOST_COLUMNS:]).strip():
+                raise Refusal(f"Row {number} has more than {MOST_COLUMNS} columns, which is the most in an import.")
+            cells = cells[:MOST_COLUMNS]
+            if "".join(cells).strip() and not is_rule(cells):
+                yield number, list(map(_without_emphasis, cells)) if delimiter == "|" else cells
+    raise _unclosed_quotation(number + 1)
+
+
+def _early_records(text: str, delimiter: str) -> Records:
+    records = []
+    # With the wrong delimiter, a sound file may be unreadable.
+    with suppress(Refusal):
+        for record in islice(_records(text, delimiter), _ROWS_ON_ITS_SIDE):
+            records.append(record)
+    return records
+
+
+def _down(records: Records, index: int) -> list[str]:
+    """A column's cells, from row 1."""
+    cells = [""] * records[-1][0]
+    for number, row in records:
+        if index < len(row):
+            cells[number - 1] = row[index]
+    return cells
+
+
+def _headings_down_the_side(records: Records, delimiter: str) -> Header | None:
+    width = max((len(cells) for _, cells in records), default=0)
+    for index in range(min(width - 1, _COLUMNS_BEFORE_THE_HEADINGS)):
+        headings = _down(records, index)
+        columns = [column_for(heading) for heading in headings]
+        if len(set(columns) - {None}) < 2:
+            continue
+        if "name" not in columns:
+            # The names often stand above the first heading, beside an empty corner.
+            first = next(number for number, column in enumerate(columns, 1) if column)
+            above = max((number for number, _ in records if number < first), default=0)
+            if not above or fold(headings[above - 1]) not in _CORNERS:
+                continue
+            headings[above - 1], columns[above - 1] = "name", "name"
+        return Header(delimiter, index + 1, headings, columns, on_its_side=True)
+    return None
+
+
+def find_header(text: str, known: Mapping[str, str] = HEADINGS) -> Header | None:
+    """The early row that names the most columns, or else the column that holds the headings."""
+    best, most, nameless = None, 0, None
+    early = {delimiter: _early_records(text, delimiter) for delimiter in _DELIMITERS}
+    for delimiter, records in early.items():
+        for number, cells in records[:_LINES_BEFORE_A_HEADER]:
+            columns = [column_for(cell, known) for cell in cells]
+            named = len(set(columns) - {None})
+            if "name" in columns and named > most:
+                best, most = Header(delimiter, number, cells, columns), named
+            elif named > 1:
+                nameless = nameless or number
+    if most < 2:
+        for delimiter, records in early.items():
+            if header := _headings_down_the_side(records, delimiter):
+                return header
+    if nameless and not best:
+        raise Refusal(f"Row {nameless} looks like the header, but has no name column. Add one, headed name.")
+    return best
+
+
+def _entries(text: str, header: Header) -> Iterator[tuple[int, list[str]]]:
+    """Each character's cells, in the order of the headings."""
+    if not header.on_its_side:
+        yield from ((number, cells) for number, cells in _records(text, header.delimiter) if number > header.number)
+        return
+    records = list(islice(_records(text, header.delimiter), _ROWS_ON_ITS_SIDE + 1))
+    if len(records) > _ROWS_ON_ITS_SIDE or records[-1][0] > 5 * _ROWS_ON_ITS_SIDE:
+        raise Refusal(f"A sheet with its characters in columns has at most {_ROWS_ON_ITS_SIDE} rows.")
+    for index in range(header.number, max(len(cells) for _, cells in records)):
+        yield index + 1, _down(records, index)
+
+
+def _positions(header: Header, faults: Faults) -> dict[str, tuple[int, str]]:
+    positions: dict[str, tuple[int, str]] = {}
+    kind, across = ("Column", "rows") if header.on_its_side else ("Row", "columns")
+    for position, (column, heading) in enumerate(zip(header.columns, header.headings, strict=True), 1):
+        if column and column in positions and is_list(column):
+            positions[numbered(column, position)] = (position, heading)
+        elif column in positions:
+            problem = f"there are two {across} for it, with {quoted(positions[column][1])}. Delete or rename one."
+            faults.add(Place(kind, header.number, {column: (position, heading)}), column, problem)
+        elif column:
+            positions[column] = (position, heading)
+    return positions
+
+
+def table_cells(text: str, header: Header, faults: Faults) -> Iterator[tuple[Place, dict[str, str]]]:
+    delimiter, headings, positions = header.delimiter, header.headings, _positions(header, faults)
+    for number, cells in _entries(text, header):
+        if cells == headings:
+            continue
+        where = Place("Column" if header.on_its_side else "Row", number, positions)
+        later_lines = (line for cell in cells if "\n" in cell for line in cell.split("\n")[1:])
+        if not header.on_its_side and any(line.count(delimiter) >= len(headings) - 1 > 0 for line in later_lines):
+            raise _unclosed_quotation(number)
+        if "".join(cells[len(headings) :]).strip():
+            faults.add(
+                where, "", f"the row has more cells than the header. Put quotation marks round any {delimiter!r}."
+            )
+            continue
+        yield where, {column: cells[at - 1] if at <= len(cells) else "" for column, (at, _) in positions.items()}
+
+
+def passed_over(text: str, header: Header) -> list[str]:
+    """The headings of whatever holds something and is not ours."""
+    used = {index for _, cells in _entries(text, header) for index, cell in enumerate(cells) if cell.strip()}
+    unheaded = "{}, which has no heading"
+    return [
+        quoted(heading) if heading.strip() else unheaded.format(index + 1 if header.on_its_side else letters(index + 1))
+        for index, heading in enumerate(header.headings)
+        if index in used and not header.columns[index]
+    ]
+
+
+_SWINGS = r"(?P<swings>-?\d+(?:[.,]\d+)?)(?: ?(?:of|/) ?\d+)?(?: swings?)?"
+_NAME = r"(?:[-*•] )?(?P<name>.+?)(?P<separator> [-–—] | ?[:,;=|] ?| )"
+_TALLY = re.compile(rf"{_NAME}{_SWINGS}[,; ]*")
+_WITH_A_REMARK = re.compile(rf"(?P<tally>{_NAME}{_SWINGS})(?P<rest> \(.*\)| [-–—] \D.*| -\d+|[,;] \D.*| [^\W\d]\D*)")
+_BETWEEN_CELLS = (r"[\t|]", ";", ",", " {2,}")
+_HOW = "A line is a name and a number, like Garth 11; a table needs a header with a name column."
+
+
+def _is_caption(line: str) -> bool:
+    """Like "Swings so far:" or "Name Swings Penalty". A lone "Garth:" is a tally that lacks its number."""
+    words = line.split()
+    is_header = column_for(words[0]) == "name" and "swings" in map(column_for, words) and not re.search(r"\d", line)
+    return is_header or all(map(column_for, words)) or (line.endswith(":") and any(map(column_for, words)))
+
+
+def _cells(match: re.Match[str], tally: str, line: str) -> dict[str, str]:
+    bare = {"whole_line": tally} if match["separator"] == " " and "\t" not in line else {}
+    return {"name": match["name"].strip('"'), "swings": match["swings"], **bare}
+
+
+def _from_columns(line: str) -> dict[str, str] | None:
+    """The tally is the one cell after the name that could be a tally. A penalty or a remark could not."""
+    rows = ([tidy(cell) for cell in re.split(between, line) if cell.strip()] for between in _BETWEEN_CELLS)
+    name, *others = next((cells for cells in rows if len(cells) > 1), [""])
+    tallies = [match["swings"] for cell in others if (match := re.fullmatch(_SWINGS, cell)) and cell[0] != "-"]
+    if len(tallies) > 1:
+        raise ValueError(
+            f"{' or '.join(tallies[:3])} could be the tally. Put headings above the columns, with Name and Swings."
+        )
+    return {"name": name.strip('"'), "swings": tallies[0], "more": "yes" * (len(others) > 1)} if tallies else None
+
+
+def _read_line(line: str, known: Collection[str]) -> dict[str, str] | None:
+    """A name may hold commas and numbers, so a reading that names one of the party comes first."""
+    plain = tidy(line)
+    simple = _cells(match, plain, line) if (match := _TALLY.fullmatch(plain)) else None
+    if simple and fold(simple["name"]) in known:
+        return simple
+    if is_plainly_one(plain) and fold(plain) not in known:
+        return {"name": plain}
+    remarked = _WITH_A_REMARK.fullmatch(plain)
+    if remarked and fold(remarked["name"]) in known:
+        return _cells(remarked, remarked["tally"], line) | {"more": "yes"}
+    return _from_columns(line) or simple
+
+
+def tally_cells(text: str, known: Collection[str], faults: Faults) -> Iterator[tuple[Place, dict[str, str]]]:
+    """`known` are the folded names of the party. Beside `name` and `swings`, `more` says that the line held more."""
+    for number, whole in enumerate(io.StringIO(text, None), 1):
+        where, line = Place("Line", number), whole[:200].replace("−", "-")
+        if not tidy(line).strip(",; ") or is_rule([line]):
+            continue
+        try:
+            cells = _read_line(line, known)
+        except ValueError as error:
+            faults.add(where, "", str(error))
+            continue
+        if cells:
+            yield where, cells
+        elif not _is_caption(tidy(line)):
+            faults.add(where, "", f"{quoted(line)} is not a tally. {_HOW}")

@@ -1,0 +1,1 @@
+"""What is stored about a campaign's present state, and about each roll."""

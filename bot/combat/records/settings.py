@@ -1,0 +1,181 @@
+"""A campaign's settings. Each is described once, on its field.
+
+The option of /dm setup, the check on its value and its line in /help all follow from that description. A setting that
+has the name of a field of `rules.HouseRules` is passed on to the rules.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from functools import lru_cache
+from operator import attrgetter
+from typing import Annotated, Any, Literal
+
+from pydantic import GetCoreSchemaHandler
+from pydantic_core import CoreSchema
+
+from bot.combat.records.base import Counter, Record, fields_of, mark_on
+from bot.combat.records.bounds import UserId, within
+from rules import Edition, HouseRules, RuleSet
+
+
+@dataclass(frozen=True)
+class Setting:
+    description: str
+    """What Discord shows beside the option."""
+    meaning: str | Mapping[str, str]
+    """The words that follow its value in the list of settings, or the words for each value."""
+    between: tuple[int, int] | None = None
+    penalty: bool = False
+    """It is typed with or without its sign, kept as a size, and shown as a negative number."""
+    optional: bool = False
+    """It is an extra rule, which /help lists only where a campaign has turned it on."""
+
+    def __get_pydantic_core_schema__(self, kind: Any, handler: GetCoreSchemaHandler) -> CoreSchema:
+        """An import holds the setting to the range that can be typed."""
+        if self.between is None:
+            return handler(kind)
+        lowest, highest = self.between
+        return within(0 if self.penalty else lowest, highest).__get_pydantic_core_schema__(kind, handler)
+
+
+@lru_cache(maxsize=256)
+def _house_rules(*values: Any) -> HouseRules:
+    return HouseRules(**dict(zip(_HOUSE_RULES, values, strict=True)))
+
+
+class Setup(Record):
+    KIND = "setup"
+
+    dm_role: UserId | None = None
+    dm_user: UserId | None = None
+    clock: Counter = 0
+    """Game time, in seconds."""
+
+    rules: Annotated[
+        RuleSet,
+        Setting(
+            "How adaptation and weapon drag are used together",
+            {
+                "combined": "the worse of adaptation and weapon drag (our ruling)",
+                "stacked": "adaptation and weapon drag, added (our ruling)",
+                "adaptation": "adaptation alone",
+                "drag": "drag alone, and no swings",
+            },
+        ),
+    ] = RuleSet.COMBINED
+    swings_per_step: Annotated[
+        int, Setting("Successful swings that remove one point (4)", "swings remove one point", between=(1, 50))
+    ] = 4
+    start_penalty: Annotated[
+        int,
+        Setting(
+            "The penalty that a land-dweller starts with (-8)",
+            "to hit for a newcomer to the water",
+            between=(-20, 20),
+            penalty=True,
+        ),
+    ] = 8
+    tables: Annotated[Edition, Setting("Which edition's THAC0 tables", "THAC0 tables")] = Edition.FIRST
+    natural20: Annotated[
+        bool,
+        Setting(
+            "Whether a 20 always hits and a 1 always misses",
+            {"on": "a 20 always hits and a 1 misses", "off": "a 20 or a 1 is just a number"},
+        ),
+    ] = False
+    initiative: Annotated[
+        Literal["once", "each_round"],
+        Setting(
+            "Roll it once a fight, or each round", {"once": "rolled once a fight", "each_round": "rerolled every round"}
+        ),
+    ] = "once"
+    sparring: Annotated[
+        int,
+        Setting(
+            "Swings that a character can earn by sparring, in all (0)",
+            "swings can be earned by sparring",
+            between=(0, 1000),
+        ),
+    ] = 0
+    credit: Annotated[
+        Literal["anywhere", "fights"],
+        Setting(
+            "Whether a typed AC earns swings, or only a fight's foes do",
+            {"anywhere": "a typed AC earns swings", "fights": "only a fight's foes earn swings"},
+        ),
+    ] = "anywhere"
+    table_dice: Annotated[
+        Literal["anyone", "dm"],
+        Setting(
+            "Who may enter a die rolled at the table",
+            {"anyone": "anyone may enter a real die", "dm": "only the DM may enter a real die"},
+        ),
+    ] = "anyone"
+    weapons: Annotated[
+        Literal["any", "stabbing"],
+        Setting(
+            "Which weapons characters can use underwater",
+            {
+                "any": "every weapon can be used underwater",
+                "stabbing": "only piercing melee weapons, crossbows and fists work underwater (our list)",
+            },
+            optional=True,
+        ),
+    ] = "any"
+    cap: Annotated[
+        bool,
+        Setting(
+            "Whether the water's penalties to hit stop at -8",
+            {"on": "the water's penalties to hit stop at -8", "off": "the water's penalties to hit have no limit"},
+            optional=True,
+        ),
+    ] = False
+    stun: Annotated[
+        bool,
+        Setting(
+            "Whether a hit for a quarter of the victim's hit points costs them a turn",
+            {"on": "a hit for a quarter of the hit points left costs the victim a turn", "off": "no hit stuns"},
+            optional=True,
+        ),
+    ] = False
+    experience: Annotated[
+        bool,
+        Setting(
+            "Whether a fight's end and the recap give XP for damage dealt and taken",
+            {"on": "damage dealt and taken earns XP", "off": "no XP is worked out"},
+            optional=True,
+        ),
+    ] = False
+    dying: Annotated[
+        Literal["dm", "bleed"],
+        Setting(
+            "What becomes of a character at 0 hit points or less",
+            {
+                "dm": "the DM decides what becomes of one who is down",
+                "bleed": "one who is down bleeds, and dies at -10",
+            },
+            optional=True,
+        ),
+    ] = "dm"
+
+    @property
+    def house(self) -> HouseRules:
+        return _house_rules(*_values_of_house_rules(self))
+
+    def is_default(self, name: str) -> bool:
+        return bool(getattr(self, name) == getattr(Setup, name))
+
+    def shown(self, name: str) -> str:
+        value = getattr(self, name)
+        if name == "dm_user":
+            return f"<@{value}>" if value else "none"
+        if name == "dm_role":
+            return f"<@&{value}>" if value else "none"
+        if isinstance(value, bool):
+            return "on" if value else "off"
+        return str(-value if SETTINGS[name].penalty else value)
+
+
+SETTINGS = {name: mark for name in fields_of(Setup) if (mark := mark_on(Setup, name, Setting))}
+_HOUSE_RULES = [rule.name for rule in fields(HouseRules) if rule.name in SETTINGS]
+_values_of_house_rules = attrgetter(*_HOUSE_RULES)

@@ -1,1 +1,0 @@
-"""Aiming, planning and rolling an attack, and its odds."""

@@ -1,1 +1,0 @@
-"""Character sheets, their weapons, and their status."""

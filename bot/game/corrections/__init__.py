@@ -1,1 +1,0 @@
-"""Undoing, fixing and adjusting what has happened."""

@@ -1,1 +1,0 @@
-"""Spells, effects and the game clock."""

@@ -1,1 +1,0 @@
-"""Fights, their foes, and whose turn it is."""

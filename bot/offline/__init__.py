@@ -1,1 +1,0 @@
-"""The token-free table: the real bot on simcord, an offline Discord. Only `server` imports simcord."""

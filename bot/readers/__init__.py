@@ -1,0 +1,1 @@
+"""Text into values: dice, weapons, routines, spells, powers and stat lines."""

@@ -1,0 +1,91 @@
+"""Dice as people type them: for damage, for an amount, and for a length of time."""
+
+import re
+import unicodedata
+
+import rules
+from bot import limits
+from bot.words import fold, quoted, tidy
+from rules import Dice, Duration, RulesError
+
+_COUNT_AND_X = re.compile(r"([0-9]+) ?[x×] ?(?=[0-9])", re.IGNORECASE)
+
+
+def reads(text: str) -> bool:
+    try:
+        Dice(text)
+    except RulesError:
+        return False
+    return True
+
+
+def refuse_x_for_d(typed: str) -> None:
+    """`Dice` reads 2x6 as 12, but whoever types it has more likely missed the d."""
+    text = tidy(unicodedata.normalize("NFKC", typed))
+    start = _COUNT_AND_X.match(text)
+    if start is None or (reads(text) and Dice(text).roll(lambda sides: sides)):
+        return
+    if reads(meant := f"{start[1]}d{text[start.end() :]}"):
+        raise ValueError(f"{quoted(text)} has an x where dice have a d. Did you mean {meant}? If not, give the total")
+
+
+def read_dice(typed: str) -> Dice:
+    """For all dice that people give. What is stored is read by `Dice` alone."""
+    refuse_x_for_d(typed)
+    return Dice(typed)
+
+
+_DAMAGE_POOL_DICE = 10
+_DAMAGE_POOL_SPREAD = 100
+
+
+def parse_damage(text: str) -> Dice:
+    """Dice, a range or a number. A plain 0 is a weapon that deals nothing."""
+    dice = read_dice(text)
+    if dice.text != "0" and (not 0 < dice.highest <= limits.DAMAGE or dice.lowest < -limits.DAMAGE):
+        raise ValueError(f"the most that damage can roll must be from 1 to {limits.DAMAGE}. For no damage, write 0")
+    # The odds count every total of every weapon, and dropped dice are the costly ones to count.
+    faces = dice.roll(lambda sides: sides)
+    if dice.dropped(faces) and (len(faces) > _DAMAGE_POOL_DICE or dice.highest - dice.lowest > _DAMAGE_POOL_SPREAD):
+        raise ValueError(
+            f"damage that drops dice can have at most {_DAMAGE_POOL_DICE} of them, "
+            f"with totals at most {_DAMAGE_POOL_SPREAD} apart"
+        )
+    return dice
+
+
+def parse_amount(text: str) -> Dice:
+    dice = read_dice(text)
+    if not 1 <= dice.highest <= limits.HIT_POINTS:
+        raise ValueError(f"give dice or a number, which can come to between 1 and {limits.HIT_POINTS}")
+    return dice
+
+
+_UNITS = {"round": rules.ROUND_SECONDS, "turn": 600, "second": 1, "minute": 60, "hour": 3600, "day": 86_400}
+_SHORT_FORMS = {"rd": "round", "rnd": "round", "sec": "second", "min": "minute", "hr": "hour"}
+_WRITTEN = re.compile(rf"(?P<dice>.+?) ?(?P<unit>{'|'.join([*_UNITS, *_SHORT_FORMS])})s?\.?")
+_HOW = "Write it like 2d4 rounds, in seconds, rounds, minutes, turns, hours or days"
+
+
+def parse_duration(text: str) -> Duration:
+    """Raises `ValueError` for anything but dice or a number, and then a unit."""
+    written = _WRITTEN.fullmatch(fold(text)) if len(text) <= limits.CHOICE_LENGTH else None
+    if written is None:
+        raise ValueError(f"{quoted(text)} is not a duration. {_HOW}")
+    refuse_x_for_d(written["dice"])
+    try:
+        dice = Dice("1" if written["dice"] in ("a", "an", "one") else written["dice"])
+    except RulesError:
+        raise ValueError(f"{quoted(text)} is not a duration. {_HOW}") from None
+    unit = _SHORT_FORMS.get(written["unit"], written["unit"])
+    if dice.lowest < 0 or not 1 <= dice.highest * _UNITS[unit] <= limits.DURATION_DAYS * _UNITS["day"]:
+        raise ValueError(f"a duration is more than nothing, and at most {limits.DURATION_DAYS:,} days")
+    return Duration(dice, _UNITS[unit])
+
+
+def duration_words(duration: Duration) -> str:
+    """As `parse_duration` reads it. Only an imported duration can have a unit with no name."""
+    unit = next((name for name, seconds in _UNITS.items() if seconds == duration.seconds), None)
+    if unit is None:
+        return f"{duration.dice} times {duration.seconds} seconds"
+    return f"{duration.dice} {unit}{'' if duration.dice.text == '1' else 's'}"

@@ -1,0 +1,1 @@
+"""Reading a creature's powers from their phrases."""

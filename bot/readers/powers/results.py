@@ -1,0 +1,193 @@
+"""Reads what a strike or an action does to its victim: an optional save, and damage, death or an effect.
+
+Each function takes folded text, and raises `ValueError` unless it understands every word.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+import rules
+from bot import limits
+from bot.combat import figures
+from bot.readers.dice import parse_damage, parse_duration
+from rules import Dice, Does, Nature, Power, SaveKind, When
+
+NO_FIGURES = "Its figures were not given, so the DM decides what it does and when it ends."
+
+_SAVES = {
+    **dict.fromkeys(("poison", "paralysis", "paralyzation", "paralysation", "death", "death magic"), SaveKind.POISON),
+    **dict.fromkeys(("wand", "wands", "rod", "rods", "staff", "staves"), SaveKind.WAND),
+    **dict.fromkeys(("petrification", "petrifaction", "polymorph"), SaveKind.PETRIFICATION),
+    **dict.fromkeys(("breath", "breath weapon", "dragon breath"), SaveKind.BREATH),
+    **dict.fromkeys(("spell", "spells", "magic"), SaveKind.SPELL),
+}
+EFFECTS = {effect.name.lower(): effect.name for effect in rules.EFFECTS if effect.name != "Dead"} | {
+    "paralyzed": "Paralysed",
+    "paralysis": "Paralysed",
+    "blind": "Blinded",
+    "sleep": "Asleep",
+    "slowed": "Slow",
+}
+_NATURE_OF_EFFECTS = figures.NATURE_OF_EFFECTS | {"Diseased": Nature.POISON}
+_NATURE_OF_DAMAGE = {
+    **{nature.value: nature for nature in (Nature.FIRE, Nature.COLD, Nature.POISON)},
+    **dict.fromkeys(("lightning", "electrical", "electric"), Nature.LIGHTNING),
+    "acid": None,
+}
+
+DICE = r"[0-9d(][0-9dx×*+() -]*?"
+EACH_ROUND = r"(?: (?:each|every|per|a) |/)(?:round|rd|rnd)"
+_BONUS = r"(?: (?:at )?([+-][0-9]{1,2}))?"
+_SAVE = re.compile(rf"save{_BONUS}(?: (?:vs\.?|v\.?|versus|against))?(?: ({'|'.join(_SAVES)}))?{_BONUS}")
+_BONUS_FIRST = re.compile(r"(?<![0-9d])([+-][0-9]{1,2}) (?:(?:to|on) )?saves?\b")
+_SAVE_FIRST = re.compile(r"(?P<save>save\b.*?) or (?P<result>.+)")
+_SAVE_LAST = re.compile(r"(?P<result>.+?),? (?P<save>save\b.*?) (?:(?P<half>for half(?: damage)?|halves)|negates)")
+_DEATH = re.compile(r"(?:dies?|death|dead)(?: (?:in|after) (?P<delay>.+))?")
+_DAMAGE = re.compile(
+    rf"(?:takes? )?(?P<dice>{DICE})(?: points of| hp)?(?: (?P<nature>{'|'.join(_NATURE_OF_DAMAGE)}))?"
+    r"(?P<said> damage| dmg)?"
+)
+_EFFECT = re.compile(
+    rf"(?:be |fall )?(?P<effect>{'|'.join(EFFECTS)})"
+    rf"(?:,? (?P<dice>{DICE})(?: damage)?(?P<repeats>{EACH_ROUND})?)?"
+    r"(?: until removed|,? (?:for )?(?P<duration>[0-9d(][^a-ce-wyz]*[a-z]+|(?:an?|one) [a-z]+))?"
+)
+_NAMED = re.compile(
+    r"(?:plus |and |\+ ?)?(?:causes? )?"
+    r"(?:(?P<lethal>lethal |deadly |fatal )?(?P<poison>poison(?:ous)?|venom(?:ous)?)|paraly(?:sis|[sz]ation|[sz]es?))"
+    r"(?:[,:]? (?P<rest>.+))?"
+)
+
+
+def amount(text: str) -> Dice:
+    dice = parse_damage(text)
+    if dice.lowest < 0 or dice.highest < 1:
+        raise ValueError(text)
+    return dice
+
+
+def _effect(written: re.Match[str]) -> Power:
+    name = EFFECTS[written["effect"]]
+    if written["dice"] and not written["repeats"] and name != "Grabbed":
+        raise ValueError("the dice could be damage or a duration")
+    return Power(
+        When.HIT,
+        Does.EFFECT,
+        subject=name,
+        amount=amount(written["dice"]) if written["dice"] else None,
+        duration=parse_duration(written["duration"]) if written["duration"] else None,
+        nature=_NATURE_OF_EFFECTS.get(name),
+    )
+
+
+def _result(text: str, *, is_halved: bool = False) -> Power:
+    if death := _DEATH.fullmatch(text):
+        return Power(When.HIT, Does.DEATH, duration=parse_duration(death["delay"]) if death["delay"] else None)
+    # Dice alone could be a duration, but that is never halved.
+    if (damage := _DAMAGE.fullmatch(text)) and (damage["said"] or damage["nature"] or is_halved):
+        nature = _NATURE_OF_DAMAGE.get(damage["nature"])
+        return Power(When.HIT, Does.DAMAGE, amount=amount(damage["dice"]), nature=nature)
+    if effect := _EFFECT.fullmatch(text):
+        return _effect(effect)
+    raise ValueError(text)
+
+
+def _with_save(power: Power, text: str, implied: str | None) -> Power:
+    """`implied` is what the save is against, if it does not say."""
+    save = _SAVE.fullmatch(text)
+    against = save and (save[2] or implied)
+    if not save or not against or (save[1] and save[3]):
+        raise ValueError(text)
+    bonus = int(save[1] or save[3] or 0)
+    if not limits.BONUS[0] <= bonus <= limits.BONUS[1]:
+        raise ValueError(text)
+    # The same column of the table serves for paralysis and much else, which an immunity to poison does not stop.
+    by_poison = implied == "poison" or (against == "poison" and power.does != Does.EFFECT)
+    nature = power.nature or (Nature.POISON if by_poison else None)
+    return replace(power, save=_SAVES[against], save_bonus=bonus, nature=nature)
+
+
+def _saved_against(text: str, implied: str | None = None) -> Power | None:
+    if written := _SAVE_FIRST.fullmatch(text):
+        return _with_save(_result(written["result"]), written["save"], implied)
+    if written := _SAVE_LAST.fullmatch(text):
+        power = _with_save(_result(written["result"], is_halved=bool(written["half"])), written["save"], implied)
+        if written["half"] and power.does != Does.DAMAGE:
+            raise ValueError("only damage can be halved")
+        return replace(power, on_save="halves") if written["half"] else power
+    return None
+
+
+def _plain(text: str) -> str:
+    """Opens brackets that end the text and hold words, and writes `+1 to saving throw` as `save +1`."""
+    text = re.sub(r" \(([^()]*[a-z]{3}[^()]*)\)$", r" \1", text)
+    return _BONUS_FIRST.sub(r"save \1", re.sub(r"\bsaving throws?\b", "save", text))
+
+
+def is_named(text: str) -> bool:
+    """Whether it starts with poison or paralysis, which books name without saying how they work."""
+    return bool(_NAMED.fullmatch(text))
+
+
+def read_named(text: str) -> Power:
+    """Reads `poison`, `poison (save at +2)`, `lethal poison (+1 save)` or `paralysis 3d4 turns`."""
+    named = _NAMED.fullmatch(_plain(text))
+    if named is None:
+        raise ValueError(text)
+    implied, effect = ("poison", "poisoned") if named["poison"] else ("paralysis", "paralysed")
+    rest = named["rest"] or "save"
+    if _SAVE.fullmatch(rest):
+        result = _result("die") if named["lethal"] else replace(_result(effect), reminder=NO_FIGURES)
+        return _with_save(result, rest, implied)
+    if power := _saved_against(rest, implied):
+        return power
+    if named["poison"]:
+        raise ValueError("a time beside poison may be how long it lasts, or how long it takes to work")
+    return _with_save(_result(f"{effect} {rest}"), "save", implied)
+
+
+def read_result(text: str, implied: str | None = None) -> Power:
+    """The power rides on any hit, until its label says otherwise. `implied` is the save that its label suggests."""
+    plain = _plain(text)
+    if is_named(plain):
+        return read_named(plain)
+    if power := _saved_against(plain, implied):
+        return power
+    if plain in ("death", "dead"):
+        raise ValueError("it may allow a save")
+    return _result(re.sub(r",? no save$", "", plain))
+
+
+_FORMS = """
+    acid action after against aimed always at better bludgeoning blunt breath by casts causes charm checks cold crush
+    crushing damage day days deadly death die dies disease each electricity every fatal fear fearless fire for from gas
+    gaze half halves harmed hit hold hour hours immune immunity in lethal level lightning magic magical minute minutes
+    morale needs negates never no only or paralysis paralyzation per petrification pierce piercing points poison
+    polymorph regenerates regeneration removed requires resistance round rounds save seconds slash slashing sleep spell
+    spells staff takes to touch turn turns unaffected until use uses venom versus vs wand weapon weapons
+"""
+_WORDS = sorted(set(re.findall("[a-z]+", " ".join([_FORMS, *EFFECTS, *rules.CLASSES]))))
+
+
+def _is_one_slip(typed: str, word: str) -> bool:
+    """Whether one letter is wrong, missing or extra, or two neighbours are swapped."""
+    if typed == word or abs(len(typed) - len(word)) > 1:
+        return False
+    at = next(at for at, pair in enumerate(zip(f"{typed} ", f"{word} ", strict=False)) if pair[0] != pair[1])
+    typed, word = typed[at:], word[at:]
+    is_swap = typed[:2] == word[1::-1] and typed[2:] == word[2:]
+    return is_swap or typed[1:] in (word, word[1:]) or typed == word[1:]
+
+
+def mended(text: str) -> Iterator[str]:
+    """The folded text with one word respelt or parted, a colon put in, or a comma made a semicolon."""
+    for typed in re.finditer("[a-z]{2,}", text):
+        meant = [word for word in _WORDS if _is_one_slip(typed[0], word)]
+        meant += [
+            f"{word} {rest}" for word in _WORDS if (rest := typed[0].removeprefix(word)) in _WORDS and rest != typed[0]
+        ]
+        yield from (text[: typed.start()] + words + text[typed.end() :] for words in meant)
+    yield from (f"{text[: comma.start()]};{text[comma.end() :]}" for comma in re.finditer(",", text))
+    if ":" not in text:
+        yield re.sub(r"^([^ ,]+(?: \([^()]*\))?),? ", r"\1: ", text)

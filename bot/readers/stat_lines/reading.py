@@ -1,0 +1,238 @@
+"""What was read from a stat line."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from bot import limits
+from bot.errors import InvalidOption
+from bot.readers.stat_lines import figures, headings, specials
+from bot.readers.stat_lines.attacks import number_of_attacks, read_attacks
+from bot.readers.stat_lines.fields import ASIDE_FROM_FIGURES, Field, Figure, Notes, cut, plain, split_outside_brackets
+from bot.words import fold, quoted
+from rules import ClassLevel, Dice, HitDice, Weapon
+
+
+@dataclass(frozen=True)
+class StatLine:
+    """What a line says. A figure that it does not give, or gives unclearly, is None or empty."""
+
+    name: str
+    """Singular and capitalised."""
+    name_as_typed: str
+    count: int | None = None
+    ac: int | None = None
+    hit_dice: HitDice | None = None
+    hit_points: tuple[int, ...] = ()
+    """Empty, one total for all, or one for each."""
+    thac0: int | None = None
+    routine: tuple[Weapon, ...] = ()
+    attacks: int | None = None
+    """How many it makes, where the line has a plain number for that."""
+    large: bool | None = None
+    passed_over: tuple[str, ...] = ()
+    """Each part that was not used, and why where that is not obvious. It holds the DM's own text."""
+    count_dice: Dice | None = None
+    """What is to be rolled for the count, where the line has no `count`."""
+    ascending_ac: int | None = None
+    """Only where the line has no descending AC, so `ac` is None."""
+    classes: tuple[ClassLevel, ...] = ()
+    """Someone of level 0 is a fighter of that level."""
+    level_as_hit_dice: bool = False
+    """Whether `hit_dice` is only the highest level, so that `classes` are the better source of THAC0 and saves."""
+    saves: tuple[int, ...] | None = None
+    """Five figures, in the order of `SaveKind`."""
+    powers: tuple[str, ...] = ()
+    """Plain phrases, such as `bite: poison` or `morale 60%`."""
+    spells: tuple[str, ...] = ()
+    """Their names as printed, once for each casting."""
+    denied: frozenset[specials.Sort] = frozenset()
+    """The sorts of power that it says the creature has none of."""
+
+
+MAX_LENGTH = 1000
+_ONE_AT_A_TIME = "Add one kind of creature at a time."
+_PASSED_OVER = (Figure.UNUSED, Figure.UNKNOWN, Figure.PROSE)
+_FIRST_COUNTS = (Figure.LEVEL, Figure.CLASS, Figure.SAVES, Figure.MORALE, Figure.MAGIC_RESISTANCE)
+"""A second of these is a remark, where a second AC would be another creature's."""
+_NAME_AFTER_VALUE = re.compile(r"[0-9).,] (?!each:)[a-z][a-z' -]{2,}:$", re.IGNORECASE)
+_FIGURES_IN_BRACKETS = re.compile(r"\w [(\[](?:ac|hd|hp)\b[^()]*[;,] (?:ac|hd|hp|mv)\b", re.IGNORECASE)
+_LEVEL_AFTER_NAME = re.compile(
+    rf"(?:, | ?\(| (?=(?:[a-z]{{1,3}}/?|m-u)[0-9]))({figures.LEVEL.pattern})\)?$", re.IGNORECASE
+)
+
+
+def _refusal(problem: str) -> InvalidOption:
+    return InvalidOption("creature", problem)
+
+
+def is_stat_line(text: str) -> bool:
+    """Whether the text has a figure or a count in it, and so is more than a name."""
+    if headings.is_table(text[:MAX_LENGTH]):
+        return True
+    heading, fields = cut(plain(text[:MAX_LENGTH]))
+    has_figure = any(field.figure not in ASIDE_FROM_FIGURES or re.search("[0-9]", field.value) for field in fields)
+    return has_figure or bool(headings.read_heading(heading).counts)
+
+
+def _starts_a_creature(field: Field, following: Field | None) -> bool:
+    if not field.label and _FIGURES_IN_BRACKETS.search(field.value):
+        return True
+    if following is None or following.figure in ASIDE_FROM_FIGURES:
+        return False
+    if field.figure == Figure.UNKNOWN:
+        return not field.value
+    if field.label and field.value.endswith(":"):
+        return field.figure != Figure.ATTACKS and bool(_NAME_AFTER_VALUE.search(field.value))
+    return field.value.endswith((":", "("))
+
+
+def _require_one_creature(fields: list[Field]) -> None:
+    for field, following in zip(fields, [*fields[1:], None], strict=False):
+        if _starts_a_creature(field, following):
+            raise _refusal(f"{quoted(str(field))} seems to start a second creature. {_ONE_AT_A_TIME}")
+
+
+def _by_figure(fields: list[Field], notes: Notes) -> dict[Figure, Field]:
+    """The figures that a creature has one of."""
+    found: dict[Figure, Field] = {}
+    for field in fields:
+        if field.figure in (Figure.POWERS, Figure.SPELLS):
+            continue
+        if field.figure in _PASSED_OVER or (field.figure in _FIRST_COUNTS and field.figure in found):
+            notes.add(field)
+        elif (first := found.setdefault(field.figure, field)).value != field.value:
+            raise _refusal(f"this has both {quoted(str(first))} and {quoted(str(field))}. {_ONE_AT_A_TIME}")
+    return found
+
+
+def _count_dice(written: list[str]) -> Dice | None:
+    """Those of `2d4 lacedons` or `2 to 8 lacedons`, where the line counts them in no other way."""
+    if len(set(written)) != 1 or headings.number(written[0]) is not None:
+        return None
+    try:
+        return Dice(re.sub(" ?(?:to|-) ?", "-", written[0]))
+    except ValueError:
+        return None
+
+
+def _count(written: list[str], notes: Notes) -> int | None:
+    numbers = set()
+    for amount in written:
+        if (number := headings.number(amount)) is None:
+            notes.add(f"the count {amount}", "not one number")
+        else:
+            numbers.add(number)
+    if len(numbers) > 1:
+        raise _refusal(f"this gives the count as {' and as '.join(map(str, sorted(numbers)))}. Keep one.")
+    if not all(1 <= number <= limits.FOES_IN_A_FIGHT for number in numbers):
+        raise _refusal(f"use a count from 1 to {limits.FOES_IN_A_FIGHT}.")
+    return min(numbers, default=None)
+
+
+def _name_and_remarks(heading: str, *, has_figures: bool) -> tuple[str, list[Field]]:
+    name, remark = headings.split_remark(heading)
+    remarks = split_outside_brackets("[;,:]", remark)
+    if has_figures and (level := _LEVEL_AFTER_NAME.search(name)):
+        name, remarks = name[: level.start()], [level[1], *remarks]
+    elif has_figures and (level := figures.IN_A_NAME.search(name)):
+        remarks = [level[0], *remarks]
+    if len(name) > limits.NAME_LENGTH and (aside := re.search(r" ?[(\[,]", name)):
+        name, remarks = name[: aside.start()], [name[aside.start() :], *remarks]
+    if not any(character.isalpha() for character in fold(name)):
+        raise _refusal("start with the creature's name, as in Sahuagin (4): AC 5; HD 2+2.")
+    if len(headings.capitalised(name)) > limits.NAME_LENGTH:
+        raise _refusal(f"a name has at most {limits.NAME_LENGTH} characters, and {quoted(name)} is longer.")
+    return name, [Field(Figure.PROSE, "", remark.strip()) for remark in remarks]
+
+
+def _name(typed: str, creatures: Collection[str], *, several: bool) -> str:
+    """The name in the singular. A lone creature whose name only looks plural, such as "Nereus", keeps it whole."""
+    single = headings.singular(typed)
+    listed = set(map(fold, creatures))
+    is_plural = fold(typed) not in listed and (several or fold(single) in listed)
+    return headings.capitalised(single if is_plural else typed)
+
+
+def _armour(found: dict[Figure, Field], notes: Notes) -> tuple[int | None, int | None]:
+    field, ascending = found.get(Figure.AC), found.get(Figure.ASCENDING_AC)
+    if field and ascending:
+        notes.add(ascending)
+    field = field or ascending
+    return figures.armour_class(field, notes) if field else (None, None)
+
+
+def _level(found: dict[Figure, Field], notes: Notes) -> figures.Level:
+    level, named_class = found.get(Figure.LEVEL), found.get(Figure.CLASS)
+    if level and named_class and figures.LEVEL.fullmatch(both := f"{named_class.value} {level.value}"):
+        level = Field(Figure.LEVEL, "", both)
+    elif named_class:
+        notes.add(named_class)
+    if level and level.value.isdigit() and Figure.HIT_DICE in found:
+        # Beside hit dice, a level with no class is the dungeon's, or a measure of experience.
+        notes.add(level)
+        level = None
+    has_other_measure = Figure.THAC0 in found or Figure.HIT_DICE in found
+    return figures.read_level(level, notes, has_other_measure=has_other_measure) if level else figures.Level()
+
+
+def read(text: str, creatures: Collection[str] = ()) -> StatLine:
+    """`creatures` are the known names, which tell a plural from a name that only looks like one.
+
+    It raises `InvalidOption` for a line that is too long, has no name, or describes two creatures.
+    """
+    if len(text) > MAX_LENGTH:
+        raise _refusal(f"a stat line has at most {MAX_LENGTH:,} characters. Leave out the description.")
+    start, fields = cut(plain(headings.as_line(text)))
+    heading, notes = headings.read_heading(start), Notes()
+    if heading.names_two:
+        raise _refusal(f"{quoted(start.strip(' :('))} seems to name two creatures. {_ONE_AT_A_TIME}")
+    typed, remarks = _name_and_remarks(heading.name, has_figures=bool(fields))
+    unused = Notes()
+    _require_one_creature(remarks + fields)
+    fields = figures.with_levels([field._replace(value=field.value.rstrip(" :")) for field in remarks + fields])
+    found = _by_figure(fields, unused)
+    counts = list(heading.counts)
+    if appearing := found.get(Figure.COUNT):
+        counts.append(appearing.value)
+    count_dice = _count_dice(counts)
+    count = None if count_dice else _count(counts, notes)
+    ac, ascending_ac = _armour(found, notes)
+    thac0 = figures.thac0(found[Figure.THAC0], notes) if Figure.THAC0 in found else None
+    level = _level(found, notes)
+    points = found.get(Figure.HIT_POINTS)
+    hit_points = figures.hit_points(points, count, notes) if points else ()
+    dice = found.get(Figure.HIT_DICE)
+    hit_dice = figures.hit_dice(dice, notes, has_hit_points=bool(hit_points)) if dice else level.hit_dice
+    if len(hit_points) > 1:
+        count = len(hit_points)
+        if count_dice:
+            notes.add(f"the count {counts[0]}", "each has its hit points listed")
+            count_dice = None
+    several = count > 1 if count else bool(heading.counts or count_dice or (points and "each" in points.value.lower()))
+    attacks = found.get(Figure.ATTACKS)
+    routine, asides = read_attacks(attacks, found.get(Figure.DAMAGE), notes)
+    saves = figures.saves(found[Figure.SAVES], notes) if Figure.SAVES in found else None
+    phrases, spells = specials.read_specials(fields, found, notes)
+    large = figures.is_large(found[Figure.SIZE], notes) if Figure.SIZE in found else None
+    return StatLine(
+        name=_name(typed, creatures, several=several),
+        name_as_typed=typed,
+        count=count,
+        ac=ac,
+        hit_dice=hit_dice,
+        hit_points=hit_points,
+        thac0=thac0,
+        routine=routine,
+        attacks=number_of_attacks(attacks),
+        large=large,
+        passed_over=(*notes.phrases, *unused.phrases),
+        count_dice=count_dice,
+        ascending_ac=ascending_ac,
+        classes=level.classes,
+        level_as_hit_dice=dice is None and hit_dice is not None,
+        saves=saves,
+        powers=tuple(dict.fromkeys((*asides, *phrases))),
+        spells=spells,
+        denied=specials.denied(fields),
+    )

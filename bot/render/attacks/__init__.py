@@ -1,1 +1,0 @@
-"""The cards of an attack and of its odds."""

@@ -1,1 +1,0 @@
-"""The cards of a campaign's settings, history and files."""

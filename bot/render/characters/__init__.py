@@ -1,1 +1,0 @@
-"""The cards of a character and of the party."""

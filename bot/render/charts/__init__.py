@@ -1,1 +1,0 @@
-"""Pictures: what they show, and how they are drawn."""

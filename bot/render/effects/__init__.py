@@ -1,1 +1,0 @@
-"""The cards of saves, spells, damage, healing and effects."""

@@ -1,1 +1,0 @@
-"""The tracker, the panel and the call to each turn."""

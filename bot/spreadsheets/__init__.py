@@ -1,1 +1,0 @@
-"""Parties and histories as spreadsheets hold them: text in and text out, with no campaign at hand."""

@@ -1,0 +1,159 @@
+"""Writing a file into a campaign that nobody can see, in short steps, and then putting that in place.
+
+It is kept compressed in `drafts`, in pieces so that no job is long. The pieces have negative ids, apart from the
+previews of spreadsheets, and each says which preview it belongs to and how many pieces that has.
+"""
+
+import asyncio
+import sqlite3
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from bot.combat.records.characters import Character
+from bot.combat.records.fights import Fight
+from bot.combat.records.foes import PreparedGroup
+from bot.store import codec, entries, erasing, ledger, schema
+from bot.store.actions import Caller
+from bot.store.archive import layout
+from bot.store.archive.checking import CheckedAction, CheckedRecord, Checker
+from bot.store.campaign import Campaign
+from bot.store.database import Store
+from bot.store.history import INSERT_SHARE
+
+Batch = defaultdict[str, list[tuple[Any, ...]]]
+
+_CHARACTERS_IN_A_STEP = 300_000
+_ACTION_COLUMNS = ("interaction_id", "campaign_id", "channel_id", "version", "payload", *layout.ACTION_COLUMNS)
+_MEMBER = "REPLACE INTO members VALUES (?, ?, ?)"
+_ACTION = f"INSERT INTO actions ({', '.join(_ACTION_COLUMNS)}) VALUES ({', '.join('?' * len(_ACTION_COLUMNS))})"
+
+
+def _action_rows(campaign_id: int, caller: Caller, action: CheckedAction) -> Iterator[tuple[str, tuple[Any, ...]]]:
+    row = action.row
+    # Discord's ids are positive, a campaign's id is never used again, and an action's number fits in 30 bits.
+    interaction_id = -(2**62) + (campaign_id << 30) + row.number
+    columns = (getattr(row, name) for name in layout.ACTION_COLUMNS)
+    yield _ACTION, (interaction_id, campaign_id, caller.channel_id, codec.VERSION, action.payload, *columns)
+    for entry, voided_by in action.entries:
+        yield entries.INSERT, entries.row_of(campaign_id, entry, voided_by)
+    for share in row.shares:
+        character, *figures = vars(share).values()
+        yield INSERT_SHARE, (campaign_id, character, row.number, *figures)
+
+
+def _rows(checker: Checker, data: bytes, campaign_id: int, caller: Caller) -> Iterator[tuple[str, tuple[Any, ...]]]:
+    channel_is_taken = False
+    for checked in checker.rows(data, uploaded=False):
+        if isinstance(checked, CheckedAction):
+            yield from _action_rows(campaign_id, caller, checked)
+        elif isinstance(checked, CheckedRecord):
+            origin, now = checked
+            if isinstance(now, Fight):
+                # A fight that has ended comes here too, in case its end is undone.
+                waits = now.active and channel_is_taken
+                channel_is_taken = channel_is_taken or now.active
+                for state in checked:
+                    state.update({"channel_id": -now.id if waits else caller.channel_id, "dm_id": caller.user_id})
+            stored = (codec.encode_record(now), codec.encode_record(origin), codec.VERSION, codec.VERSION)
+            yield ledger.INSERT, (campaign_id, now.id, now.KIND, now.parent_id, now.active, *stored)
+        else:
+            yield _MEMBER, (campaign_id, checked.user_id, checked.name)
+
+
+def _next_batch(rows: Iterator[tuple[str, tuple[Any, ...]]]) -> Batch:
+    batch: Batch = defaultdict(list)
+    size = 0
+    for count, (statement, values) in enumerate(rows, 1):
+        batch[statement].append(values)
+        size += sum(len(value) for value in values if isinstance(value, str))
+        if count >= erasing.ROWS_IN_A_STEP or size >= _CHARACTERS_IN_A_STEP:
+            break
+    return batch
+
+
+def _insert(batch: Batch, db: sqlite3.Connection) -> None:
+    for statement, rows in batch.items():
+        db.executemany(statement, rows)
+
+
+async def begin(store: Store, guild_id: int) -> int:
+    query = f"INSERT INTO campaigns (guild_id, is_first) VALUES ({erasing.INCOMING}, 0)"
+    return await store.run_for_server(guild_id, lambda db: db.execute(query).lastrowid or 0, writes=True)
+
+
+async def fill(store: Store, caller: Caller, campaign_id: int, data: bytes) -> None:
+    """The file is checked again as it goes in, since another release may have previewed it."""
+    checker = Checker()
+    rows = _rows(checker, data, campaign_id, caller)
+    while batch := await asyncio.to_thread(_next_batch, rows):
+        await store.run_for_server(caller.guild_id, partial(_insert, batch), writes=True)
+    if checker.version < schema.VERSION:
+        await store.run_for_server(caller.guild_id, partial(schema.catch_up, campaign_id=campaign_id), writes=True)
+
+
+async def abandon(store: Store, guild_id: int, campaign_id: int) -> None:
+    await store.run_for_server(guild_id, lambda db: erasing.detach(db, campaign_id), writes=True)
+
+
+def is_empty(campaign: Campaign) -> bool:
+    query = "SELECT 1 FROM records WHERE campaign_id = ? AND kind IN (?, ?, ?) LIMIT 1"
+    return not campaign.db.execute(query, (campaign.id, Character.KIND, Fight.KIND, PreparedGroup.KIND)).fetchone()
+
+
+def take_over(empty: Campaign, incoming_id: int) -> Campaign:
+    db = empty.db
+    db.execute(
+        """UPDATE campaigns SET (guild_id, is_first, name) =
+           (SELECT guild_id, is_first, name FROM campaigns WHERE id = ?) WHERE id = ?""",
+        (empty.id, incoming_id),
+    )
+    db.execute("UPDATE channels SET campaign_id = ? WHERE campaign_id = ?", (incoming_id, empty.id))
+    erasing.detach(db, empty.id)
+    return empty.neighbour(incoming_id)
+
+
+_PIECE = 500_000
+
+
+def _delete_one(campaign_id: int, db: sqlite3.Connection) -> int:
+    query = "DELETE FROM drafts WHERE rowid IN (SELECT rowid FROM drafts WHERE campaign_id = ? AND id < 0 LIMIT 1)"
+    return db.execute(query, (campaign_id,)).rowcount
+
+
+def _put(campaign_id: int, position: int, piece: bytes, label: str, db: sqlite3.Connection) -> None:
+    query = "INSERT INTO drafts (campaign_id, id, text, shown) SELECT id, ?, ?, ? FROM campaigns WHERE id = ?"
+    db.execute(query, (-position, piece, label, campaign_id))
+
+
+def _get(campaign_id: int, position: int, db: sqlite3.Connection) -> tuple[bytes, str] | None:
+    query = "SELECT text, shown FROM drafts WHERE campaign_id = ? AND id = ?"
+    row: tuple[bytes, str] | None = db.execute(query, (campaign_id, -position)).fetchone()
+    return row
+
+
+async def discard(store: Store, guild_id: int, campaign_id: int) -> None:
+    while await store.run_for_server(guild_id, partial(_delete_one, campaign_id), writes=True):
+        pass
+
+
+async def keep(store: Store, guild_id: int, campaign_id: int, draft_id: int, data: bytes) -> None:
+    await discard(store, guild_id, campaign_id)
+    starts = range(0, len(data), _PIECE)
+    for position, start in enumerate(starts, 1):
+        job = partial(_put, campaign_id, position, data[start : start + _PIECE], f"{draft_id}/{len(starts)}")
+        await store.run_for_server(guild_id, job, writes=True)
+
+
+async def fetch(store: Store, guild_id: int, campaign_id: int, draft_id: int) -> bytes | None:
+    """None if any of it has been replaced."""
+    pieces: list[bytes] = []
+    while row := await store.run_for_server(guild_id, partial(_get, campaign_id, len(pieces) + 1), writes=False):
+        of_draft, count = map(int, row[1].split("/"))
+        if of_draft != draft_id:
+            break
+        pieces.append(row[0])
+        if len(pieces) == count:
+            return b"".join(pieces)
+    return None

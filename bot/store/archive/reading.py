@@ -1,0 +1,217 @@
+"""Unpacking a campaign's file, and parsing it a row at a time."""
+
+import codecs
+import io
+import json
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import islice
+from typing import Any, NamedTuple
+
+from bot.store import codec
+from bot.store.archive import layout
+from bot.store.archive.layout import MEGABYTE, BadArchive
+
+_ZIP = b"PK\x03\x04"
+_ZIP_ENTRY = b"PK\x01\x02"
+_MOST_ENTRIES = 1000
+_BROKEN_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, UnicodeError)
+
+
+class Packed:
+    """A file that is zipped as it is written. Its plain form is kept only while that could still be sent."""
+
+    def __init__(self, name: str, most_plain: int) -> None:
+        self.name = name
+        self.size = 0
+        self._most_plain = most_plain
+        self._plain, self._zipped = io.BytesIO(), io.BytesIO()
+        self._zip = zipfile.ZipFile(self._zipped, "w")
+        # Its date stays at the default, so that the same campaign always gives the same bytes.
+        entry = zipfile.ZipInfo(name)
+        entry.compress_type = zipfile.ZIP_DEFLATED
+        self._stream = self._zip.open(entry, "w")
+
+    def write(self, data: bytes) -> None:
+        self.size += len(data)
+        self._stream.write(data)
+        if self.size <= self._most_plain:
+            self._plain.write(data)
+
+    def close(self) -> None:
+        self._stream.close()
+        self._zip.close()
+
+    @property
+    def zipped(self) -> tuple[str, bytes]:
+        return f"{self.name}.zip", self._zipped.getvalue()
+
+    @property
+    def plainest(self) -> tuple[str, bytes]:
+        return (self.name, self._plain.getvalue()) if self.size <= self._most_plain else self.zipped
+
+
+def is_zipped(data: bytes) -> bool:
+    return data.startswith(_ZIP)
+
+
+def named_like_one(filename: str) -> bool:
+    return filename.lower().endswith((".json", ".zip"))
+
+
+def looks_like_one(data: bytes) -> bool:
+    """Whatever it is called. A workbook is a zip too, but does not begin with a JSON file."""
+    if is_zipped(data):
+        return data[30 : 30 + int.from_bytes(data[26:28], "little")].endswith(b".json")
+    return data[:1000].removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"{") and layout.FORMAT.encode() in data[:1000]
+
+
+def require_small(size: int) -> None:
+    if size > layout.FILE_BYTES:
+        raise BadArchive(f"it is larger than {layout.FILE_BYTES // MEGABYTE} MB", "Zip it, and import the zip.")
+
+
+def in_proportion(zipped: int, unpacked: int) -> bool:
+    return unpacked <= MEGABYTE + layout.SWELLING * zipped
+
+
+def _only_entry(archive: zipfile.ZipFile) -> zipfile.ZipInfo:
+    found = [e for e in archive.infolist() if e.filename.endswith(".json") and not e.filename.startswith("__MACOSX")]
+    if len(found) != 1:
+        raise BadArchive(f"the zip holds {len(found)} .json files, and should hold only {layout.NAME}")
+    (entry,) = found
+    if entry.flag_bits & 1 or entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise BadArchive("the zip has a password, or an unusual kind of compression")
+    if entry.header_offset < 0:
+        raise zipfile.BadZipFile
+    # zipfile never reads past the size that an entry declares, so a zip that understates it fails its checksum.
+    if entry.file_size > layout.UNPACKED_BYTES:
+        raise BadArchive(f"it unpacks to more than {layout.UNPACKED_BYTES // MEGABYTE} MB")
+    return entry
+
+
+@contextmanager
+def opened(data: bytes, *, uploaded: bool = False) -> Iterator[io.BufferedReader]:
+    """A file that is not as it was `uploaded` may have been zipped here, so its size says nothing of its sender's."""
+    if not is_zipped(data):
+        yield io.BufferedReader(io.BytesIO(data))
+        return
+    if data.count(_ZIP_ENTRY) > _MOST_ENTRIES:
+        raise BadArchive(f"the zip holds more than {_MOST_ENTRIES} files")
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive, archive.open(entry := _only_entry(archive)) as stream:
+            if uploaded and not in_proportion(len(data), entry.file_size):
+                raise BadArchive(f"it unpacks to more than {layout.SWELLING} times its size")
+            yield io.BufferedReader(stream)  # type: ignore[arg-type]
+    except _BROKEN_ZIP:
+        raise BadArchive("the zip is damaged or incomplete") from None
+
+
+def compressed(data: bytes) -> bytes:
+    if is_zipped(data):
+        return data
+    packed = Packed(layout.NAME, 0)
+    packed.write(data)
+    packed.close()
+    return packed.zipped[1]
+
+
+_DEPTH_CHANGE = {"start_map": 1, "start_array": 1, "end_map": -1, "end_array": -1}
+_ROW_DEPTH = 2
+_KEYS = ("format", "version", *layout.SECTIONS)
+
+
+class RawRow(NamedTuple):
+    version: int
+    section: str
+    position: int
+    """From 1, within its section."""
+    values: Any
+
+
+class _Source:
+    """The file as UTF-8, which is all that the parser reads. An editor may have saved it as UTF-16."""
+
+    def __init__(self, stream: io.BufferedReader) -> None:
+        self._text = io.TextIOWrapper(stream, json.detect_encoding(stream.peek(4)))
+
+    def read(self, size: int) -> bytes:
+        return self._text.read(size).encode()
+
+
+class _LimitedSource(_Source):
+    row_bytes = 0
+    """Read since the last row ended."""
+
+    def read(self, size: int) -> bytes:
+        if self.row_bytes > layout.ROW_BYTES:
+            raise BadArchive(f"one of its rows is larger than {layout.ROW_BYTES // MEGABYTE} MB")
+        piece = super().read(size)
+        self.row_bytes += len(piece)
+        return piece
+
+
+def _outline(source: _LimitedSource) -> tuple[dict[str, Any], dict[str, int]]:
+    """The plain value of each key, and the number of rows in each list. No row is built."""
+    # It is imported late, since it takes memory and most hosts never import a campaign.
+    import ijson
+
+    heading: dict[str, Any] = {}
+    lengths: dict[str, int] = {}
+    key, depth = "", 0
+    try:
+        for event, value in ijson.basic_parse(source, use_float=True):
+            depth += _DEPTH_CHANGE.get(event, 0)
+            if depth > _ROW_DEPTH + layout.NESTING:
+                raise BadArchive(f"it is nested more than {layout.NESTING} levels deep")
+            if depth == 1 and event == "map_key":
+                key = value if value in _KEYS and value not in heading else "an unknown or repeated key"
+            elif depth == 1 and key:
+                heading[key] = value
+            elif depth == _ROW_DEPTH and event == "start_array":
+                lengths[key] = 0
+            elif depth == _ROW_DEPTH and key in lengths:
+                lengths[key] += 1
+                source.row_bytes = 0
+                if sum(lengths.values()) > layout.ROWS:
+                    raise BadArchive(f"it has more than {layout.ROWS:,} rows")
+    except UnicodeError:
+        raise BadArchive("it is not UTF-8 text") from None
+    except ijson.JSONError:
+        where = f" after row {lengths[key]} of {key}" if lengths.get(key) else ""
+        raise BadArchive(f"it is damaged or cut short{where}, and is not valid JSON") from None
+    return heading, lengths
+
+
+def _version(heading: dict[str, Any]) -> int:
+    if heading.get("format") != layout.FORMAT:
+        advice = "To bring in a party from another tool, save it as CSV or .xlsx, with a name column."
+        raise BadArchive(f"it is JSON, but not the {layout.NAME} that /dm export gives", advice)
+    version = heading.get("version")
+    if type(version) is not int or version < 1:
+        raise BadArchive("its version is missing, or is not a whole number from 1 up")
+    if version > codec.VERSION:
+        cause = f"a newer Sea Legs wrote it, and this one reads versions up to {codec.VERSION}"
+        raise BadArchive(cause, "Ask whoever hosts this bot to upgrade it.")
+    return version
+
+
+def rows(data: bytes, *, uploaded: bool = True) -> Iterator[RawRow]:
+    """A first pass checks the limits. Each section then has a pass of its own, since an editor may have sorted them."""
+    require_small(len(data))
+    with opened(data, uploaded=uploaded) as stream:
+        heading, lengths = _outline(_LimitedSource(stream))
+    version = _version(heading)
+    if heading.keys() != set(_KEYS):
+        raise BadArchive(f"it should hold {', '.join(_KEYS)} and nothing else")
+    if lengths.keys() != set(layout.SECTIONS):
+        raise BadArchive(f"each of {', '.join(layout.SECTIONS)} should be a list")
+    import ijson
+
+    for section in layout.SECTIONS:
+        with opened(data, uploaded=uploaded) as stream:
+            found = ijson.items(_Source(stream), f"{section}.item", use_float=True)
+            for position, values in enumerate(islice(found, lengths[section]), 1):
+                yield RawRow(version, section, position, values)

@@ -1,0 +1,189 @@
+"""The creatures that a campaign knows: those of `bestiary.toml`, and its own."""
+
+import re
+import tomllib
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
+from functools import cache, cached_property, lru_cache
+from importlib.resources import files
+from typing import Annotated
+
+from pydantic import BaseModel, ConfigDict, Field, PlainValidator, TypeAdapter
+
+from bot.combat.records.foes import KnownCreature, PreparedGroup
+from bot.combat.records.rolls import TYPES, is_of_kind
+from bot.errors import Refusal
+from bot.names import find_whole_name
+from bot.readers.powers.phrases import read_powers
+from bot.readers.routines import parse_routine
+from bot.table import permissions
+from bot.table.table import Table
+from bot.words import fold, in_quotation_marks, quoted, singulars
+from rules import Dice, Edition, HitDice, Kind, Power, SecondBonus, Style, Weapon
+
+
+class Entry(BaseModel):
+    """One creature, as the file writes it."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    usual: bool = False
+    """Whether it is the one that its name means without the brackets."""
+    ac: int
+    hit_dice: Annotated[HitDice, PlainValidator(HitDice)]
+    attacks: str = ""
+    kinds: dict[str, Kind] = Field(default_factory=dict)
+    """Of the attacks whose names would suggest another."""
+    style: Style
+    type: str
+    large: bool = False
+    mindless: bool = False
+    appearing: Annotated[Dice, PlainValidator(Dice)]
+    """How many are met together, which may be a whole settlement."""
+    weight: int = 0
+    """Its share of wandering encounters."""
+    phrases: tuple[str, ...] = Field(alias="powers")
+
+    @cached_property
+    def routine(self) -> tuple[Weapon, ...]:
+        strikes = parse_routine(self.attacks) if self.attacks else ()
+        return tuple(replace(strike, kind=self.kinds.get(strike.name.lower(), strike.kind)) for strike in strikes)
+
+    @cached_property
+    def powers(self) -> tuple[Power, ...]:
+        return read_powers("; ".join(self.phrases), self.routine)
+
+
+@cache
+def entries() -> Mapping[str, Entry]:
+    """The built-in creatures by their full names, in the order of the file."""
+    text = files("bot.table").joinpath("bestiary.toml").read_text(encoding="utf-8")
+    return TypeAdapter(dict[str, Entry]).validate_python(tomllib.loads(text))
+
+
+def _plain_name(name: str) -> str:
+    return re.sub(r" \(.*\)", "", name)
+
+
+@cache
+def built_in(edition: Edition) -> Mapping[str, KnownCreature]:
+    """The usual one of several sizes is here twice, since it also goes by its plain name.
+
+    All campaigns share these records, so none is ever changed.
+    """
+    known = {
+        name: KnownCreature(
+            name=_plain_name(name),
+            ac=entry.ac,
+            hit_points=entry.hit_dice.hit_points,
+            thac0=entry.hit_dice.thac0(edition),
+            routine=entry.routine,
+            style=entry.style,
+            large=entry.large,
+            hit_dice=entry.hit_dice,
+            powers=entry.powers,
+            creature_type=entry.type,
+            mindless=entry.mindless,
+        )
+        for name, entry in entries().items()
+    }
+    return {_plain_name(name): known[name] for name, entry in entries().items() if entry.usual} | known
+
+
+def known_creatures(table: Table) -> dict[str, KnownCreature]:
+    """The built-in creatures, then the campaign's own, each of which hides a built-in one of its name."""
+    own = {creature.name: creature for creature in table.ledger.all(KnownCreature)}
+    taken = set(map(fold, own))
+    return {name: each for name, each in built_in(table.setup.tables).items() if fold(name) not in taken} | own
+
+
+_SLIP = 0.8
+
+
+@lru_cache(maxsize=256)
+def is_built_in(kind: str) -> bool:
+    """Whether every campaign knows it."""
+    return is_of_kind(kind, [*TYPES, *entries()])
+
+
+class FoeKinds:
+    """Those that the caller may know of, for one command or one import."""
+
+    def __init__(self, table: Table) -> None:
+        self._table = table
+        self._is_known: dict[str, bool] = {}
+
+    @cached_property
+    def _own(self) -> list[str]:
+        """The DM's creatures and a renamed foe's true kind are secrets, so a player has only the trackers' names."""
+        foes = [foe for fight in self._table.fights for foe in self._table.foes(fight)]
+        if not permissions.is_dm(self._table):
+            return list({foe.kind for foe in foes})
+        creatures = [each for each in known_creatures(self._table).values() if each.id]
+        return list({kind for each in (*creatures, *foes) for kind in each.kinds})
+
+    @cached_property
+    def _to_suggest(self) -> set[str]:
+        names = {fold(name).partition(" (")[0] for name in (*TYPES, *entries(), *self._own)}
+        return names | {word for name in names for word in name.split() if len(word) > 4}
+
+    def _knows(self, kind: str) -> bool:
+        if kind not in self._is_known:
+            self._is_known[kind] = is_built_in(kind) or is_of_kind(kind, self._own)
+        return self._is_known[kind]
+
+    def _meant(self, kind: str) -> str | None:
+        """A slip seldom adds or drops much, and a short word is close to too many: an orc is no orca."""
+        for typed in (fold(kind), *sorted(singulars(fold(kind)))):
+            alike = [name for name in self._to_suggest if len(typed) > 3 and abs(len(name) - len(typed)) <= 1]
+            if close := get_close_matches(typed, alike, 1, _SLIP):
+                return close[0]
+        return None
+
+    def checked(self, against: SecondBonus, notes: list[str]) -> SecondBonus:
+        """A likely slip is refused, unless it is in quotation marks. A new kind is kept, with a note."""
+        kind = in_quotation_marks(against.foe) or against.foe
+        if not self._knows(kind):
+            if kind == against.foe and (meant := self._meant(kind)):
+                raise Refusal(
+                    f"I know no kind of foe called {quoted(kind)}. Did you mean {meant}? "
+                    "To keep it as you typed it, put it in quotation marks."
+                )
+            how = "that bonus counts against any foe with that in its name"
+            notes.append(f"I know no kind of foe called {quoted(kind)}, so {how}.")
+        return replace(against, foe=kind)
+
+
+def checked_routine(table: Table, routine: tuple[Weapon, ...], notes: list[str]) -> tuple[Weapon, ...]:
+    kinds = FoeKinds(table)
+    bonuses = dict.fromkeys(weapon.against for weapon in routine if weapon.against)
+    checked = {against: kinds.checked(against, notes) for against in bonuses}
+    return tuple(replace(weapon, against=checked[weapon.against]) if weapon.against else weapon for weapon in routine)
+
+
+PREPARED = " (prepared)"
+"""Tells an encounter from a creature or a character of the same name."""
+
+
+@dataclass(frozen=True)
+class Encounter:
+    name: str
+    groups: list[PreparedGroup]
+
+    @property
+    def size(self) -> int:
+        return sum(len(group.foes.hit_points) for group in self.groups)
+
+
+def gathered(groups: Iterable[PreparedGroup]) -> dict[str, Encounter]:
+    """The encounters that these groups make up, by name."""
+    found: dict[str, Encounter] = {}
+    for group in groups:
+        found.setdefault(fold(group.encounter), Encounter(group.encounter, [])).groups.append(group)
+    return {encounter.name: encounter for encounter in found.values()}
+
+
+def find_encounter(typed: str, encounters: Mapping[str, Encounter]) -> Encounter | None:
+    """By its whole name, with or without `PREPARED` after it."""
+    return find_whole_name(typed, encounters) or find_whole_name(fold(typed).removesuffix(PREPARED), encounters)

@@ -1,0 +1,1 @@
+"""What all cogs share towards Discord: options, buttons, replies, delivery and charts."""

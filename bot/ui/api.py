@@ -1,0 +1,184 @@
+"""One request to Discord: its payload, how long it may take, when it is tried again, and what its errors mean."""
+
+import asyncio
+import io
+import re
+import secrets
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+from typing import Any, ClassVar, NamedTuple, TypeVar
+
+import aiohttp
+import discord
+
+from bot.ui.reply import GAP, TITLE_LENGTH, Menu, Reply, in_campaign, pages
+from bot.words import clip
+
+_PICTURE = "chart.png"
+_ALT_LENGTH = 1024
+_OPTION_LENGTH = 100
+_MOST_PINGS = 100
+_DIRECTION_CONTROLS = re.compile("[\u202a-\u202e\u2066-\u2069]")
+
+
+class Page(NamedTuple):
+    reply: Reply
+    png: bytes | None = None
+
+
+def _in_order(text: str) -> str:
+    """Old histories and imported files may hold characters that turn the rest of a line round.
+
+    Each becomes a gap, since taking it out could join its neighbours into Markdown that was never escaped.
+    """
+    return _DIRECTION_CONTROLS.sub(GAP, text)
+
+
+def _embed(reply: Reply, title: str) -> discord.Embed:
+    description = _in_order("\n".join(line or GAP for line in reply.lines)).strip(f"\n{GAP}") or None
+    embed = discord.Embed(title=clip(_in_order(title), TITLE_LENGTH), description=description, colour=int(reply.colour))
+    for name, value in reply.sections:
+        embed.add_field(name=_in_order(name), value=_in_order(value), inline=False)
+    if reply.footer:
+        embed.set_footer(text=_in_order(reply.footer))
+    if reply.picture:
+        embed.set_image(url=f"attachment://{_PICTURE}")
+    return embed
+
+
+def _menu(menu: Menu, campaign_id: int) -> discord.ui.Select[Any]:
+    options = [
+        discord.SelectOption(label=clip(label, _OPTION_LENGTH), value=str(value), default=value in menu.chosen)
+        for value, label in menu.options.items()
+    ]
+    custom_id = in_campaign(menu.custom_id, campaign_id)
+    return discord.ui.Select(
+        custom_id=custom_id, placeholder=menu.prompt or None, options=options, max_values=menu.most
+    )
+
+
+def _view(reply: Reply) -> discord.ui.View:
+    view = discord.ui.View(timeout=None)
+    for menu in reply.menus:
+        view.add_item(_menu(menu, reply.campaign_id))
+    for button in reply.buttons:
+        style, custom_id = discord.ButtonStyle[button.style], in_campaign(button.custom_id, reply.campaign_id)
+        view.add_item(discord.ui.Button(style=style, label=button.label, custom_id=custom_id))
+    # Presses are routed by their ids, so discord.py need not keep the view.
+    view.stop()
+    return view
+
+
+def message(reply: Reply, png: bytes | None = None) -> dict[str, Any]:
+    """Built for each attempt, as sending uses a file up. What is absent is left out: not every sender takes None."""
+    arguments: dict[str, Any] = (
+        {"embed": _embed(reply, reply.title)} if reply.title else {"content": _in_order("\n".join(reply.lines))}
+    )
+    if reply.buttons or reply.menus:
+        arguments["view"] = _view(reply)
+    files = [discord.File(io.BytesIO(data), name) for name, data in reply.files]
+    if png and reply.picture:
+        files.append(discord.File(io.BytesIO(png), _PICTURE, description=clip(reply.picture.alt, _ALT_LENGTH)))
+    if files:
+        arguments["files"] = files
+    if reply.pings:
+        only = [discord.Object(user_id) for user_id in reply.pings[:_MOST_PINGS]]
+        arguments["allowed_mentions"] = discord.AllowedMentions(users=only, everyone=False, roles=False)
+    return arguments
+
+
+def as_edit(arguments: dict[str, Any]) -> dict[str, Any]:
+    """An edit has to name what it removes."""
+    kept = {"attachments" if name == "files" else name: value for name, value in arguments.items()}
+    return {"content": None, "embed": None, "view": None} | kept
+
+
+async def prepare(replies: list[Reply], campaign_id: int) -> list[Page]:
+    """Each page, with its picture drawn."""
+    return [
+        Page(page, await asyncio.to_thread(page.picture.draw) if page.picture else None)
+        for reply in replies
+        for page in pages(replace(reply, campaign_id=campaign_id))
+    ]
+
+
+T = TypeVar("T")
+
+PATIENCE_SECONDS = 10.0
+FILE_PATIENCE_SECONDS = 180.0
+
+UNDELIVERED = (discord.HTTPException, aiohttp.ClientError, OSError)
+
+# From the JSON error codes in Discord's documentation.
+UNKNOWN_CHANNEL = 10003
+UNKNOWN_MEMBER = 10007
+UNKNOWN_USER = 10013
+DAILY_COMMAND_LIMIT = 30034
+ALREADY_ACKNOWLEDGED = 40060
+MISSING_ACCESS = 50001
+THREAD_ARCHIVED = 50083
+THREAD_LOCKED = 160005
+
+
+class Unconfirmed(OSError):
+    """The request hung or was cut off, so Discord may or may not have acted on it."""
+
+
+class _PromptBucket(discord.http.Ratelimit):
+    _refilling: ClassVar[set[asyncio.Task[None]]] = set()
+
+    async def __aexit__(self, *error: Any) -> None:
+        task = asyncio.create_task(super().__aexit__(*error))
+        self._refilling.add(task)
+        task.add_done_callback(self._refilling.discard)
+
+
+def hand_over_answers_at_once() -> None:
+    """discord.py keeps back the answer that empties a rate limit's bucket until it refills, which looks like a hang.
+
+    After this, only the next request waits.
+    """
+    discord.http.Ratelimit = _PromptBucket  # type: ignore[misc]
+
+
+def code_of(error: Exception) -> int | None:
+    return error.code if isinstance(error, discord.HTTPException) else None
+
+
+async def attempt(client: discord.Client, request: Callable[[], Awaitable[T]], *, moves_a_file: bool = False) -> T:
+    """Gives up on a request that hangs, and repeats once one whose connection broke."""
+    try:
+        async with asyncio.timeout(FILE_PATIENCE_SECONDS if moves_a_file else PATIENCE_SECONDS):
+            try:
+                return await request()
+            except (aiohttp.ClientError, OSError):
+                return await _again(request)
+    except TimeoutError:
+        # If discord.py was waiting out a global rate limit, it would hold every later request for ever.
+        if gate := client.http._global_over:
+            gate.set()
+        raise Unconfirmed("Discord did not answer in time") from None
+
+
+async def _again(request: Callable[[], Awaitable[T]]) -> T:
+    try:
+        return await request()
+    except UNDELIVERED as error:
+        raise Unconfirmed(f"the connection broke, and a second try gave: {error}") from error
+
+
+async def post(client: discord.Client, where: discord.abc.Messageable, page: Page, *, note: str = "") -> int:
+    """Sends an ordinary message, and returns its id. Discord knows a second try by its nonce, and posts only one."""
+    nonce = secrets.randbits(64)
+    # The page may fill its card or its text to the limit, so a note goes in whichever of the two it does not use.
+    extra: dict[str, Any] = {}
+    if note:
+        extra = {"content": note} if page.reply.title else {"embed": discord.Embed(description=note)}
+    sent = await attempt(
+        client, lambda: where.send(**message(*page), **extra, nonce=nonce), moves_a_file=has_file(page)
+    )
+    return sent.id
+
+
+def has_file(page: Page) -> bool:
+    return bool(page.png or page.reply.files)

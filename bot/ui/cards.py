@@ -1,0 +1,90 @@
+"""Short answers, and the card of any action."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from bot.combat.records.fights import Fight
+from bot.errors import NeedsTarget, Refusal
+from bot.store.actions import Action, ActionKind
+from bot.table.questions import Question
+from bot.ui.reply import ANSWER_BUTTON, PANEL_BUTTON, Audience, Button, Colour, Reply, custom_id
+from bot.ui.text import escape
+from bot.words import clip
+
+
+@dataclass(frozen=True)
+class PostedTracker:
+    fight: Fight
+    reply: Reply
+    place: tuple[int, int] | None
+    """The channel and the message that show it, if any does yet."""
+
+
+def seen_by_whom(action: Action, reply: Reply) -> Reply:
+    return replace(reply, audience=Audience.PRIVATE, footer=f"{reply.footer} · private") if action.private else reply
+
+
+@dataclass(frozen=True)
+class Done:
+    """An action that needs no card of its own. The notes are plain text."""
+
+    action: Action
+    notes: list[str] = field(default_factory=list)
+    title: str | None = None
+    secret_options: bool = False
+    """Whether the command held a hidden number."""
+    for_the_dm: list[str] = field(default_factory=list)
+    """Notes that would give away a secret, on an action that only the DM can take."""
+
+
+def signed_off(action: Action, title: str, lines: list[str], colour: Colour = Colour.SEA) -> Reply:
+    reason = [f"Reason: {escape(action.reason)}"] if action.reason else []
+    footer = f"#{action.number} · {action.user_name}"
+    return Reply(escape(clip(title, 200)), [*lines, *reason], footer=footer, colour=colour)
+
+
+def done(result: Done) -> Reply:
+    colour = Colour.VOID if result.action.kind == ActionKind.UNDO else Colour.SEA
+    notes = [escape(note) for note in result.notes]
+    reply = signed_off(result.action, result.title or result.action.summary, notes, colour)
+    if result.action.private:
+        return replace(reply, audience=Audience.PRIVATE)
+    return replace(reply, audience=Audience.CHANNEL) if result.secret_options else reply
+
+
+def done_with_asides(result: Done) -> list[Reply]:
+    aside = Reply(lines=[escape(note) for note in result.for_the_dm], audience=Audience.PRIVATE)
+    return [done(result), aside] if result.for_the_dm else [done(result)]
+
+
+def question(asked: Question) -> Reply:
+    buttons = [Button(label, custom_id(ANSWER_BUTTON, asked.draft_id, n)) for n, label in enumerate(asked.labels)]
+    return Reply(lines=escape(asked.text).splitlines(), buttons=buttons, audience=Audience.PRIVATE)
+
+
+def refusal(error: Refusal) -> Reply:
+    pick = isinstance(error, NeedsTarget) and error.fight_id
+    buttons = [Button("Pick a target", custom_id(PANEL_BUTTON, pick), "primary")] if pick else []
+    return Reply(lines=escape(str(error)).splitlines(), buttons=buttons)
+
+
+def already_counted(action: Action, card_of: Callable[[Action], Reply]) -> Reply:
+    """The first answer may never have arrived, so the roll is shown again, privately."""
+    told = f"Discord sent that twice. It was counted once, as #{action.number}."
+    if not action.has_card:
+        return Reply(lines=[told])
+    shown = card_of(action)
+    return Reply("Already counted", [told, "", f"**{escape(shown.title or '')}**", *shown.lines], buttons=shown.buttons)
+
+
+@dataclass
+class Announcements:
+    """What an action calls for besides its own answer."""
+
+    messages: Sequence[Reply] = ()
+    buttons: Sequence[Button] = ()
+    """They are added to the answer."""
+    trackers: Mapping[int, PostedTracker | None] = field(default_factory=dict)
+    """By fight, those that have changed."""
+    cards: Sequence[Action] = ()
+    """The earlier actions whose cards have changed."""

@@ -1,0 +1,270 @@
+"""Getting messages to their readers, and saying what is in the way when that fails."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from dataclasses import replace
+
+import discord
+
+from bot.ui import api
+from bot.ui.api import UNDELIVERED, Page, Unconfirmed
+from bot.ui.host import Interaction
+from bot.ui.reply import Audience, Reply
+
+
+class NotPermitted(OSError):
+    """The request was not sent, since Discord would refuse it, and it bans an address that is refused too often."""
+
+
+def is_closed_thread(error: Exception) -> bool:
+    return api.code_of(error) in (api.THREAD_LOCKED, api.THREAD_ARCHIVED)
+
+
+def is_obstacle(error: Exception) -> bool:
+    """Whether it lasts until someone in the server does something about it."""
+    return isinstance(error, discord.Forbidden | NotPermitted) or is_closed_thread(error)
+
+
+def bars_the_channel(error: Exception) -> bool:
+    """Whether a new message would fare no better. In an archived thread it would reopen what someone has put away."""
+    no_access = isinstance(error, NotPermitted) or api.code_of(error) == api.MISSING_ACCESS
+    return no_access or is_closed_thread(error)
+
+
+def _standing(interaction: Interaction, channel_id: int) -> tuple[object, discord.Permissions] | None:
+    """The channel and what the bot may do there, if Discord has said."""
+    if channel_id == interaction.channel_id:
+        return interaction.channel, interaction.app_permissions
+    guild = interaction.client.get_guild(interaction.guild_id or 0)
+    if guild and (known := guild.get_channel_or_thread(channel_id)):
+        return known, known.permissions_for(guild.me)
+    return None
+
+
+def _lacking(granted: discord.Permissions, needed: list[str]) -> str:
+    if not granted.view_channel:
+        return "View Channel"
+    return ", ".join(name.replace("_", " ").title() for name in needed if not getattr(granted, name))
+
+
+def require_permission(interaction: Interaction, channel_id: int, *, to_post: Page | None = None) -> None:
+    """To edit or delete a message of its own, the bot need only see the channel."""
+    if (standing := _standing(interaction, channel_id)) is None:
+        return
+    channel, granted = standing
+    needed = []
+    if to_post:
+        needed.append("send_messages_in_threads" if isinstance(channel, discord.Thread) else "send_messages")
+        needed += ["embed_links"] if to_post.reply.title else []
+        needed += ["attach_files"] if api.has_file(to_post) else []
+    if missing := _lacking(granted, needed):
+        raise NotPermitted(f"I need {missing} in <#{channel_id}>.")
+
+
+async def post_if_permitted(interaction: Interaction, channel_id: int, page: Page) -> int:
+    require_permission(interaction, channel_id, to_post=page)
+    return await api.post(interaction.client, interaction.client.get_partial_messageable(channel_id), page)
+
+
+def explain(interaction: Interaction, channel_id: int, error: Exception) -> str:
+    code, place = api.code_of(error), f"<#{channel_id}>"
+    channel, granted = _standing(interaction, channel_id) or (None, None)
+    if is_closed_thread(error):
+        # Discord calls a thread that is both locked and archived only archived.
+        if code == api.THREAD_LOCKED or (isinstance(channel, discord.Thread) and channel.locked):
+            return f"The thread {place} is locked. A moderator can unlock it."
+        return f"The thread {place} is archived. Any message there opens it again, unless it is also locked."
+    if interaction.client.get_guild(interaction.guild_id or 0) is None:
+        return "This server has my commands, but I am not a member of it. Ask whoever hosts me for the invite link."
+    if isinstance(error, NotPermitted):
+        return str(error)
+    if granted is None:
+        # Discord does not tell a bot of the threads that it cannot see.
+        return f"I cannot see {place}. If it is a private thread, mention me there. If not, I need View Channel."
+    if isinstance(channel, discord.VoiceChannel | discord.StageChannel) and not granted.connect:
+        return f"I need Connect in {place}."
+    if code == api.MISSING_ACCESS and isinstance(channel, discord.Thread) and channel.is_private():
+        return f"{place} is a private thread that I am not in. Mention me there to add me."
+    return f"Discord does not let me write in {place} (error {code})."
+
+
+log = logging.getLogger(__name__)
+
+_POSTED_APART = "That is done. I am posting it separately, so that nobody can read the figures that you typed."
+_NOT_TAKEN = "Discord did not take the message in time."
+_NOT_UPLOADED = "I could not get the file to Discord. Try again in a moment."
+
+
+def _acknowledged(error: Exception) -> bool:
+    return api.code_of(error) == api.ALREADY_ACKNOWLEDGED
+
+
+def _without_its_file(page: Page) -> Page:
+    if page.reply.files:
+        return Page(Reply(lines=[_NOT_UPLOADED]))
+    return Page(replace(page.reply, picture=None))
+
+
+class Delivery:
+    def __init__(self, interaction: Interaction) -> None:
+        self._interaction = interaction
+        self._answered = False
+        self._placeholder: Audience | None = None
+        self._obstacle: Exception | None = None
+        """The latest refusal that will last until someone in the server does something about it."""
+        self._wrote_directly = False
+
+    @asynccontextmanager
+    async def deferring_after(self, seconds: float, audience: Audience) -> AsyncIterator[None]:
+        """Answers directly when the work inside is quick, and defers only when it is not."""
+        deferrals: list[asyncio.Task[None]] = []
+        loop = asyncio.get_running_loop()
+        timer = loop.call_later(seconds, lambda: deferrals.append(loop.create_task(self.defer(audience))))
+        try:
+            yield
+        finally:
+            timer.cancel()
+        for deferral in deferrals:
+            await deferral
+
+    async def defer(self, audience: Audience) -> None:
+        """Privacy is fixed here, and the message that fills the placeholder inherits it."""
+        if self._answered:
+            return
+        interaction = self._interaction
+        private, thinking = audience == Audience.PRIVATE, audience != Audience.IN_PLACE
+        try:
+            await api.attempt(
+                interaction.client, lambda: interaction.response.defer(ephemeral=private, thinking=thinking)
+            )
+        except UNDELIVERED as error:
+            log.warning("Could not defer interaction %s: %s", interaction.id, error)
+            if _acknowledged(error) or isinstance(error, Unconfirmed):
+                await self._adopt_placeholder(audience)
+        else:
+            self._answered, self._placeholder = True, audience
+
+    async def _first_answer(self) -> discord.InteractionMessage | None:
+        """What Discord holds, which may be an answer that it took and then reported as failed."""
+        self._answered = True
+        with suppress(*UNDELIVERED):
+            return await api.attempt(self._interaction.client, self._interaction.original_response)
+        return None
+
+    async def _adopt_placeholder(self, audience: Audience) -> None:
+        """What Discord holds may instead be an answer already given."""
+        first = await self._first_answer()
+        if audience == Audience.IN_PLACE or (first and first.flags.loading):
+            self._placeholder = audience
+
+    async def send(self, page: Page, audience: Audience, *, vital: bool) -> int | None:
+        """Returns the message's id, if it is in the channel. A vital one reports something that was saved."""
+        if audience == Audience.CHANNEL:
+            return await self._apart_from_the_command(page)
+        interaction, has_file = self._interaction, api.has_file(page)
+        # On a slow line, an upload outlasts the 3 seconds that a first answer has.
+        if has_file and not self._answered:
+            await self.defer(audience)
+        is_first = not self._answered
+        try:
+            return await api.attempt(
+                interaction.client, lambda: self._through_interaction(page, audience), moves_a_file=has_file
+            )
+        except UNDELIVERED as error:
+            log.warning("Could not answer interaction %s: %s", interaction.id, error)
+            acknowledged, unconfirmed = _acknowledged(error), isinstance(error, Unconfirmed)
+            if thread_closed := is_closed_thread(error):
+                self._obstacle = error
+        if is_first and unconfirmed and (first := await self._first_answer()):
+            return first.id
+        if thread_closed:
+            await self._directly(page if vital else None)
+            return None
+        if not vital:
+            return await self.send(_without_its_file(page), audience, vital=False) if has_file else None
+        if acknowledged and (message_id := await self._over_the_first_answer(page, audience)):
+            return message_id
+        return await self._another_way(page, audience)
+
+    async def _apart_from_the_command(self, page: Page) -> int | None:
+        """If the channel is closed to the bot, the message goes privately to whoever asked."""
+        if not self._answered or self._placeholder:
+            await self.send(Page(Reply(lines=[_POSTED_APART])), Audience.PRIVATE, vital=False)
+        if (message_id := await self._in_the_channel(page)) is None:
+            await self.send(page, Audience.PRIVATE, vital=True)
+        return message_id
+
+    async def _in_the_channel(self, page: Page) -> int | None:
+        channel_id = self._interaction.channel_id or 0
+        try:
+            return await post_if_permitted(self._interaction, channel_id, page)
+        except UNDELIVERED as error:
+            log.warning("Could not post in channel %s: %s", channel_id, error)
+            if is_obstacle(error):
+                self._obstacle = error
+            return None
+
+    async def _through_interaction(self, page: Page, audience: Audience) -> int | None:
+        """It may be run a second time, so each step is noted only when Discord has confirmed it."""
+        interaction, arguments = self._interaction, api.message(*page)
+        private = audience != Audience.PUBLIC
+        if not self._answered:
+            if audience == Audience.IN_PLACE:
+                sent = await interaction.response.edit_message(**api.as_edit(arguments))
+            else:
+                sent = await interaction.response.send_message(**arguments, ephemeral=private)
+            self._answered = True
+            return sent.message_id if sent else None
+        # An edit notifies nobody.
+        must_be_new = audience == Audience.PUBLIC and page.reply.pings
+        if self._placeholder == audience and not must_be_new:
+            filled = await interaction.edit_original_response(**api.as_edit(arguments))
+            self._placeholder = None
+            return filled.id
+        if self._placeholder in (Audience.PUBLIC, Audience.PRIVATE):
+            # A follow-up would take over the placeholder, and its privacy with it.
+            with suppress(discord.NotFound):
+                await interaction.delete_original_response()
+        self._placeholder = None
+        followup: discord.WebhookMessage = await interaction.followup.send(**arguments, ephemeral=private, wait=True)
+        return followup.id
+
+    async def _over_the_first_answer(self, page: Page, audience: Audience) -> int | None:
+        """Discord took an answer that it reported as failed, or one from before a restart."""
+        first = await self._first_answer()
+        if first is None or first.flags.ephemeral == (audience == Audience.PUBLIC):
+            return None
+        try:
+            await api.attempt(self._interaction.client, lambda: first.edit(**api.as_edit(api.message(*page))))
+        except UNDELIVERED as error:
+            log.warning("Could not edit the answer to interaction %s: %s", self._interaction.id, error)
+            return None
+        return first.id
+
+    async def _another_way(self, page: Page, audience: Audience) -> int | None:
+        """The channel, for what is public; failing that, or for what is private, a direct message."""
+        if audience == Audience.PUBLIC and (message_id := await self._in_the_channel(page)):
+            return message_id
+        await self._directly(page)
+        return None
+
+    def _why_directly(self) -> str:
+        channel_id = self._interaction.channel_id or 0
+        why = explain(self._interaction, channel_id, self._obstacle) if self._obstacle else _NOT_TAKEN
+        return f"I could not answer in <#{channel_id}>. {why}"
+
+    async def _directly(self, page: Page | None) -> None:
+        """The first direct message says why it has come. With no page, that is all that it says."""
+        interaction, why = self._interaction, "" if self._wrote_directly else self._why_directly()
+        self._wrote_directly = True
+        try:
+            if page:
+                # Buttons work only in the server.
+                plain = Page(replace(page.reply, buttons=(), menus=()), page.png)
+                await api.post(interaction.client, interaction.user, plain, note=why)
+            elif why:
+                await api.post(interaction.client, interaction.user, Page(Reply(lines=[why])))
+        except UNDELIVERED as error:
+            log.error("Interaction %s got no answer, so only /history shows what it saved: %s", interaction.id, error)

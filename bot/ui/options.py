@@ -1,0 +1,166 @@
+"""Answers to autocomplete, which has a flood limit of its own and shows no errors.
+
+Its options are its parameters, where a `Request` stands for all of its fields. Each is checked as its annotation says.
+"""
+
+import asyncio
+import inspect
+import time
+from collections.abc import Callable, Collection, Coroutine, Mapping
+from enum import Enum
+from functools import cache, wraps
+from inspect import Parameter
+from types import NoneType, UnionType
+from typing import Annotated, Any, Literal, TypeGuard, TypeVar, Union, get_args, get_origin
+
+import discord
+from discord import app_commands
+from discord.utils import MISSING
+from pydantic import TypeAdapter
+from pydantic.fields import FieldInfo
+from pydantic_core import PydanticUndefined
+
+from bot import limits
+from bot.errors import InvalidOption, Refusal, parsed
+from bot.ui import host, respond, suggestions
+from bot.ui.host import Interaction, game_for
+from bot.ui.reply import MENU_OPTIONS
+from bot.ui.requests import Option, Request, option_of
+from bot.ui.respond import DEFER_AFTER_SECONDS
+from bot.ui.suggestions import Source
+from bot.words import clip
+
+Choices = list[app_commands.Choice[str]]
+
+
+def completer(offers: Source) -> Callable[[Interaction, str], Coroutine[Any, Any, Choices]]:
+    async def complete(interaction: Interaction, typed: str) -> Choices:
+        return await _suggest(interaction, offers, typed)
+
+    return complete
+
+
+async def _suggest(interaction: Interaction, offers: Source, typed: str) -> Choices:
+    """Autocomplete cannot be deferred, so a slow database gets an empty list in time."""
+    host = interaction.client
+    if host.suggestion_throttle.wait(interaction.user.id, time.monotonic()):
+        return []
+    narrow = suggestions.continuing_a_list if offers in suggestions.LISTS else suggestions.narrowed
+    # No command has both of these.
+    whose = getattr(interaction.namespace, "character", None) or getattr(interaction.namespace, "encounter", None)
+    try:
+        async with asyncio.timeout(DEFER_AFTER_SECONDS):
+            await host.admission.require(interaction.guild_id or 0, interaction.user.id)
+            offered = await game_for(interaction).read(lambda table: narrow(offers(table, whose or None), typed))
+    except (TimeoutError, Refusal):
+        return []
+    return [
+        app_commands.Choice(name=clip(label, limits.CHOICE_LENGTH), value=value[: limits.CHOICE_LENGTH])
+        for value, label in list(offered.items())[:MENU_OPTIONS]
+    ]
+
+
+C = TypeVar("C")
+Callback = Callable[..., Coroutine[Any, Any, None]]
+Command = app_commands.Command[Any, ..., None]
+Fields = Mapping[str, FieldInfo]
+
+_PICKERS = {"user": discord.User, "role": discord.Role}
+
+
+def suggesting(**sources: suggestions.Source) -> Callable[[C], C]:
+    """Gives each named option autocomplete from a function in `game.suggestions`."""
+    return app_commands.autocomplete(**{option: completer(source) for option, source in sources.items()})
+
+
+def _is_request(kind: object) -> TypeGuard[type[Request]]:
+    return isinstance(kind, type) and issubclass(kind, Request)
+
+
+def _flattened(fields: Fields) -> Fields:
+    flat: dict[str, FieldInfo] = {}
+    for name, field in fields.items():
+        flat |= _flattened(field.annotation.model_fields) if _is_request(field.annotation) else {name: field}
+    return flat
+
+
+def _option(field: FieldInfo) -> Option:
+    if option := option_of(field):
+        return option
+    raise TypeError(f"A command's option needs an Option in its annotation: {field}")
+
+
+def _plain_type(kind: Any) -> Any:
+    """The type without its checks and its None, as discord.py can read it."""
+    if get_origin(kind) is Annotated:
+        return _plain_type(get_args(kind)[0])
+    if get_origin(kind) in (Union, UnionType):
+        return Union[tuple(_plain_type(each) for each in get_args(kind) if each is not NoneType)]  # noqa: UP007
+    if isinstance(kind, type) and issubclass(kind, Enum):
+        # discord.py would show an enum's choices by their names, and these are known by their values.
+        return Literal[tuple(member.value for member in kind)]
+    return kind
+
+
+def _parameter(name: str, field: FieldInfo) -> Parameter:
+    option = _option(field)
+    kind = _PICKERS[option.picks] if option.picks else str if option.read else _plain_type(field.annotation)
+    default = Parameter.empty if field.is_required() else None
+    return Parameter(name, Parameter.KEYWORD_ONLY, default=default, annotation=kind)
+
+
+def _filled_in(fields: Fields, typed: Mapping[str, Any]) -> dict[str, Any]:
+    """The values that `fields` get from what was typed. An option that was left out keeps its default."""
+    values: dict[str, Any] = {}
+    for name, field in fields.items():
+        if _is_request(field.annotation):
+            values[name] = field.annotation(**_filled_in(field.annotation.model_fields, typed))
+        elif (value := typed.get(name)) is not None:
+            option = _option(field)
+            values[name] = parsed(name, option.read, value) if option.read and isinstance(value, str) else value
+    return values
+
+
+@cache
+def _adapter(field: FieldInfo) -> TypeAdapter[Any]:
+    return TypeAdapter(field.rebuild_annotation())
+
+
+def _checked(name: str, field: FieldInfo, value: object) -> object:
+    """A request has checked its own fields. Of a command's other parameters, only text can be too long."""
+    return parsed(name, _adapter(field).validate_python, value) if isinstance(value, str) else value
+
+
+def slash(description: str, *, name: str = MISSING, without: Collection[str] = ()) -> Callable[[Callback], Command]:
+    """Declares a slash command. `without` names the fields of its request that only another command offers."""
+
+    def declare(callback: Callback) -> Command:
+        cog_parameter, interaction_parameter, *own = inspect.signature(callback).parameters.values()
+        fields = {
+            each.name: FieldInfo.from_annotated_attribute(
+                each.annotation, PydanticUndefined if each.default is Parameter.empty else each.default
+            )
+            for each in own
+        }
+
+        @wraps(callback)
+        async def run(cog: object, interaction: Interaction, /, **typed: object) -> None:
+            typed = {key: getattr(value, "id", value) if key in picked else value for key, value in typed.items()}
+            if interaction.command:
+                host.note_errand(interaction, f"/{interaction.command.qualified_name}", typed)
+            try:
+                given = _filled_in(fields, typed).items()
+                await callback(cog, interaction, **{key: _checked(key, fields[key], value) for key, value in given})
+            except InvalidOption as invalid:
+                await respond.refuse(interaction, invalid)
+
+        offered = {key: field for key, field in _flattened(fields).items() if key not in without}
+        parameters = [_parameter(key, field) for key, field in offered.items()]
+        vars(run)["__signature__"] = inspect.Signature([cog_parameter, interaction_parameter, *parameters])
+        options = {key: _option(field) for key, field in offered.items()}
+        picked = {key for key, option in options.items() if option.picks}
+        app_commands.describe(**{key: option.description for key, option in options.items()})(run)
+        app_commands.rename(**{key: option.name for key, option in options.items() if option.name})(run)
+        return app_commands.command(name=name, description=description)(run)
+
+    return declare

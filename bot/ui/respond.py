@@ -1,0 +1,301 @@
+"""What goes out once an answer is ready, and in what order: its pages, the news, and the edits that follow."""
+
+import asyncio
+import logging
+import math
+import time
+from collections.abc import Awaitable, Callable
+from contextlib import AsyncExitStack, nullcontext, suppress
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple, TypeVar
+
+from bot.errors import Refusal, StorageFailure, TwoReadings
+from bot.store.actions import ActionKind, AlreadyCounted
+from bot.table import questions, transactions
+from bot.table.questions import Errand
+from bot.table.table import Table
+from bot.table.transactions import GameAccess, GameFunction
+from bot.ui import api, cards, redrawing
+from bot.ui.api import Page
+from bot.ui.cards import Announcements
+from bot.ui.delivery import Delivery, post_if_permitted
+from bot.ui.gate import Heavy
+from bot.ui.host import Interaction, errand_of, game_for
+from bot.ui.reply import Audience, Reply
+from bot.words import counted
+
+
+async def _send(
+    interaction: Interaction,
+    game: GameAccess,
+    delivery: Delivery,
+    pages: list[Page],
+    audience: Audience,
+    *,
+    vital: bool,
+) -> None:
+    for page in pages:
+        if page.reply.channel_id:
+            # If that channel is closed to the bot, the tracker's edit says so.
+            with suppress(*api.UNDELIVERED):
+                await post_if_permitted(interaction, page.reply.channel_id, page)
+            continue
+        message_id = await delivery.send(page, page.reply.audience or audience, vital=vital)
+        if message_id and page.reply.card_of:
+            interaction.client.store.remember_card(interaction.guild_id or 0, page.reply.card_of, message_id)
+        if message_id and page.reply.tracker_of:
+            await redrawing.adopt_tracker(
+                interaction, game, page.reply.tracker_of, interaction.channel_id or 0, message_id
+            )
+
+
+async def _answer_and_announce(
+    interaction: Interaction,
+    game: GameAccess,
+    delivery: Delivery,
+    pages: list[Page],
+    audience: Audience,
+    news: Announcements,
+) -> None:
+    await _send(interaction, game, delivery, pages, audience, vital=True)
+    if news.messages:
+        openly = audience == Audience.PUBLIC and not any(page.reply.audience for page in pages)
+        lines = await api.prepare(list(news.messages), game.campaign_id)
+        await _send(interaction, game, delivery, lines, Audience.PUBLIC if openly else Audience.CHANNEL, vital=True)
+
+
+async def _redraw_trackers(
+    interaction: Interaction, game: GameAccess, news: Announcements, announced: asyncio.Event
+) -> list[str | None]:
+    fights = sorted(news.trackers)
+    return [
+        await redrawing.redraw_tracker(interaction, game, fight, news.trackers[fight], announced) for fight in fights
+    ]
+
+
+async def publish(
+    interaction: Interaction,
+    game: GameAccess,
+    delivery: Delivery,
+    pages: list[Page],
+    audience: Audience,
+    news: Announcements | None,
+) -> None:
+    """`news` is None when nothing was saved, and then the pages are all that is sent."""
+    if news is None:
+        await _send(interaction, game, delivery, pages, audience, vital=False)
+        return
+    announced = asyncio.Event()
+    trackers: Awaitable[list[str | None]] = _redraw_trackers(interaction, game, news, announced)
+    # The edits need not wait for Discord to take the answer, unless that is itself a new tracker.
+    if news.trackers and not any(page.reply.tracker_of for page in pages):
+        trackers = asyncio.ensure_future(trackers)
+    try:
+        await _answer_and_announce(interaction, game, delivery, pages, audience, news)
+    finally:
+        announced.set()
+        problems = await trackers
+    problems += [await redrawing.redraw_card(interaction, game, action) for action in news.cards]
+    for problem in filter(None, problems):
+        await delivery.send(Page(Reply(lines=[problem])), Audience.PRIVATE, vital=False)
+
+
+T = TypeVar("T")
+Renderer = Callable[[T], Reply | list[Reply]]
+log = logging.getLogger(__name__)
+
+# Discord wants the first answer within 3 seconds; this leaves half of that for the network.
+DEFER_AFTER_SECONDS = 1.5
+_CAMPAIGN_WIDE = (
+    ActionKind.UNDO,
+    ActionKind.REDO,
+    ActionKind.FIX,
+    ActionKind.SETUP,
+    ActionKind.TIME,
+    ActionKind.IMPORT,
+)
+_BROKE = "Something went wrong on my side, and it has been logged. Check /history before you try again."
+
+
+class Outcome(NamedTuple):
+    replies: list[Reply]
+    news: Announcements | None = None
+    """Present when something was saved."""
+
+
+Producer = Callable[[GameAccess], Awaitable[Outcome]]
+
+
+def _as_list(replies: Reply | list[Reply]) -> list[Reply]:
+    return replies if isinstance(replies, list) else [replies]
+
+
+async def commit(interaction: Interaction, game: GameAccess, function: GameFunction[T], render: Renderer[T]) -> Outcome:
+    """Makes an action's change, and returns its answer with what is to be announced."""
+    errand = errand_of(interaction)
+
+    def act(table: Table) -> Outcome:
+        if errand.first_question:
+            questions.close(table, errand)
+        announce = interaction.client.watch(table)
+        result = function(table)
+        action = transactions.save(table)
+        replies = _as_list(render(result))
+        if action is None:
+            return Outcome(replies, Announcements())
+        news = replace(announce(action), cards=table.stale_cards)
+        if replies and news.buttons:
+            replies[-1] = replace(replies[-1], buttons=[*replies[-1].buttons, *news.buttons])
+        # A channel could be playing another campaign than the DM thinks.
+        if (
+            replies
+            and action.kind in _CAMPAIGN_WIDE
+            and (name := table.campaign.server.name_to_show(table.campaign.id))
+        ):
+            replies[-1] = replace(replies[-1], footer=f"{replies[-1].footer} · {name}")
+        return Outcome(replies, news)
+
+    return await game.commit_action(act)
+
+
+async def change(
+    interaction: Interaction, function: GameFunction[T], render: Renderer[T], audience: Audience = Audience.PUBLIC
+) -> None:
+    """Commits what an action changes, and only then shows it."""
+    await answer(interaction, partial(commit, interaction, function=function, render=render), audience)
+
+
+async def show(
+    interaction: Interaction, function: GameFunction[T], render: Renderer[T], audience: Audience = Audience.PRIVATE
+) -> None:
+    """Shows what a game function finds. It changes nothing."""
+
+    async def produce(game: GameAccess) -> Outcome:
+        return Outcome(_as_list(render(await game.read(function))))
+
+    await answer(interaction, produce, audience)
+
+
+async def show_at_length(
+    interaction: Interaction, function: GameFunction[T], render: Renderer[T], audience: Audience = Audience.PRIVATE
+) -> None:
+    """The same for what may take long to find or to draw. Both are done on another thread, behind the gate."""
+
+    async def produce(game: GameAccess) -> Outcome:
+        return Outcome(_as_list(await game.read_at_length(lambda table: render(function(table)))))
+
+    await answer(interaction, produce, audience, heavy=Heavy.WORK)
+
+
+async def arrange(interaction: Interaction, function: GameFunction[T], render: Renderer[T]) -> None:
+    """Commits a change that is no action of any campaign, and shows it to everyone."""
+
+    async def produce(game: GameAccess) -> Outcome:
+        return Outcome(_as_list(render(await game.write_bookkeeping(function))), Announcements())
+
+    await answer(interaction, produce, Audience.PUBLIC)
+
+
+async def refuse(interaction: Interaction, error: Exception) -> None:
+    async def produce(_: GameAccess) -> Outcome:
+        raise error
+
+    await answer(interaction, produce, Audience.PRIVATE)
+
+
+async def recall(press: Interaction, draft_id: int, choice: int) -> Errand | None:
+    """What a question's button is to run, which the press then stands for. None if it has been refused."""
+    # The audience is not known yet. A private placeholder can give way to any answer.
+    delivery = press.extras["delivery"] = Delivery(press)
+    found: Errand | Exception
+    async with delivery.deferring_after(DEFER_AFTER_SECONDS / 3, Audience.PRIVATE):
+        try:
+            found = await game_for(press).read(partial(questions.answered, draft_id=draft_id, choice=choice))
+        except Exception as error:
+            found = error
+    if isinstance(found, Exception):
+        await refuse(press, found)
+        return None
+    press.extras["errand"] = found
+    return found
+
+
+async def answer(
+    interaction: Interaction,
+    produce: Producer,
+    audience: Audience,
+    *,
+    heavy: Heavy | None = None,
+    defer_at_once: bool = False,
+) -> None:
+    """Runs `produce` and sends its replies, or a private error.
+
+    A `heavy` one first waits for its turn at the gate, and is deferred meanwhile like any slow answer.
+    One that shows its progress should `defer_at_once`, so that it has a message to edit.
+    """
+    in_hand = interaction.client.answering
+    # A redelivery that overtook the first copy could claim the one answer for its "already counted".
+    if interaction.id in in_hand:
+        return
+    in_hand.add(interaction.id)
+    try:
+        delivery, game = interaction.extras.pop("delivery", None) or Delivery(interaction), game_for(interaction)
+        if defer_at_once:
+            await delivery.defer(audience)
+        async with AsyncExitStack() as turn:
+            async with nullcontext() if defer_at_once else delivery.deferring_after(DEFER_AFTER_SECONDS, audience):
+                pages, audience, news = await _work(interaction, game, produce, audience, heavy, turn)
+            # Files fill memory until they are sent. Nothing else should keep the gate while Discord is slow.
+            if not any(page.reply.files for page in pages):
+                await turn.aclose()
+            await publish(interaction, game, delivery, pages, audience, news)
+    except StorageFailure:
+        log.warning("Interaction %s was answered, but its tracker could not be brought up to date", interaction.id)
+    finally:
+        in_hand.discard(interaction.id)
+
+
+def _require_running(interaction: Interaction) -> None:
+    if interaction.client.stopping:
+        raise Refusal("The bot is restarting, so nothing was done. Try again in a moment.")
+
+
+async def _admit(interaction: Interaction, heavy: Heavy | None, turn: AsyncExitStack) -> None:
+    host = interaction.client
+    if interaction.guild_id is None:
+        raise Refusal("Sea Legs works in a server, where the campaign is. Use it there.")
+    _require_running(interaction)
+    if wait := host.command_throttle.wait(interaction.user.id, time.monotonic()):
+        pause = counted(math.ceil(wait), "second")
+        raise Refusal(f"That is a lot of commands at once, so this one was not done. Please try again in {pause}.")
+    await host.admission.require(interaction.guild_id, interaction.user.id)
+    if heavy:
+        await turn.enter_async_context(host.gate.turn(interaction.guild_id, heavy))
+        _require_running(interaction)
+
+
+async def _work(
+    interaction: Interaction,
+    game: GameAccess,
+    produce: Producer,
+    audience: Audience,
+    heavy: Heavy | None,
+    turn: AsyncExitStack,
+) -> tuple[list[Page], Audience, Announcements | None]:
+    try:
+        await _admit(interaction, heavy, turn)
+        try:
+            outcome = await produce(game)
+        except TwoReadings as doubt:
+            asked = await game.write_bookkeeping(partial(questions.ask, doubt=doubt, errand=errand_of(interaction)))
+            outcome, audience = Outcome([cards.question(asked)]), Audience.PRIVATE
+        return await api.prepare(outcome.replies, game.campaign_id), audience, outcome.news
+    except Refusal as refusal:
+        reply = cards.refusal(refusal)
+    except AlreadyCounted as repeat:
+        reply = cards.already_counted(repeat.action, interaction.client.card_of)
+    except Exception:
+        log.exception("Interaction %s failed", interaction.id)
+        reply = Reply(lines=[_BROKE])
+    return await api.prepare([reply], game.campaign_id), Audience.PRIVATE, None

@@ -1,0 +1,302 @@
+"""Words and Markdown that several cards share.
+
+The words follow from each line's cause, so a roll that an older release stored reads like a new one.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from bot.combat.records.fights import Fight
+from bot.combat.records.rolls import AttackRoll, Health, Strike
+from rules import (
+    EFFECTS,
+    ArmourClass,
+    Cause,
+    Combatant,
+    Does,
+    HouseRules,
+    Modifier,
+    Power,
+    Style,
+    Trait,
+    Verdict,
+    Weapon,
+    total,
+)
+
+
+@dataclass(frozen=True)
+class Progress:
+    name: str
+    who: Combatant
+    house: HouseRules
+
+
+def tally(house: HouseRules, swings: int) -> str:
+    return f"{min(swings, house.swings_to_adapt)} of {house.swings_to_adapt}"
+
+
+def why_no_tally(house: HouseRules, who: Combatant) -> str | None:
+    if who.style != Style.NONE:
+        return f"{who.style} style, nothing to learn"
+    return None if house.keeps_tally(who) else "no adaptation under these rules"
+
+
+def why_no_penalty(house: HouseRules, who: Combatant) -> str | None:
+    """For someone with a tally, what spares them the rest of its penalty for now."""
+    if not house.penalty(who.swings):
+        return None
+    if not who.in_water:
+        return "no penalty while dry"
+    return "no penalty in melee" if who.has(Trait.FREE_ACTION) else None
+
+
+def adaptation(house: HouseRules, swings: int) -> str:
+    return f"adaptation {house.penalty(swings)}" if house.penalty(swings) else "fully adapted"
+
+
+def standing(house: HouseRules, who: Combatant, separator: str = ", ") -> str:
+    """Someone's tally and penalty: "12 of 32, adaptation -5". It names no penalty where none applies."""
+    penalty = why_no_penalty(house, who) or adaptation(house, who.swings)
+    return why_no_tally(house, who) or f"{tally(house, who.swings)}{separator}{penalty}"
+
+
+def reminder_words(power: Power) -> str | None:
+    """It is shown apart from its power, so it says what it is about."""
+    about = power.name or (power.subject if power.does == Does.EFFECT else None)
+    return f"{about}: {power.reminder}" if about and power.reminder else power.reminder
+
+
+_MARKDOWN = re.compile(r"[\\*_~|`\[\]<@]|:(?=//)|^[#>+-]|(?<=^\d)\.(?= )|(?<=^\d\d)\.(?= )", re.MULTILINE)
+_LOOK_ALIKES = {"*": "\N{ASTERISK OPERATOR}", "_": "\N{FULLWIDTH LOW LINE}", "~": "\N{TILDE OPERATOR}"}
+_LOOK_ALIKES |= {"|": "\N{DIVIDES}", "`": "\N{MODIFIER LETTER GRAVE ACCENT}"}
+_LONGEST_BAR = 10
+
+
+def escape(text: str) -> str:
+    """Text as it was typed: no emphasis, link, heading or mention can come of it."""
+    return _MARKDOWN.sub(r"\\\g<0>", text)
+
+
+def as_title(escaped: str) -> str:
+    """Some clients show a title's backslashes, so a title is kept from formatting in other ways.
+
+    Marks that could pair up become look-alikes, and a link or a mention is broken by a space of no width.
+    """
+    text = re.sub(r"\\(.)", r"\1", escaped).replace("\\", "\N{REVERSE SOLIDUS OPERATOR}")
+    paired = {ord(mark): alike for mark, alike in _LOOK_ALIKES.items() if text.count(mark) > 1}
+    return re.sub(r":(?=//)|<(?=[@#:/]|[at]:)", "\\g<0>\N{ZERO WIDTH SPACE}", text.translate(paired))
+
+
+def signed(value: int) -> str:
+    return f"{value:+d}" if value else "0"
+
+
+def castings(spells: Iterable[str]) -> list[str]:
+    """Each spell once, with its count if it is listed more than once."""
+    return [f"{name} ×{times}" if times > 1 else name for name, times in Counter(spells).items()]
+
+
+def bar(house: HouseRules, swings: int) -> str:
+    """A cell for each step, while they fit on a phone."""
+    cells = min(house.start_penalty, _LONGEST_BAR)
+    full = house.steps(swings) * cells // (house.start_penalty or 1)
+    return "■" * full + "□" * (cells - full)
+
+
+def progress_line(house: HouseRules, swings: int) -> str:
+    """For someone who has just rolled under adaptation."""
+    return f"{bar(house, swings)} {tally(house, swings)} · {adaptation(house, swings)}".strip()
+
+
+def no_tally(progress: Progress) -> str | None:
+    """Why there is no progress to show, if there is none."""
+    return why_no_tally(progress.house, progress.who)
+
+
+def progress_summary(progress: Progress) -> str:
+    house, who = progress.house, progress.who
+    return no_tally(progress) or f"{bar(house, who.swings)} {standing(house, who, ' · ')}".strip()
+
+
+HEALTH_MARKS = {"dead": "☠️ ", "down": "⚠️ "}
+
+
+def health_line(name: str, health: Health) -> str:
+    return f"{HEALTH_MARKS.get(health.word, '')}**{escape(name)}**: {health}"
+
+
+_WORDS = {
+    Cause.ADAPTATION: "new to the water",
+    Cause.SITUATION: "for the situation",
+    Cause.STABBING: "for only stabbing",
+    Cause.SURFACE: "for entering the water",
+    Cause.CARRY_OVER: "for waiting a round",
+}
+_SLOWED_BONUSES = (Cause.DEXTERITY, Cause.SKILL, Cause.SPECIALISATION)
+_EASED_PENALTIES = (Cause.DRAG, Cause.READYING, Cause.SPEED)
+
+
+def _words(modifier: Modifier, weapon: Weapon | None) -> str:
+    if modifier.cause == Cause.DRAG:
+        return f"{weapon.name.lower() if weapon else 'weapon'} drag"
+    if modifier.cause == Cause.DEPTH:
+        return f"for {modifier.label}"
+    return _WORDS.get(modifier.cause, modifier.label)
+
+
+def worded(modifiers: Iterable[Modifier], weapon: Weapon | None = None) -> list[Modifier]:
+    """Every line, for Why?. A cause with no words of its own, such as a house rule, keeps its label."""
+    return [replace(modifier, label=_words(modifier, weapon)) for modifier in modifiers]
+
+
+def _merged(lines: list[Modifier], cause: Cause, changes: Callable[[Modifier], bool], how: str) -> list[Modifier]:
+    """Makes one line of the line with this `cause` and those that it changes."""
+    change = [line for line in lines if line.cause == cause]
+    changed = [line for line in lines if changes(line)]
+    if not change or not changed:
+        return lines
+    label = f"{' and '.join(line.label for line in changed)}, {how}"
+    merged = Modifier(total([*changed, *change]), label, changed[0].cause)
+    return [
+        merged if line is changed[0] else line for line in lines if line is changed[0] or line not in changed + change
+    ]
+
+
+def condensed(modifiers: Iterable[Modifier], weapon: Weapon | None = None) -> list[Modifier]:
+    """The lines for a card. They have the same total, but a bonus and what the water takes from it are one line."""
+    lines = worded(modifiers, weapon)
+    lines = _merged(
+        lines, Cause.SLOWED, lambda line: line.cause in _SLOWED_BONUSES and line.value > 0, "cut by the water"
+    )
+    lines = _merged(lines, Cause.STYLE, lambda line: line.cause in _EASED_PENALTIES, "eased by style")
+    return [line for line in lines if line.value]
+
+
+def as_lines(modifiers: Iterable[Modifier]) -> list[str]:
+    return [f"`{modifier.value:+d}` {escape(modifier.label)}" for modifier in modifiers]
+
+
+def as_phrases(modifiers: Sequence[Modifier]) -> list[str]:
+    return [f"{modifier.value:+d} {escape(modifier.label)}" for modifier in modifiers]
+
+
+_IN_PLACE_OF_ARMOUR = [effect.name.casefold() for effect in EFFECTS if effect.base_ac is not None]
+
+
+def open_lines(ac: ArmourClass, *, hidden: bool) -> list[Modifier]:
+    """The changes to an AC that players may see.
+
+    Shield's line is the gap between the spell's AC and the bearer's own. For a hidden foe, even that there is a line
+    would tell. A label may be longer than the name, as in "Ring of shield".
+    """
+    secret = _IN_PLACE_OF_ARMOUR if hidden else []
+    return [line for line in ac.modifiers if not any(name in line.label.casefold() for name in secret)]
+
+
+def armour_changes(ac: ArmourClass, *, hidden: bool = False) -> str:
+    """What effects do to it, without the AC itself, which may be a secret."""
+    changes = (line for line in open_lines(ac, hidden=hidden) if not line.from_water)
+    return ", ".join(f"{abs(c.value)} {'worse' if c.value > 0 else 'better'} for {escape(c.label)}" for c in changes)
+
+
+def armour_words(ac: ArmourClass) -> str:
+    where = f"AC {ac.value}" if ac.value == ac.dry else f"AC {ac.value} in the water, {ac.dry} on land"
+    changes = armour_changes(ac)
+    return f"{where} ({changes})" if changes else where
+
+
+def lowest_face(needed: int, bonus: int, *, natural20: bool) -> int:
+    """The lowest face that reaches `needed`. It is 1 if every face does, and over 20 if none does."""
+    face = max(needed - bonus, 1)
+    return min(max(face, 2), 20) if natural20 else face
+
+
+def face_to_hit(verdict: Verdict, *, natural20: bool) -> int:
+    return lowest_face(verdict.needed, total(verdict.modifiers), natural20=natural20)
+
+
+def face_to_learn(verdict: Verdict, *, natural20: bool) -> int:
+    """A real hit teaches too, and can be the easier of the two when the water has spoiled the target's AC."""
+    on_land = lowest_face(verdict.land_needed, verdict.land_total - verdict.d20, natural20=natural20)
+    return min(on_land, face_to_hit(verdict, natural20=natural20))
+
+
+def on_faces(face: int) -> str:
+    """The faces from this one up, which must be on the die."""
+    if face == 1:
+        return "on anything"
+    return "on a **20**" if face == 20 else f"on **{face}+**"
+
+
+def _can_learn(roll: AttackRoll, strike: Strike) -> bool:
+    earned_so_far = strike.swings - roll.attacker.swings
+    allowed = roll.swings_allowed is None or earned_so_far < roll.swings_allowed
+    return allowed and roll.learning and strike.swings < roll.house.swings_to_adapt
+
+
+def needs_line(roll: AttackRoll, strike: Strike) -> str | None:
+    """None against a hidden foe, whose AC either number would give away."""
+    if strike.verdict.automatic:
+        return "Hits on anything, as the target is helpless"
+    if roll.target.hidden:
+        return None
+    hit = face_to_hit(strike.verdict, natural20=roll.house.natural20)
+    line = f"Hits {on_faces(hit)}" if hit <= 20 else f"Cannot hit (needs {hit})"
+    if not _can_learn(roll, strike):
+        return line
+    learn = face_to_learn(strike.verdict, natural20=roll.house.natural20)
+    return f"{line} · learns {on_faces(learn)}" if learn <= 20 else f"{line} · cannot learn"
+
+
+def would_hit(thac0: int, total_rolled: int) -> str:
+    """The best AC that a total reaches. It says nothing of the target's own."""
+    return f"would hit AC {thac0 - total_rolled}"
+
+
+def reach(thac0: int, verdict: Verdict) -> str:
+    """What a roll reaches and, where the water has changed that, what it would have reached on land."""
+    on_land = f" · on land, AC {thac0 - verdict.land_total}" if verdict.land_total != verdict.total else ""
+    return would_hit(thac0, verdict.total) + on_land
+
+
+def natural_words(verdict: Verdict) -> str:
+    return f"a natural {verdict.d20} always {'hits' if verdict.hit else 'misses'}"
+
+
+REASONS = {
+    Cause.STRENGTH: "The water takes nothing from Strength.",
+    Cause.DEXTERITY: "Bows, crossbows and slings use Dexterity instead of Strength (our ruling).",
+    Cause.MAGIC: "The water does not touch a weapon's enchantment.",
+    Cause.SKILL: "This bonus comes from a class or a skill.",
+    Cause.WISDOM: "Wisdom adjusts saves against hold, charm and command.",
+    Cause.SPECIALISATION: "Specialisation gives +1 to hit and +2 damage.",
+    Cause.SITUATION: "This bonus was typed with the attack. It counts in full, in water and on land (our ruling).",
+    Cause.HOUSE_RULE: "This is a rule of the campaign. It counts in full, in water and on land.",
+    Cause.SET_BY_HAND: "An initiative that the DM sets takes the place of every other modifier.",
+    Cause.STABBING: "Someone who only stabs on land takes the weapon's underwater penalty, less one point.",
+    Cause.MINIMUM: "However weak, a hit does some harm (our ruling).",
+    Cause.CARRY_OVER: "A total of 0 or less sits the round out, and gains 10 for the next (our ruling).",
+    Cause.ADAPTATION: "A land-dweller is new to the water. Successful swings wear this off.",
+    Cause.DRAG: "Water resists a weapon by its speed factor: half of it to stab, all to slash, double to crush.",
+    Cause.STYLE: "The underwater style halves the penalty. An odd penalty is rounded up in size (our ruling).",
+    Cause.SLOWED: "Speed and skill bonuses are added up and halved in water; with the underwater style they lose 1.",
+    Cause.DEPTH: "Every 10 ft of water in the way costs 1, and so does a last part of 10 ft (our ruling).",
+    Cause.SURFACE: "A missile from above loses a point of damage to the water.",
+    Cause.HALF_DAMAGE: "Crushing weapons, staves and fists do half their roll underwater, rounded down.",
+    Cause.SPEED: "In water, a weapon's speed factor comes off initiative.",
+    Cause.READYING: "Readying a weapon underwater costs its speed factor a second time.",
+    Cause.EFFECT: "A spell, condition or other effect counts in full, in water and on land.",
+    Cause.NO_DODGING: "Someone who cannot dodge loses their Dexterity and skill bonuses to AC.",
+    Cause.BACKSTAB: "A backstab is +4 to hit and multiplies the weapon's roll. Water leaves it whole (our ruling).",
+    Cause.CAP: "In this campaign, adaptation, drag and depth together cost at most 8 (which ones count is our ruling).",
+    Cause.DEFENCE: "The target has a defence against this weapon. The roll is still a successful swing (our ruling).",
+    Cause.POWER: "This power is easier or harder to resist than most.",
+    Cause.SPELL: "This spell is harder to resist when it is cast at fewer targets.",
+}
+
+
+def fight_title(fight: Fight, what: str) -> str:
+    return f"{escape(fight.name or 'Fight')} · {what}"

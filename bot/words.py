@@ -1,0 +1,139 @@
+"""Plain text: tidying it, comparing it, and the phrases for counts, lists and times.
+
+Every option that takes a name is resolved by `matching`, so a fragment, a plural and a slip are treated alike in all.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from itertools import groupby
+
+_LOOKALIKES = str.maketrans(
+    dict.fromkeys("‘’‚ʼ`´′", "'")
+    | dict.fromkeys("“”„", '"')
+    | dict.fromkeys("−–—‐‑‒", "-")
+    | {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"}
+)
+# Only Latin accents and invisible marks: in other scripts a mark makes a different letter.
+_MARKS = re.compile("[\u0300-\u036f\u200c\u200d\ufe00-\ufe0f]")
+_JOINERS = "\u200c\u200d"
+_MOST_LISTED = 10
+
+
+def tidy(text: str) -> str:
+    """One line as it will be kept: single spaces, and no control or direction characters."""
+    visible = (c for c in text if c.isspace() or c in _JOINERS or unicodedata.category(c) not in ("Cc", "Cf", "Cs"))
+    return " ".join(unicodedata.normalize("NFC", "".join(visible)).split())
+
+
+def fold(text: str) -> str:
+    """The form in which two spellings of one name are equal."""
+    return _fold(text[:200])
+
+
+@lru_cache(maxsize=4096)
+def _fold(text: str) -> str:
+    plain = unicodedata.normalize("NFKD", tidy(text).translate(_LOOKALIKES)).casefold()
+    return " ".join(_MARKS.sub("", plain).translate(_LOOKALIKES).split())
+
+
+def clip(text: str, length: int) -> str:
+    return text if len(text) <= length else text[: length - 1] + "…"
+
+
+def quoted(text: str) -> str:
+    return f'"{clip(tidy(text), 50)}"'
+
+
+def listed(names: Iterable[str], most: int = _MOST_LISTED) -> str:
+    names = list(names)
+    # "And 1 more" would take as much room as the name.
+    if len(names) == most + 1:
+        most += 1
+    return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+def singulars(word: str) -> set[str]:
+    """What a folded word may be the plural of."""
+    endings = (("s", ""), ("es", ""), ("ies", "y"), ("men", "man"), ("i", "us"), ("ves", "f"))
+    return {word.removesuffix(plural) + one for plural, one in endings if word.endswith(plural) and len(word) > 3}
+
+
+def in_quotation_marks(text: str | None) -> str | None:
+    """What stands between them, if the whole text is in quotation marks. That is a label, and never a name."""
+    line = tidy(text or "").translate(_LOOKALIKES)
+    marks = re.fullmatch(r"""("{1,2}|')(?!.*\1 ?, ?\1).*\1""", line)
+    return tidy(text or "")[len(marks[1]) : -len(marks[1])].strip() or None if marks else None
+
+
+# In seconds: from what length a time is rounded, and to what.
+_GRAINS = ((86_400, 3600), (3600, 300))
+
+
+def duration(seconds: int) -> str:
+    """Up to a minute in seconds, since that is how rounds are counted."""
+    if seconds <= 60:
+        return counted(seconds, "second")
+    parts = []
+    for unit, size in (("day", 86_400), ("hour", 3600), ("minute", 60), ("second", 1)):
+        amount, seconds = divmod(seconds, size)
+        if amount:
+            parts.append(counted(amount, unit))
+    return " ".join(parts)
+
+
+def rough_duration(seconds: int) -> str:
+    """Exact in the last hour, and before that as a person would say it."""
+    grain = next((grain for least, grain in _GRAINS if seconds >= least), 1)
+    rounded = (seconds + grain // 2) // grain * grain
+    return ("" if rounded == seconds else "about ") + duration(rounded)
+
+
+def game_time(seconds: int) -> str:
+    days, rest = divmod(seconds, 86_400)
+    return (f"day {days + 1}, " if days else "") + f"{rest // 3600}:{rest // 60 % 60:02}:{rest % 60:02}"
+
+
+def changed(name: str, old: object, new: object) -> str:
+    old, new = ("none" if value in (None, "") else value for value in (old, new))
+    return f"{name} {old} → {new}"
+
+
+_SAME_IN_THE_PLURAL = ("sahuagin", "locathah", "kuo-toa", "ixitxachitl", "fish", "folk", "squid", "pike", "gar")
+
+
+def plural(kind: str) -> str:
+    if kind.lower().endswith(_SAME_IN_THE_PLURAL) or not kind[-1].isalpha():
+        return kind
+    if re.search("(?<!hu)(?<!sha)man$", kind):
+        return f"{kind[:-2]}en"
+    if re.search("[^aeiou]y$", kind):
+        return f"{kind[:-1]}ies"
+    if re.search("(us|ss|x|ch|sh)$", kind):
+        return f"{kind}es"
+    return kind if kind.endswith("s") else f"{kind}s"
+
+
+def numbered(names: Sequence[str]) -> str:
+    """Foes of one kind in few words: "Shark 1-3, 5"."""
+    parts = [name.rpartition(" ") for name in names]
+    if (
+        len(names) == 1
+        or len({kind for kind, _, _ in parts}) != 1
+        or not all(re.fullmatch("[1-9][0-9]*", number) for *_, number in parts)
+    ):
+        return ", ".join(names)
+    numbers = sorted(int(number) for _, _, number in parts)
+    runs = [[number for _, number in run] for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])]
+    spans = (f"{run[0]}-{run[-1]}" if len(run) > 2 else ", ".join(map(str, run)) for run in runs)
+    return f"{parts[0][0]} {', '.join(spans)}"
+
+
+def paragraphs(blocks: Iterable[Sequence[str]]) -> list[str]:
+    """The lines of each block that has any, with an empty line between blocks."""
+    return [line for block in blocks if block for line in ("", *block)][1:]

@@ -1,0 +1,42 @@
+"""Rewrites the tables of docs/bestiary.md from the bestiary's file."""
+
+from pathlib import Path
+
+from bot.readers.powers.phrases import in_words
+from bot.readers.routines import routine_words
+from bot.table import bestiary
+from rules import Does
+
+PAGE = Path(__file__).parents[2] / "docs" / "bestiary.md"
+TABLES_BEGIN = "## Figures\n"
+MORALE = (Does.MORALE, Does.FEARLESS)
+
+
+def table(*rows):
+    lines = [f"| {' | '.join(map(str, row))} |\n" for row in rows]
+    return "".join([lines[0], "|---" * len(rows[0]) + "|\n", *lines[1:]])
+
+
+def figures(name, entry):
+    morale = next(f"{power.figure}%" if power.amount else "fearless" for power in entry.powers if power.does in MORALE)
+    kind = ", ".join([entry.type, *["large"] * entry.large, *["mindless"] * entry.mindless])
+    attacks = routine_words(entry.routine) or "none"
+    return name, entry.ac, entry.hit_dice, attacks, entry.style, kind, morale, entry.appearing
+
+
+def page():
+    creatures = sorted(bestiary.entries().items())
+    headings = ("Creature", "AC", "HD", "Attacks", "Style", "Type", "Morale", "Appearing")
+    powers = {name: [in_words(each) for each in entry.powers if each.does not in MORALE] for name, entry in creatures}
+    return "\n".join(
+        [
+            PAGE.read_text(encoding="utf-8").partition(TABLES_BEGIN)[0] + TABLES_BEGIN,
+            table(headings, *(figures(name, entry) for name, entry in creatures)),
+            "## Powers\n",
+            table(("Creature", "Powers"), *((name, "<br>".join(words)) for name, words in powers.items() if words)),
+        ]
+    )
+
+
+if __name__ == "__main__":
+    PAGE.write_text(page(), encoding="utf-8")

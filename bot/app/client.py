@@ -10,7 +10,8 @@ from discord.ext import commands
 
 from bot.app.gateway import ReconnectingHost
 from bot.app.registration import Registration
-from bot.cogs.attack.commands import AttackCommands, register
+from bot.cogs.attack import commands as attack_commands
+from bot.cogs.attack.commands import AttackCommands
 from bot.cogs.campaign import commands as campaign_commands
 from bot.cogs.campaign.commands import (
     CampaignCommands,
@@ -89,7 +90,7 @@ COGS = (
     PrivacyCommands,
 )
 REGISTRATIONS = (
-    register,
+    attack_commands.register,
     characters_commands.register,
     fight_commands.register,
     foes_commands.register,

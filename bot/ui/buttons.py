@@ -21,12 +21,16 @@ T = TypeVar("T")
 _UNKNOWN = "That button is from an older version of Sea Legs, and no longer works. Use the command again."
 
 
-def changing(function: Callable[..., T], render: Renderer[T], audience: Audience = Audience.PUBLIC) -> Handler:
+def changing(
+    function: Callable[..., T], render: Renderer[T] = respond.as_it_is, audience: Audience = Audience.PUBLIC
+) -> Handler:
     """Makes the handler of an action, which is given the table and then the control's numbers."""
     return lambda press, *numbers: respond.change(press, lambda table: function(table, *numbers), render, audience)
 
 
-def showing(function: Callable[..., T], render: Renderer[T], audience: Audience = Audience.PRIVATE) -> Handler:
+def showing(
+    function: Callable[..., T], render: Renderer[T] = respond.as_it_is, audience: Audience = Audience.PRIVATE
+) -> Handler:
     """Makes the handler of a control that changes nothing."""
     return lambda press, *numbers: respond.show(press, lambda table: function(table, *numbers), render, audience)
 

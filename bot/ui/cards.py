@@ -24,37 +24,22 @@ def seen_by_whom(action: Action, reply: Reply) -> Reply:
     return replace(reply, audience=Audience.PRIVATE, footer=f"{reply.footer} · private") if action.private else reply
 
 
-@dataclass(frozen=True)
-class Done:
-    """An action that needs no card of its own. The notes are plain text."""
-
-    action: Action
-    notes: list[str] = field(default_factory=list)
-    title: str | None = None
-    secret_options: bool = False
-    """Whether the command held a hidden number."""
-    for_the_dm: list[str] = field(default_factory=list)
-    """Notes that would give away a secret, on an action that only the DM can take."""
-
-
 def signed_off(action: Action, title: str, lines: list[str], colour: Colour = Colour.SEA) -> Reply:
     reason = [f"Reason: {escape(action.reason)}"] if action.reason else []
     footer = f"#{action.number} · {action.user_name}"
     return Reply(escape(clip(title, 200)), [*lines, *reason], footer=footer, colour=colour)
 
 
-def done(result: Done) -> Reply:
-    colour = Colour.VOID if result.action.kind == ActionKind.UNDO else Colour.SEA
-    notes = [escape(note) for note in result.notes]
-    reply = signed_off(result.action, result.title or result.action.summary, notes, colour)
-    if result.action.private:
-        return replace(reply, audience=Audience.PRIVATE)
-    return replace(reply, audience=Audience.CHANNEL) if result.secret_options else reply
+def done(action: Action, notes: Sequence[str] = (), *, title: str | None = None) -> Reply:
+    """Returns the answer to an action that needs no card of its own. The notes are plain text."""
+    colour = Colour.VOID if action.kind == ActionKind.UNDO else Colour.SEA
+    reply = signed_off(action, title or action.summary, [escape(note) for note in notes], colour)
+    return replace(reply, audience=Audience.PRIVATE) if action.private else reply
 
 
-def done_with_asides(result: Done) -> list[Reply]:
-    aside = Reply(lines=[escape(note) for note in result.for_the_dm], audience=Audience.PRIVATE)
-    return [done(result), aside] if result.for_the_dm else [done(result)]
+def aside(notes: Sequence[str]) -> list[Reply]:
+    """Returns a private message with any notes that would give away a secret."""
+    return [Reply(lines=[escape(note) for note in notes], audience=Audience.PRIVATE)] if notes else []
 
 
 def question(asked: Question) -> Reply:

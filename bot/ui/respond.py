@@ -8,7 +8,7 @@ from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack, nullcontext, suppress
 from dataclasses import replace
 from functools import partial
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from bot.errors import Refusal, StorageFailure, TwoReadings
 from bot.store.actions import ActionKind, AlreadyCounted
@@ -127,11 +127,17 @@ class Outcome(NamedTuple):
 Producer = Callable[[GameAccess], Awaitable[Outcome]]
 
 
+def as_it_is(replies: Any) -> Any:
+    return replies
+
+
 def _as_list(replies: Reply | list[Reply]) -> list[Reply]:
     return replies if isinstance(replies, list) else [replies]
 
 
-async def commit(interaction: Interaction, game: GameAccess, function: GameFunction[T], render: Renderer[T]) -> Outcome:
+async def commit(
+    interaction: Interaction, game: GameAccess, function: GameFunction[T], render: Renderer[T] = as_it_is
+) -> Outcome:
     """Makes an action's change, and returns its answer with what is to be announced."""
     errand = errand_of(interaction)
 
@@ -160,14 +166,20 @@ async def commit(interaction: Interaction, game: GameAccess, function: GameFunct
 
 
 async def change(
-    interaction: Interaction, function: GameFunction[T], render: Renderer[T], audience: Audience = Audience.PUBLIC
+    interaction: Interaction,
+    function: GameFunction[T],
+    render: Renderer[T] = as_it_is,
+    audience: Audience = Audience.PUBLIC,
 ) -> None:
     """Commits what an action changes, and only then shows it."""
     await answer(interaction, partial(commit, interaction, function=function, render=render), audience)
 
 
 async def show(
-    interaction: Interaction, function: GameFunction[T], render: Renderer[T], audience: Audience = Audience.PRIVATE
+    interaction: Interaction,
+    function: GameFunction[T],
+    render: Renderer[T] = as_it_is,
+    audience: Audience = Audience.PRIVATE,
 ) -> None:
     """Shows what a game function finds. It changes nothing."""
 
@@ -178,7 +190,10 @@ async def show(
 
 
 async def show_at_length(
-    interaction: Interaction, function: GameFunction[T], render: Renderer[T], audience: Audience = Audience.PRIVATE
+    interaction: Interaction,
+    function: GameFunction[T],
+    render: Renderer[T] = as_it_is,
+    audience: Audience = Audience.PRIVATE,
 ) -> None:
     """The same for what may take long to find or to draw. Both are done on another thread, behind the gate."""
 
@@ -188,7 +203,7 @@ async def show_at_length(
     await answer(interaction, produce, audience, heavy=Heavy.WORK)
 
 
-async def arrange(interaction: Interaction, function: GameFunction[T], render: Renderer[T]) -> None:
+async def arrange(interaction: Interaction, function: GameFunction[T], render: Renderer[T] = as_it_is) -> None:
     """Commits a change that is no action of any campaign, and shows it to everyone."""
 
     async def produce(game: GameAccess) -> Outcome:

@@ -10,7 +10,6 @@ from bot.combat.records.events import Event, What, phrase
 from bot.combat.records.rolls import AttackRoll, GroupAttack, Resolution, Strike
 from bot.store.actions import Action
 from bot.ui import cards
-from bot.ui.cards import Done
 from bot.ui.reply import DESCRIPTION_LENGTH, WHY_BUTTON, Button, Colour, Reply, custom_id, fit, why_and_undo
 from bot.ui.text import (
     HEALTH_MARKS,
@@ -377,8 +376,3 @@ def card_of(action: Action) -> Reply:
     if isinstance(action.attack, GroupAttack):
         return cards.seen_by_whom(action, group_card(action, action.attack))
     return cards.seen_by_whom(action, attack_card(action, action.attack))
-
-
-def spell_card(result: Done) -> Reply:
-    """A spell that rolled nothing needs no card of its own."""
-    return card_of(result.action) if result.action.payload else cards.done(result)

@@ -4,7 +4,7 @@ A command with options must work as shown there, both in a new campaign and at t
 therefore has a name of its own, and a command that depends on the state of play is only named.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from importlib.resources import files
 from typing import TYPE_CHECKING, Annotated, Any, Literal, get_args
 
@@ -17,7 +17,6 @@ from bot.store.actions import ActionKind
 from bot.table import journal, people, permissions
 from bot.table.table import Table
 from bot.ui import cards
-from bot.ui.cards import Done
 from bot.ui.reply import Reply
 from bot.ui.requests import DiscordId, Option, ReasonOption, Request, between
 from bot.ui.text import escape
@@ -55,7 +54,7 @@ class SetupRequest(Request):
 @dataclass(frozen=True)
 class SettingsView:
     setup: Setup
-    change: Done | None = None
+    change: Reply | None = None
 
 
 def configure(table: Table, request: SetupRequest) -> SettingsView:
@@ -75,7 +74,10 @@ def configure(table: Table, request: SetupRequest) -> SettingsView:
     table.setup_to_change().update(changes)
     notes = [changed(name, old, table.setup.shown(name)) for name, old in before.items()]
     action = journal.log(table, ActionKind.SETUP, f"Setup: {'; '.join(notes)}", reason=request.reason)
-    return SettingsView(table.setup, Done(action, [people.with_names(table, note) for note in notes]))
+    return SettingsView(
+        table.setup,
+        cards.done(action, [people.with_names(table, note) for note in notes], title="The settings are changed"),
+    )
 
 
 def current(table: Table) -> Setup:
@@ -101,7 +103,7 @@ def rules_in_force(setup: Setup, *, with_unused: bool = False) -> list[str]:
 def settings(view: SettingsView) -> Reply:
     if view.change is None:
         return Reply("The campaign's settings", rules_in_force(view.setup, with_unused=True))
-    return cards.done(replace(view.change, title="The settings are changed"))
+    return view.change
 
 
 Topic = Literal["start", "rules", "characters", "fights", "spells", "dm"]

@@ -17,7 +17,7 @@ from bot.cogs.spells import spellbook
 from bot.table import permissions
 from bot.table.table import Table
 from bot.table.transactions import GameAccess, GameFunction
-from bot.ui import cards, respond, suggestions
+from bot.ui import respond, suggestions
 from bot.ui.gate import Heavy
 from bot.ui.host import Host, Interaction, name_of
 from bot.ui.options import slash, suggesting
@@ -66,29 +66,29 @@ class CharacterGroup(commands.GroupCog, group_name="character", group_descriptio
     async def edit(
         self, interaction: Interaction, character: Annotated[Typed, Option("Whose sheet")], request: SheetEdit
     ) -> None:
-        await respond.change(interaction, partial(sheets.edit, name=character, request=request), cards.done)
+        await respond.change(interaction, partial(sheets.edit, name=character, request=request))
 
     @slash("Carry, change or drop a weapon")
     @suggesting(weapon=suggestions.weapons, character=suggestions.own_characters)
     async def weapon(self, interaction: Interaction, request: WeaponRequest) -> None:
-        await respond.change(interaction, partial(weapons.carry, request=request), cards.done)
+        await respond.change(interaction, partial(weapons.carry, request=request))
 
     @slash("Choose your default character")
     @suggesting(character=suggestions.own_characters)
     async def use(
         self, interaction: Interaction, character: Annotated[Typed, Option("Whom your commands mean from now on")]
     ) -> None:
-        await respond.change(interaction, partial(sheets.use, name=character), cards.done)
+        await respond.change(interaction, partial(sheets.use, name=character))
 
     @slash("Take a character out of the party, keeping their history")
     @suggesting(character=suggestions.own_characters)
     async def retire(self, interaction: Interaction, character: Annotated[Typed, Option("Who retires")]) -> None:
-        await respond.change(interaction, partial(sheets.retire, name=character), cards.done)
+        await respond.change(interaction, partial(sheets.retire, name=character))
 
     @slash("Put characters in the water, out of it or away, and in the front rank or the rear")
     @suggesting(character=several_characters)
     async def position(self, interaction: Interaction, request: PositionRequest) -> None:
-        await respond.change(interaction, partial(party.position, request=request), cards.done)
+        await respond.change(interaction, partial(party.position, request=request))
 
     @slash("Let another player act for a character, or take them back")
     @suggesting(character=suggestions.own_characters)
@@ -99,7 +99,7 @@ class CharacterGroup(commands.GroupCog, group_name="character", group_descriptio
         player: Annotated[discord.User | None, Option("Who may act for them; leave it out to take them back")] = None,
     ) -> None:
         borrower = (player.id, name_of(player)) if player else None
-        await respond.change(interaction, partial(sheets.lend, name=character, borrower=borrower), cards.done)
+        await respond.change(interaction, partial(sheets.lend, name=character, borrower=borrower))
 
 
 class CharacterCommands(commands.Cog):

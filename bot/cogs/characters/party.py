@@ -12,7 +12,7 @@ from bot.errors import Refusal
 from bot.store.actions import ActionKind
 from bot.table import journal, permissions, roster
 from bot.table.table import Table
-from bot.ui.cards import Done
+from bot.ui import cards
 from bot.ui.reply import Button, Picture, Reply, custom_id
 from bot.ui.requests import Option, Request, Several
 from bot.ui.text import Progress, escape, no_tally, progress_summary, signed, tally, why_no_penalty
@@ -133,7 +133,7 @@ def _stand(characters: list[Fighter], request: PositionRequest, *, already: bool
     return f"{roster.named_briefly(characters)} {verb} {'already ' if already else ''}{where}"
 
 
-def position(table: Table, request: PositionRequest) -> Done:
+def position(table: Table, request: PositionRequest) -> Reply:
     if request.place is None and request.rank is None:
         raise Refusal("Give a place or a rank, as in /character position rank:rear")
     characters, notes = _named(table, request)
@@ -151,4 +151,4 @@ def position(table: Table, request: PositionRequest) -> Done:
         raise Refusal("\n".join([f"{_stand(characters, request, already=True)}.", *notes]))
     if request.rank == "rear":
         notes.append("While the front stands, foes leave the rear alone, except for anyone who attacks in melee.")
-    return Done(journal.log(table, ActionKind.CHARACTER, _stand(characters, request), characters), notes)
+    return cards.done(journal.log(table, ActionKind.CHARACTER, _stand(characters, request), characters), notes)

@@ -26,7 +26,8 @@ from bot.store.actions import ActionKind
 from bot.table import bestiary, journal, people, permissions, roster
 from bot.table.questions import UNARMOURED
 from bot.table.table import Table
-from bot.ui.cards import Done
+from bot.ui import cards
+from bot.ui.reply import Reply
 from bot.ui.requests import (
     AC,
     DiscordId,
@@ -401,7 +402,7 @@ def add(table: Table, request: Sheet) -> Status:
     return replace(status.of_character(table, character), notes=[*_notes_on(table, character, request), *on_weapons])
 
 
-def edit(table: Table, name: str, request: SheetEdit) -> Done:
+def edit(table: Table, name: str, request: SheetEdit) -> Reply:
     character = roster.find_character(table, name)
     permissions.require_ownership(table, character)
     _check_dm_options(table, request)
@@ -445,10 +446,10 @@ def edit(table: Table, name: str, request: SheetEdit) -> Done:
         notes.append(changed("THAC0 by the table", thac0_before, thac0))
     notes = [people.with_names(table, note) for note in notes]
     notes += [*brought_along(followers), *_notes_on(table, character, request), *on_weapons]
-    return Done(action, notes, title=f"{character.name}'s sheet is changed")
+    return cards.done(action, notes, title=f"{character.name}'s sheet is changed")
 
 
-def use(table: Table, name: str) -> Done:
+def use(table: Table, name: str) -> Reply:
     character = roster.find_character(table, name)
     if not permissions.plays(table, character):
         raise Refusal(f"{character.name} is neither your character nor lent to you, so cannot be your default.")
@@ -456,28 +457,28 @@ def use(table: Table, name: str) -> Done:
         raise Refusal(f"{character.name} is dead, so cannot be your default.")
     player = roster.player_record(table) or table.ledger.add(Player(user_id=table.caller.user_id), permanent=True)
     player.default_character = character.id
-    return Done(
+    return cards.done(
         journal.log(table, ActionKind.CHARACTER, f"{table.caller.user_name} now plays {character.name}", [character])
     )
 
 
-def retire(table: Table, name: str) -> Done:
+def retire(table: Table, name: str) -> Reply:
     character = roster.find_character(table, name)
     permissions.require_ownership(table, character)
     character.active = False
     action = journal.log(table, ActionKind.CHARACTER, f"{character.name} retires", [character])
-    return Done(action, [f"Their history is kept. The DM can bring them back with /dm undo roll:{action.number}"])
+    return cards.done(action, [f"Their history is kept. The DM can bring them back with /dm undo roll:{action.number}"])
 
 
-def lend(table: Table, name: str, borrower: tuple[int, str] | None) -> Done:
+def lend(table: Table, name: str, borrower: tuple[int, str] | None) -> Reply:
     character = roster.find_character(table, name)
     permissions.require_ownership(table, character)
     if borrower and borrower[0] != character.player:
         weapons.end_loan(table, character)
         character.lent_to = borrower[0]
         action = journal.log(table, ActionKind.CHARACTER, f"{character.name} is lent to {borrower[1]}", [character])
-        return Done(action, [f"To take them back, type /character lend character:{character.name}"])
+        return cards.done(action, [f"To take them back, type /character lend character:{character.name}"])
     if character.lent_to is None:
         raise Refusal(f"{character.name} is not lent to anyone. Name another player to lend them to.")
     weapons.end_loan(table, character)
-    return Done(journal.log(table, ActionKind.CHARACTER, f"{character.name} is taken back", [character]))
+    return cards.done(journal.log(table, ActionKind.CHARACTER, f"{character.name} is taken back", [character]))

@@ -13,7 +13,8 @@ from bot.store.actions import ActionKind
 from bot.table import journal, permissions, roster, weapon_names
 from bot.table.bestiary import FoeKinds
 from bot.table.table import Table
-from bot.ui.cards import Done
+from bot.ui import cards
+from bot.ui.reply import Reply
 from bot.ui.requests import CHARACTER, Option, Request, Typed, between
 from bot.words import fold
 from rules import Dice, Kind, Use, Weapon
@@ -229,7 +230,7 @@ def end_loan(table: Table, character: Character) -> None:
     character.last_aim = character.last_aim and character.last_aim.with_weapon(character.in_hand)
 
 
-def _drop(table: Table, character: Character, request: WeaponRequest) -> Done:
+def _drop(table: Table, character: Character, request: WeaponRequest) -> Reply:
     if others := request.given("weapon", "character", "drop"):
         raise Refusal(
             f"drop takes the weapon off the sheet, so {words.listed(others)} would do nothing. Give one or the other."
@@ -244,10 +245,10 @@ def _drop(table: Table, character: Character, request: WeaponRequest) -> Done:
     character.weapons = tuple(other for other in before if other is not weapon)
     _forget_dropped(character, before)
     action = journal.log(table, ActionKind.CHARACTER, f"{character.name} drops {describe(weapon)}", [character])
-    return Done(action, [_NO_COUNT] if written.number else [])
+    return cards.done(action, [_NO_COUNT] if written.number else [])
 
 
-def carry(table: Table, request: WeaponRequest) -> Done:
+def carry(table: Table, request: WeaponRequest) -> Reply:
     character = roster.find_character(table, request.character)
     permissions.require_ownership(table, character)
     if request.drop:
@@ -265,6 +266,6 @@ def carry(table: Table, request: WeaponRequest) -> Done:
     notes.insert(0, f"Speed {weapon.speed}, {weapon.kind}, {weapon.damage} ({weapon.damage_large} against large).")
     if old:
         notes.insert(0, f"It was {describe(old)}.")
-    return Done(
+    return cards.done(
         journal.log(table, ActionKind.CHARACTER, f"{character.name} carries {describe(carried)}", [character]), notes
     )

@@ -8,7 +8,7 @@ from bot.cogs.corrections import fix, tallies, undo
 from bot.cogs.corrections.fix import FixRequest
 from bot.cogs.corrections.tallies import HitPointRequest, SwingsRequest
 from bot.cogs.corrections.undo import RedoRequest, UndoRequest
-from bot.ui import cards, respond, suggestions
+from bot.ui import respond, suggestions
 from bot.ui.buttons import changing
 from bot.ui.host import Host, Interaction
 from bot.ui.options import slash, suggesting
@@ -23,22 +23,22 @@ class CorrectionSubcommands(commands.Cog):
 
     @slash("Void an action, and all that it did")
     async def undo(self, interaction: Interaction, request: UndoRequest) -> None:
-        await respond.change(interaction, partial(undo.undo, request=request), cards.done)
+        await respond.change(interaction, partial(undo.undo, request=request))
 
     @slash("Take back an undo")
     async def redo(self, interaction: Interaction, request: RedoRequest) -> None:
-        await respond.change(interaction, partial(undo.redo, request=request), cards.done)
+        await respond.change(interaction, partial(undo.redo, request=request))
 
     @slash("Judge the same d20 again, and mend the swing, the damage and the card")
     @suggesting(character=suggestions.fighters, target=suggestions.fighters, weapon=suggestions.weapons)
     async def fix(self, interaction: Interaction, request: FixRequest) -> None:
-        await respond.change(interaction, partial(fix.fix, request=request), cards.done)
+        await respond.change(interaction, partial(fix.fix, request=request))
 
     @slash("Heal or hurt a character or a foe")
     @suggesting(name=suggestions.fighters)
     async def hp(self, interaction: Interaction, request: HitPointRequest) -> None:
-        await respond.change(interaction, partial(tallies.hit_points, request=request), cards.done)
+        await respond.change(interaction, partial(tallies.hit_points, request=request))
 
 
 def register(host: Host) -> None:
-    host.add_buttons({UNDO_BUTTON: changing(undo.undo_card, cards.done)})
+    host.add_buttons({UNDO_BUTTON: changing(undo.undo_card)})

@@ -24,7 +24,8 @@ from bot.store.actions import Action, ActionKind, Entry
 from bot.table import journal, permissions, roster, weapon_names
 from bot.table.roster import by_name
 from bot.table.table import Table
-from bot.ui.cards import Done
+from bot.ui import cards
+from bot.ui.reply import Audience, Reply
 from bot.ui.requests import AC, Bonus, Number, Option, ReasonOption, Request, Typed
 from bot.words import counted
 from rules import Weapon
@@ -314,7 +315,7 @@ def _play_the_card(table: Table, action: Action, index: int, request: FixRequest
     return played, scene
 
 
-def fix(table: Table, request: FixRequest) -> Done:
+def fix(table: Table, request: FixRequest) -> Reply:
     permissions.require_dm(table, "fix a roll")
     action = table.history.numbered(request.roll)
     if action and not action.void and isinstance(action.payload, Resolution):
@@ -351,6 +352,7 @@ def fix(table: Table, request: FixRequest) -> Done:
         refers_to=action.number,
         visibility=action.visibility,
     )
-    return Done(
-        logged, [f"It was: {old.headline}.", *notes], secret_options=request.ac is not None and new.target.hidden
-    )
+    reply = cards.done(logged, [f"It was: {old.headline}.", *notes])
+    # Discord may let the readers of an answer open the options of its command.
+    holds_a_secret = request.ac is not None and new.target.hidden and not logged.private
+    return replace(reply, audience=Audience.CHANNEL) if holds_a_secret else reply

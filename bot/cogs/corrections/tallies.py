@@ -17,7 +17,6 @@ from bot.store.actions import Action, ActionKind, Entry
 from bot.table import journal, permissions, roster
 from bot.table.table import Table
 from bot.ui import cards
-from bot.ui.cards import Done
 from bot.ui.reply import Colour, Reply
 from bot.ui.requests import Option, ReasonOption, Request, Swings, Typed, between
 from bot.ui.text import Progress, progress_summary, standing
@@ -126,7 +125,7 @@ def swings(table: Table, request: SwingsRequest) -> Tallied:
     return Tallied(action, before, status.progress_of(table, character))
 
 
-def hit_points(table: Table, request: HitPointRequest) -> Done:
+def hit_points(table: Table, request: HitPointRequest) -> Reply:
     permissions.require_dm(table, "heal or hurt")
     who = roster.require_among(table, request.name, roster.fighters(table, table.fight), "character or foe here")
     if request.change == 0:
@@ -145,7 +144,7 @@ def hit_points(table: Table, request: HitPointRequest) -> Done:
     note = health_note(table, who.id)
     if who.hp is None:
         note += " The sheet has no hit points. /character edit can add them."
-    return Done(journal.log(table, ActionKind.HP, summary, share, reason=request.reason), [note])
+    return cards.done(journal.log(table, ActionKind.HP, summary, share, reason=request.reason), [note])
 
 
 def tallied(result: Tallied) -> Reply:

@@ -17,7 +17,8 @@ from bot.errors import Refusal
 from bot.store.actions import KEPT_DM, Action, ActionKind, Entry, Visibility
 from bot.table import journal, people, permissions
 from bot.table.table import Table
-from bot.ui.cards import Done
+from bot.ui import cards
+from bot.ui.reply import Reply
 from bot.ui.requests import Number, Option, ReasonOption, Request
 
 
@@ -36,7 +37,7 @@ _UNSPOKEN = ("active", "used", "bound_at", "died_of_wounds", "harmed_in")
 """The fields that mean nothing to a DM by name."""
 
 
-def undo(table: Table, request: UndoRequest) -> Done:
+def undo(table: Table, request: UndoRequest) -> Reply:
     permissions.require_dm(table, "undo")
     action = table.history.latest_undoable() if request.roll is None else table.history.numbered(request.roll)
     if action is None:
@@ -49,7 +50,7 @@ def undo(table: Table, request: UndoRequest) -> Done:
     return done
 
 
-def undo_card(table: Table, card_id: int) -> Done:
+def undo_card(table: Table, card_id: int) -> Reply:
     permissions.require_dm(table, "undo")
     return _void(table, journal.action_of_card(table, card_id), None)
 
@@ -120,7 +121,7 @@ def _notes(table: Table, action: Action, entries: list[Entry], since: list[Entry
     return list(dict.fromkeys(notes)) + outdated_rolls(table, action.number, tallies, new_rules=new_rules)
 
 
-def _void(table: Table, action: Action, reason: str | None) -> Done:
+def _void(table: Table, action: Action, reason: str | None) -> Reply:
     if action.void:
         raise Refusal(f"#{action.number} has already been undone.")
     if action.kind == ActionKind.UNDO:
@@ -159,7 +160,7 @@ def _void(table: Table, action: Action, reason: str | None) -> Done:
         f"It was: {words.clip(people.with_names(table, action.summary), 300)}.",
         *dict.fromkeys([*notes, *_notes(table, action, entries, since)]),
     ]
-    return Done(logged, notes, title=f"#{action.number} is void")
+    return cards.done(logged, notes, title=f"#{action.number} is void")
 
 
 def _find_undo(table: Table, number: int | None) -> Action:
@@ -237,7 +238,7 @@ def _attack_to_fix_again(table: Table, action: Action, undo: Action) -> Action:
     return attack
 
 
-def redo(table: Table, request: UndoRequest) -> Done:
+def redo(table: Table, request: UndoRequest) -> Reply:
     permissions.require_dm(table, "redo")
     undo = _find_undo(table, request.roll)
     action = cast(Action, table.history.numbered(undo.refers_to or 0))
@@ -269,4 +270,4 @@ def redo(table: Table, request: UndoRequest) -> Done:
         table.stale_cards.append(restored)
     notes += [note for entry in entries for note in counter_note(table, entry)]
     what = f"{words.clip(people.with_names(table, action.summary), 300)}."
-    return Done(logged, [what, *dict.fromkeys(notes)], title=f"#{action.number} stands again")
+    return cards.done(logged, [what, *dict.fromkeys(notes)], title=f"#{action.number} stands again")

@@ -10,7 +10,7 @@ from bot.cogs.effects.effects import EffectRequest, RemovalRequest
 from bot.cogs.effects.wounds import DamageRequest, HealRequest, SaveRequest, TimeRequest
 from bot.table import permissions
 from bot.table.table import Table
-from bot.ui import cards, respond, suggestions
+from bot.ui import respond, suggestions
 from bot.ui.host import Interaction
 from bot.ui.options import slash, suggesting
 from bot.ui.reply import Audience
@@ -33,12 +33,12 @@ class EffectGroup(commands.GroupCog, group_name="effect", group_description="Con
     @slash("Put an effect on someone. A built-in one brings its figures")
     @suggesting(name=effect_names, on=suggestions.several_fighters)
     async def add(self, interaction: Interaction, request: EffectRequest) -> None:
-        await respond.change(interaction, partial(effects.add, request=request), cards.done_with_asides)
+        await respond.change(interaction, partial(effects.add, request=request))
 
     @slash("End an effect that you began or, as the DM, any")
     @suggesting(name=running_effects, on=suggestions.several_fighters)
     async def remove(self, interaction: Interaction, request: RemovalRequest) -> None:
-        await respond.change(interaction, partial(effects.remove, request=request), cards.done)
+        await respond.change(interaction, partial(effects.remove, request=request))
 
     @slash("Every running effect, with what it does and its time left", name="list")
     async def list_effects(self, interaction: Interaction) -> None:
@@ -48,12 +48,12 @@ class EffectGroup(commands.GroupCog, group_name="effect", group_description="Con
 class EffectSubcommands(commands.Cog):
     @slash("Move the game clock on, and let the party rest")
     async def time(self, interaction: Interaction, request: TimeRequest) -> None:
-        await respond.change(interaction, partial(wounds.move_clock, request=request), cards.done)
+        await respond.change(interaction, partial(wounds.move_clock, request=request))
 
     @slash("End a running spell or effect")
     @suggesting(effect=running_effects)
     async def dispel(self, interaction: Interaction, effect: Annotated[Several, Option("Which one")]) -> None:
-        await respond.change(interaction, partial(effects.dispel, request=RemovalRequest(name=effect)), cards.done)
+        await respond.change(interaction, partial(effects.dispel, request=RemovalRequest(name=effect)))
 
 
 class SaveCommands(commands.Cog):

@@ -23,7 +23,8 @@ from bot.readers.dice import parse_amount, parse_duration
 from bot.store.actions import ActionKind
 from bot.table import journal, permissions, roster
 from bot.table.table import Table
-from bot.ui.cards import Done
+from bot.ui import cards
+from bot.ui.reply import Reply
 from bot.ui.requests import SEVERAL, Name, Option, Request, Several, between
 from bot.words import duration
 from rules import Dice, Duration, Roller, Spell, SpellKind, Trait
@@ -217,10 +218,10 @@ def _description(table: Table, effect: BorneEffect) -> list[str]:
     return notes
 
 
-def add(table: Table, request: EffectRequest) -> Done:
+def add(table: Table, request: EffectRequest) -> list[Reply]:
     rule, remembered = _rule(table, request)
     if rule.name == DEAD:
-        return kill(table, request)
+        return [kill(table, request)]
     bearers = _bearers(table, request, rule.name)
     require_may_hinder(table, rule, bearers)
     immune = [who for who in bearers if figures.is_immune(table, who, None, rule.name)]
@@ -250,7 +251,7 @@ def add(table: Table, request: EffectRequest) -> Done:
         notes.append(outlasted)
     affected = [who for who, what in results if what != What.OUTLASTED]
     action = journal.log(table, ActionKind.EFFECT, _headline(rule, affected, effect.seconds), affected)
-    return Done(action, notes, for_the_dm=_immunity_notes(table, secret, rule.name))
+    return [cards.done(action, notes), *cards.aside(_immunity_notes(table, secret, rule.name))]
 
 
 _TITLE_LENGTH = 45
@@ -300,7 +301,7 @@ def _chosen(table: Table, request: RemovalRequest) -> list[BorneEffect]:
     raise Refusal(f"{matching[0].effect.name} is not on {roster.named_briefly(bearers)}.")
 
 
-def remove(table: Table, request: RemovalRequest) -> Done:
+def remove(table: Table, request: RemovalRequest) -> Reply:
     if means_death(table, request.name):
         return raise_up(table, request)
     chosen = _chosen(table, request)
@@ -315,10 +316,10 @@ def remove(table: Table, request: RemovalRequest) -> Done:
     bearers = filter(None, (table.fighter(effect.bearer) for effect in chosen))
     ended = "is removed" if chosen[0].seconds is None else "is ended early"
     action = journal.log(table, ActionKind.EFFECT, f"{titles[0]} {ended}", bearers)
-    return Done(action, [f"{title} ends with it." for title in titles[1:]])
+    return cards.done(action, [f"{title} ends with it." for title in titles[1:]])
 
 
-def dispel(table: Table, request: RemovalRequest) -> Done:
+def dispel(table: Table, request: RemovalRequest) -> Reply:
     permissions.require_dm(table, "end an effect with /dm dispel")
     return remove(table, request)
 
@@ -335,7 +336,7 @@ def means_death(table: Table, typed: str) -> bool:
     return any(names.is_name_of(typed, name) for name in (DEAD, *dead_by_label(table)))
 
 
-def kill(table: Table, request: EffectRequest) -> Done:
+def kill(table: Table, request: EffectRequest) -> Reply:
     permissions.require_dm(table, "declare someone dead")
     if options := request.given("name", "on"):
         raise Refusal(f"{DEAD} has no figures, and stays until the DM removes it. Leave out {', '.join(options)}.")
@@ -349,7 +350,7 @@ def kill(table: Table, request: EffectRequest) -> Done:
     summary = f"{roster.named_briefly(victims)} die{'s' if len(victims) == 1 else ''}"
     has_a_sheet = any(isinstance(who, Character) for who in victims)
     notes = [f"Their sheet and tally stay. The DM can raise them with /effect remove name:{DEAD}"]
-    return Done(journal.log(table, ActionKind.EFFECT, summary, victims), notes if has_a_sheet else [])
+    return cards.done(journal.log(table, ActionKind.EFFECT, summary, victims), notes if has_a_sheet else [])
 
 
 def _to_raise(table: Table, request: RemovalRequest) -> list[Fighter]:
@@ -373,7 +374,7 @@ def _to_raise(table: Table, request: RemovalRequest) -> list[Fighter]:
     return raised
 
 
-def raise_up(table: Table, request: RemovalRequest) -> Done:
+def raise_up(table: Table, request: RemovalRequest) -> Reply:
     """It heals nothing."""
     permissions.require_dm(table, "raise the dead")
     raised, notes = _to_raise(table, request), []
@@ -391,4 +392,4 @@ def raise_up(table: Table, request: RemovalRequest) -> Done:
         if who.down:
             notes.append(f"{who.name} is still down, at {(who.hp or 0) - who.wounds}/{who.hp} hp, until healed.")
     summary = f"{roster.is_or_are(raised)} raised from the dead"
-    return Done(journal.log(table, ActionKind.EFFECT, summary, raised), notes)
+    return cards.done(journal.log(table, ActionKind.EFFECT, summary, raised), notes)

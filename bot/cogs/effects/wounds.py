@@ -18,7 +18,8 @@ from bot.readers import dice
 from bot.store.actions import Action, ActionKind, Visibility
 from bot.table import journal, permissions, roster
 from bot.table.table import Table
-from bot.ui.cards import Done
+from bot.ui import cards
+from bot.ui.reply import Reply
 from bot.ui.requests import D20, SEVERAL, Bonus, Option, ReasonOption, Request, Several, between
 from bot.words import duration, fold, game_time, listed
 from rules import Cause, Dice, Modifier, Nature, SaveKind, wisdom_adjustment
@@ -232,7 +233,7 @@ def _rest(table: Table, seconds: int) -> tuple[list[Character], list[str]]:
     return [*healed, *casters], lines
 
 
-def move_clock(table: Table, request: TimeRequest) -> Done:
+def move_clock(table: Table, request: TimeRequest) -> Reply:
     permissions.require_dm(table, "move the clock")
     seconds = 60 * (request.minutes or 0) + 3600 * (request.hours or 0) + _DAY * (request.days or 0)
     if not seconds and not request.rest:
@@ -245,4 +246,4 @@ def move_clock(table: Table, request: TimeRequest) -> Done:
     passing = "The party rests for" if request.rest else "The clock moves on"
     summary = f"{passing} {duration(seconds)}, to {game_time(table.setup.clock)}"
     action = journal.log(table, ActionKind.TIME, summary, rested, reason=request.reason)
-    return Done(action, [*notes, *in_brief(listing.running(table))])
+    return cards.done(action, [*notes, *in_brief(listing.running(table))])

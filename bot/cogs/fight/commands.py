@@ -34,12 +34,11 @@ from bot.errors import StorageFailure
 from bot.store.actions import Caller
 from bot.table.table import Table
 from bot.table.transactions import GameAccess
-from bot.ui import cards, respond, suggestions
+from bot.ui import respond, suggestions
 from bot.ui.buttons import changing, showing
-from bot.ui.cards import Done
 from bot.ui.host import Handler, Host, Interaction
 from bot.ui.options import slash, suggesting
-from bot.ui.reply import PANEL_BUTTON, Audience, custom_id
+from bot.ui.reply import PANEL_BUTTON, Audience, Reply, custom_id
 from bot.ui.requests import CHARACTER, Option, Several, Typed
 from bot.ui.suggestions import Offers
 
@@ -100,17 +99,17 @@ class FightSubcommands(commands.Cog):
 
     @slash("End your turn or, as the DM, anyone's")
     async def next(self, interaction: Interaction) -> None:
-        await respond.change(interaction, turns.end_turn, turns.turn_ended)
+        await respond.change(interaction, turns.end_turn)
 
     @slash("DM: take a foe or a character out of the fight")
     @suggesting(name=suggestions.in_the_fight)
     async def remove(self, interaction: Interaction, name: Annotated[Several, Option("Who leaves")]) -> None:
-        await respond.change(interaction, partial(fight.remove, name=name), cards.done)
+        await respond.change(interaction, partial(fight.remove, name=name))
 
     @slash("DM: roll whether foes hold or flee")
     @suggesting(creature=several_foes)
     async def morale(self, interaction: Interaction, request: MoraleRequest) -> None:
-        await respond.change(interaction, partial(morale.check, request=request), cards.done_with_asides)
+        await respond.change(interaction, partial(morale.check, request=request))
 
     @slash("DM: finish the fight. Wounds and spells carry on")
     @suggesting(name=running_fights)
@@ -121,7 +120,7 @@ class FightSubcommands(commands.Cog):
             Typed | None, Option("A fight in any channel of the campaign (this channel's, if left out)")
         ] = None,
     ) -> None:
-        await respond.change(interaction, partial(fight.end, name=name), cards.done)
+        await respond.change(interaction, partial(fight.end, name=name))
 
     @slash("Draw another weapon, and reroll initiative")
     @suggesting(weapon=suggestions.weapons, character=suggestions.actors)
@@ -154,7 +153,7 @@ async def _pick_targets(press: Interaction, *numbers: int) -> None:
     await _redrawing(panel.pick_targets)(press, state_of(press, numbers[:in_id]), numbers[in_id:])
 
 
-def _next_turn(table: Table, fight_id: int, round_number: int, turn: int) -> Done:
+def _next_turn(table: Table, fight_id: int, round_number: int, turn: int) -> list[Reply]:
     return turns.press_next(table, fight_id, round_number, turn or None)
 
 
@@ -171,9 +170,9 @@ def register(host: Host) -> None:
     host.end_fights_in = partial(end_fights_in, host)
     host.add_buttons(
         {
-            NEXT_BUTTON: changing(_next_turn, turns.turn_ended),
-            END_FIGHT_BUTTON: changing(fight.press_end, cards.done),
-            MORALE_BUTTON: changing(morale.press, cards.done_with_asides),
+            NEXT_BUTTON: changing(_next_turn),
+            END_FIGHT_BUTTON: changing(fight.press_end),
+            MORALE_BUTTON: changing(morale.press),
             ORDER_BUTTON: showing(tracker.tracker_of, tracker.order_explained),
             TURN_ATTACK_BUTTON: changing(turns.press_attack, card.card_of),
             PANEL_BUTTON: showing(afresh, panel.panel),
@@ -185,7 +184,7 @@ def register(host: Host) -> None:
             BONUS_UP_BUTTON: _redrawing(as_it_stands),
             BONUS_DOWN_BUTTON: _redrawing(as_it_stands),
             PANEL_ATTACK_BUTTON: _on_panel(changing(panel.attack, card.card_of)),
-            PANEL_CAST_BUTTON: _on_panel(changing(panel.cast, card.spell_card)),
+            PANEL_CAST_BUTTON: _on_panel(changing(panel.cast)),
         }
     )
 

@@ -21,7 +21,7 @@ from bot.errors import Refusal
 from bot.store.actions import Action, ActionKind
 from bot.table import journal, permissions, roster, weapon_names
 from bot.table.table import Table
-from bot.ui.cards import Done
+from bot.ui import cards
 from bot.ui.reply import Reply
 from bot.ui.requests import Name, Option, Request
 from bot.ui.text import as_lines, condensed, escape, standing
@@ -125,20 +125,20 @@ def by_title(table: Table) -> dict[str, Fight]:
     }
 
 
-def _finish(table: Table, fight: Fight) -> Done:
+def _finish(table: Table, fight: Fight) -> Reply:
     action = journal.log(table, ActionKind.FIGHT, f"{fight.name or 'The fight'} ends in round {fight.round}")
     turns.end_fight(table, fight)
-    return Done(action, notes(table, fight))
+    return cards.done(action, notes(table, fight))
 
 
-def end(table: Table, name: str | None = None) -> Done:
+def end(table: Table, name: str | None = None) -> Reply:
     permissions.require_dm(table, "end a fight")
     running = f"These are running: {words.listed(by_title(table))}." if table.fights else "No fight is running."
     fight = names.require_one(name, by_title(table), "fight", running) if name else roster.require_fight(table)
     return _finish(table, fight)
 
 
-def press_end(table: Table, fight_id: int) -> Done:
+def press_end(table: Table, fight_id: int) -> Reply:
     permissions.require_dm(table, "end a fight")
     fight = roster.running_fight(table, fight_id)
     if not tracker.of(table, fight):
@@ -146,7 +146,7 @@ def press_end(table: Table, fight_id: int) -> Done:
     return _finish(table, fight)
 
 
-def remove(table: Table, name: str) -> Done:
+def remove(table: Table, name: str) -> Reply:
     permissions.require_dm(table, "remove someone from a fight")
     fight = roster.require_fight(table)
     named = roster.find_several(table, name, among=[*table.foes(fight), *order.side(table, hostile=False)])
@@ -159,7 +159,7 @@ def remove(table: Table, name: str) -> Done:
         summary = f"{roster.is_or_are(leaving)} taken off the tracker"
     staying = [who for who in named if who not in leaving]
     notes = [f"{roster.is_or_are(staying)} already dead."] if staying else []
-    return Done(journal.log(table, ActionKind.FIGHT, summary, leaving), notes)
+    return cards.done(journal.log(table, ActionKind.FIGHT, summary, leaving), notes)
 
 
 def ready(table: Table, typed: str, name: str | None) -> Readied:

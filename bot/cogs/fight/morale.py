@@ -10,7 +10,8 @@ from bot.errors import Refusal
 from bot.store.actions import ActionKind
 from bot.table import journal, permissions, roster
 from bot.table.table import Table
-from bot.ui.cards import Done
+from bot.ui import cards
+from bot.ui.reply import Reply
 from bot.ui.requests import Bonus, Option, Request, Several
 from rules import Does
 
@@ -47,7 +48,7 @@ def _result(table: Table, fight: Fight, foe: Foe, bonus: int) -> str:
     return f"{foe.name} cannot flee ({effect})." if effect else f"{foe.name} holds."
 
 
-def _check(table: Table, fight: Fight, foes: list[Foe], bonus: int = 0) -> Done:
+def _check(table: Table, fight: Fight, foes: list[Foe], bonus: int = 0) -> list[Reply]:
     unrolled = [foe for foe in foes if _other_score(foe) and not morale.kept_by(table, foe)]
     checked, asides = [foe for foe in foes if foe not in unrolled], _left_to_the_dm(unrolled)
     if not checked:
@@ -56,7 +57,7 @@ def _check(table: Table, fight: Fight, foes: list[Foe], bonus: int = 0) -> Done:
     fleeing = [foe for foe in checked if foe.fled]
     who = roster.named_briefly(fleeing) or "nobody"
     summary = f"Morale: {who} flee{'' if len(fleeing) > 1 else 's'}"
-    return Done(journal.log(table, ActionKind.FIGHT, summary), notes, title="Morale", for_the_dm=asides)
+    return [cards.done(journal.log(table, ActionKind.FIGHT, summary), notes, title="Morale"), *cards.aside(asides)]
 
 
 def _named(table: Table, typed: str) -> list[Foe]:
@@ -70,7 +71,7 @@ def _named(table: Table, typed: str) -> list[Foe]:
     return foes
 
 
-def check(table: Table, request: MoraleRequest) -> Done:
+def check(table: Table, request: MoraleRequest) -> list[Reply]:
     permissions.require_dm(table, "check morale")
     fight = roster.require_fight(table)
     if request.creature:
@@ -83,7 +84,7 @@ def check(table: Table, request: MoraleRequest) -> Done:
     raise Refusal(f"Whose morale? No group is due a check. Name them with the creature option: {words.listed(kinds)}.")
 
 
-def press(table: Table, fight_id: int, offered_by: int, foe_id: int) -> Done:
+def press(table: Table, fight_id: int, offered_by: int, foe_id: int) -> list[Reply]:
     """The button holds the number of the action that shook the group, and one of those who were left."""
     permissions.require_dm(table, "check morale")
     fight = roster.fight_of_button(table, fight_id)

@@ -23,7 +23,6 @@ from bot.errors import Refusal
 from bot.store.actions import Action
 from bot.table import journal, permissions, roster
 from bot.table.table import Table
-from bot.ui.cards import Done
 from bot.ui.reply import MENU_OPTIONS, Button, Menu, Reply, custom_id
 from bot.ui.text import escape, reminder_words
 from bot.words import counted
@@ -293,7 +292,7 @@ def attack(table: Table, state: PanelState, token: int) -> Action:
     return log(table, attacks.attack_and_end(table, fight, who, aim, manner_of(table)))
 
 
-def cast(table: Table, state: PanelState, token: int) -> Done:
+def cast(table: Table, state: PanelState, token: int) -> Reply:
     fight, who = _claim(table, state, token)
     spell, means = _castable(who).get(state.means, (None, None))
     targets = _subjects(table, state)

@@ -17,7 +17,6 @@ from bot.store.actions import Action, ActionKind
 from bot.table import journal, permissions, roster
 from bot.table.table import Table
 from bot.ui import cards
-from bot.ui.cards import Done
 from bot.ui.reply import Reply
 from rules import ArmourClass, Attack, Weapon
 
@@ -120,7 +119,7 @@ def _require_same_turn(table: Table, fight: Fight, round_number: int, turn: int 
         raise turn_has_ended(table, fight)
 
 
-def _end_early(table: Table, fight: Fight, up: list[Fighter]) -> Done:
+def _end_early(table: Table, fight: Fight, up: list[Fighter]) -> list[Reply]:
     """A player who has acted out of order may give up the rest of their turn."""
     theirs = [place for place in order.participants(table, fight) if permissions.plays(table, place.who)]
     begun = [place for place in theirs if order.has_begun_turn(table, fight, place.slot)]
@@ -129,12 +128,14 @@ def _end_early(table: Table, fight: Fight, up: list[Fighter]) -> Done:
             turns.end(table, fight, place.who)
         who = [place.who for place in unfinished]
         summary = f"The turn of {roster.named_briefly(who)} ends early, in round {fight.round}"
-        return Done(journal.log(table, ActionKind.TURN, summary, who), ["It is ticked, and will be passed over."])
+        return [
+            cards.done(journal.log(table, ActionKind.TURN, summary, who), ["It is ticked, and will be passed over."])
+        ]
     ticked = f"The turn of {roster.named_briefly(place.who for place in begun)} is ticked already. " if begun else ""
     raise Refusal(f"{ticked}It is not your turn: {is_up_sentence(up)}. Only their player or the DM can end it.")
 
 
-def _end_turn(table: Table, fight: Fight) -> Done:
+def _end_turn(table: Table, fight: Fight) -> list[Reply]:
     up = turns.up(table, fight)
     if not permissions.is_dm(table) and not any(permissions.plays(table, who) for who in up):
         return _end_early(table, fight, up)
@@ -143,14 +144,16 @@ def _end_turn(table: Table, fight: Fight) -> Done:
         whose = f"The turn of {roster.named_briefly(up)}" if len(up) > 1 else f"{up[0].name}'s turn"
         summary = f"{whose} ends in round {fight.round}"
     turns.end_current(table, fight)
-    return Done(journal.log(table, ActionKind.TURN, summary))
+    journal.log(table, ActionKind.TURN, summary)
+    # The call to whoever is up next is the whole answer.
+    return []
 
 
-def end_turn(table: Table) -> Done:
+def end_turn(table: Table) -> list[Reply]:
     return _end_turn(table, roster.require_fight(table))
 
 
-def press_next(table: Table, fight_id: int, round_number: int, turn: int | None) -> Done:
+def press_next(table: Table, fight_id: int, round_number: int, turn: int | None) -> list[Reply]:
     fight = roster.running_fight(table, fight_id)
     _require_same_turn(table, fight, round_number, turn)
     return _end_turn(table, fight)
@@ -185,8 +188,3 @@ def press_attack(table: Table, fight_id: int, round_number: int, turn: int, targ
             _settle_depth(table, who, victim)
     done = attacks.play_turn(table, fight, attackers, target, attack.manner_of(table))
     return attack.log(table, done, ["depth"] if table.caller.answers else [])
-
-
-def turn_ended(result: Done) -> list[Reply]:
-    """The call to whoever is up next is the whole answer, unless the turn was ended early and nobody new is up."""
-    return [cards.done(result)] if result.notes else []

@@ -1,7 +1,10 @@
 """/cast, of a spell or of a foe's power: who casts, whether they may, and on whom."""
 
+from collections.abc import Sequence
+
 from bot import names, words
 from bot.cogs.attack import aiming, attack
+from bot.cogs.attack.card import card_of
 from bot.cogs.effects import effects, wounds
 from bot.cogs.spells import spellbook
 from bot.cogs.spells.notes import length, on_its_caster, on_its_results, on_the_turn, shown_results
@@ -17,13 +20,19 @@ from bot.combat.records.rolls import Aim, Amount, Resolution, Share
 from bot.combat.spells import Cast, Casting, repertoire, version_of
 from bot.errors import Answers, Refusal, TwoReadings
 from bot.readers import spells
-from bot.store.actions import ActionKind
+from bot.store.actions import Action, ActionKind
 from bot.table import journal, permissions, roster
 from bot.table.table import Table
-from bot.ui.cards import Done
+from bot.ui import cards
+from bot.ui.reply import Reply
 from rules import Dice, Does, Power, SpellVersion, When
 
 _CASTERS_OFFERED = 5
+
+
+def _answer(action: Action, notes: Sequence[str] = ()) -> Reply:
+    """Returns a spell's card. One that rolled nothing needs none."""
+    return card_of(action) if action.payload else cards.done(action, notes)
 
 
 def _melee_note(table: Table, caster: Fighter, known: KnownAs) -> str:
@@ -143,7 +152,7 @@ def _targets(table: Table, caster: Fighter | None, known: KnownAs, on: str | Non
     return [caster] if usual == "caster" else order.side(table, hostile=caster.hostile == (usual == "allies"))
 
 
-def cast_at(table: Table, caster: Fighter | None, request: CastRequest, picked: list[Fighter] | None = None) -> Done:
+def cast_at(table: Table, caster: Fighter | None, request: CastRequest, picked: list[Fighter] | None = None) -> Reply:
     """Targets are `picked` from a menu, or else read from the request."""
     if caster:
         roster.require_free_to_act(table, caster)
@@ -180,7 +189,7 @@ def cast_at(table: Table, caster: Fighter | None, request: CastRequest, picked: 
         caster.id if isinstance(caster, Character) else None
     )
     payload = resolution if resolution.results or resolution.amounts else None
-    return Done(journal.log(table, ActionKind.CAST, summary, about, payload=payload), list(resolution.notes))
+    return _answer(journal.log(table, ActionKind.CAST, summary, about, payload=payload), list(resolution.notes))
 
 
 def _ask_if_whoever_is_up_has_it(table: Table, request: CastRequest) -> None:
@@ -213,7 +222,7 @@ def _caster(table: Table, request: CastRequest) -> Fighter | None:
     return able[0]
 
 
-def cast_spell(table: Table, request: CastRequest) -> Done:
+def cast_spell(table: Table, request: CastRequest) -> Reply:
     return cast_at(table, _caster(table, request), request)
 
 
@@ -221,15 +230,15 @@ def _takes_a_target(power: Power) -> bool:
     return power.when == When.AIMED or power.does != Does.REMINDER
 
 
-def _aim(table: Table, who: Foe, power: Power, targets: list[Fighter]) -> Done:
+def _aim(table: Table, who: Foe, power: Power, targets: list[Fighter]) -> Reply:
     if len(targets) > 1:
         raise Refusal(f"{power.name} rolls to hit, so name one target.")
     aim = Aim(targets[0].id, weapon=power.name)
     aiming.require_possible(table, who, aim)
-    return Done(attack.log(table, attacks.attack(table, who, aim, attack.manner_of(table))))
+    return _answer(attack.log(table, attacks.attack(table, who, aim, attack.manner_of(table))))
 
 
-def use_power(table: Table, who: Foe, power: Power, targets: list[Fighter]) -> Done:
+def use_power(table: Table, who: Foe, power: Power, targets: list[Fighter]) -> Reply:
     aiming.require_a_use_left(who, power)
     if _takes_a_target(power) and not targets:
         raise Refusal(f"Whom does {who.name} use {power.name} on? Name them with the on option.")
@@ -247,7 +256,7 @@ def use_power(table: Table, who: Foe, power: Power, targets: list[Fighter]) -> D
     on = f" on {roster.named_briefly(targets)}" if done.results else ""
     payload = resolution if done.results else None
     summary = f"{who.name} uses {power.name}{on}"
-    return Done(journal.log(table, ActionKind.CAST, summary, resolution.shares(), payload=payload), notes)
+    return _answer(journal.log(table, ActionKind.CAST, summary, resolution.shares(), payload=payload), notes)
 
 
 def _user(table: Table, request: CastRequest) -> Fighter | None:
@@ -259,7 +268,7 @@ def _user(table: Table, request: CastRequest) -> Fighter | None:
     return next(iter(turns.up(table, table.fight)), None)
 
 
-def cast(table: Table, request: CastRequest) -> Done:
+def cast(table: Table, request: CastRequest) -> Reply:
     """/cast, of a spell or of a foe's power. A spell's whole name wins over part of a power's."""
     who = _user(table, request)
     if not isinstance(who, Foe) or not who.actions:

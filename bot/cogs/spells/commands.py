@@ -4,7 +4,6 @@ from functools import partial
 
 from discord.ext import commands
 
-from bot.cogs.attack import card
 from bot.cogs.spells import cast, spellbook
 from bot.cogs.spells.spellbook import CastRequest
 from bot.combat import spells
@@ -26,4 +25,4 @@ class EffectCommands(commands.Cog):
     @slash("Cast a spell. A known one rolls its saves and damage, and starts its effect")
     @suggesting(spell=spell_names, character=suggestions.actors, on=suggestions.several_fighters)
     async def cast(self, interaction: Interaction, request: CastRequest) -> None:
-        await respond.change(interaction, partial(cast.cast, request=request), card.spell_card)
+        await respond.change(interaction, partial(cast.cast, request=request))

@@ -13,7 +13,7 @@ from bot.store.archive import importing, layout, writing
 from bot.store.archive.reading import Packed, in_proportion
 from bot.table import journal, people, permissions, roster
 from bot.table.table import Table
-from bot.ui.cards import Done
+from bot.ui import cards
 from bot.ui.reply import MOST_BUTTONS, Button, Reply, custom_id
 from bot.ui.text import escape
 from bot.words import clip, counted, listed
@@ -158,7 +158,7 @@ def take_over(table: Table, incoming_id: int) -> Arrival:
     return Arrival(incoming_id, len(arrived.characters), actions, kept_dm_as, call, waiting)
 
 
-def resume_fight(table: Table, fight_id: int) -> Done:
+def resume_fight(table: Table, fight_id: int) -> Reply:
     permissions.require_dm(table, "bring a fight here")
     fight = roster.running_fight(table, fight_id)
     if not fight.waiting:
@@ -167,7 +167,7 @@ def resume_fight(table: Table, fight_id: int) -> Done:
         raise Refusal("A fight is already running in this channel. Finish it with /fight end, and press this again.")
     fight.channel_id = table.caller.channel_id
     table.resumed.append(fight)
-    return Done(journal.log(table, ActionKind.FIGHT, f"{fight.name or 'A fight'} goes on in round {fight.round}"))
+    return cards.done(journal.log(table, ActionKind.FIGHT, f"{fight.name or 'A fight'} goes on in round {fight.round}"))
 
 
 LISTS = ("weapons ", "spells ")

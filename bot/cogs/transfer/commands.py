@@ -24,7 +24,7 @@ from bot.store.archive import checking, importing, reading
 from bot.store.database import Store
 from bot.table import permissions
 from bot.table.transactions import GameAccess
-from bot.ui import api, cards, redrawing, respond
+from bot.ui import api, redrawing, respond
 from bot.ui.api import UNDELIVERED
 from bot.ui.buttons import changing
 from bot.ui.cards import Announcements
@@ -172,7 +172,7 @@ async def apply_import(press: Interaction, draft_id: int) -> None:
     async def produce(game: GameAccess) -> Outcome:
         text = await game.read(partial(party.draft_text, draft_id=draft_id))
         parsed = await game.read_at_length(partial(party.parse, text=text))
-        return await respond.commit(press, game, partial(party.apply, draft_id=draft_id, parsed=parsed), cards.done)
+        return await respond.commit(press, game, partial(party.apply, draft_id=draft_id, parsed=parsed))
 
     await respond.answer(press, produce, Audience.PUBLIC, heavy=Heavy.WORK)
 
@@ -211,7 +211,7 @@ def register(host: Host) -> None:
             PREVIEW: preview_text,
             APPLY_BUTTON: apply_import,
             APPLY_CAMPAIGN_BUTTON: apply,
-            RESUME_FIGHT_BUTTON: changing(campaign.resume_fight, cards.done),
+            RESUME_FIGHT_BUTTON: changing(campaign.resume_fight),
             EXPORT_BUTTON: export,
         }
     )

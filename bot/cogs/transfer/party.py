@@ -30,7 +30,7 @@ from bot.table.bestiary import FoeKinds
 from bot.table.questions import UNARMOURED
 from bot.table.roster import by_name
 from bot.table.table import Table
-from bot.ui.cards import Done
+from bot.ui import cards
 from bot.ui.reply import Button, Reply, custom_id
 from bot.ui.requests import Reason, Request
 from bot.ui.text import escape
@@ -394,7 +394,7 @@ def draft_text(table: Table, draft_id: int) -> str:
     return text if text.startswith(columns.SECOND_RELEASE) else columns.FIRST_RELEASE + text
 
 
-def apply(table: Table, draft_id: int, parsed: Parsed) -> Done:
+def apply(table: Table, draft_id: int, parsed: Parsed) -> Reply:
     draft = _pending(table, draft_id)
     known = {character.id for character in table.characters}
     changes, _ = _take_in(table, parsed)
@@ -411,7 +411,7 @@ def apply(table: Table, draft_id: int, parsed: Parsed) -> Done:
         words.listed((c.name for c in touched), 30) + ".",
         f"To take all of it back, type /dm undo roll:{action.number}",
     ]
-    return Done(action, notes, title=f"Imported {words.counted(len(changes), 'character')}")
+    return cards.done(action, notes, title=f"Imported {words.counted(len(changes), 'character')}")
 
 
 def require_importer(table: Table) -> None:

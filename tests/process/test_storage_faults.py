@@ -120,8 +120,8 @@ async def test_damage_that_a_start_misses_stops_the_daily_copy_and_the_rotation(
 
 async def test_a_copy_with_a_damaged_record_is_not_restored(backed_up):
     before = backed_up.database.read_bytes()
-    # An index reads each effect's JSON, so SQLite would refuse to spoil those.
-    run_sql(backed_up.folder / NEWEST, "UPDATE records SET data = '{' WHERE kind != 'effect'")
+    # Indexes read the JSON of effects and of all that is out of use, so SQLite would refuse to spoil those.
+    run_sql(backed_up.folder / NEWEST, "UPDATE records SET data = '{' WHERE kind != 'effect' AND listed")
     status, said = await sealegs(backed_up, "restore", NEWEST)
     assert status == 1 and "Choose another copy" in said and backed_up.database.read_bytes() == before
     assert not list(backed_up.folder.glob("*.restoring*"))

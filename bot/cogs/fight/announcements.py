@@ -260,3 +260,8 @@ def messages(events: News) -> list[Reply]:
     if events.morale_due:
         replies.append(_morale(events.morale_due))
     return [*replies, first, *others] if first.lines else replies
+
+
+def current_call(table: Table, fight: Fight) -> Reply:
+    """Draws the call to whoever is up now, for a fight that has just been imported or resumed."""
+    return _call_message(fight_turns.call(table, fight))

@@ -205,3 +205,8 @@ def readied(result: Readied) -> Reply:
         lines = [f"Rolled **{initiative.d10}** for initiative", *as_lines(condensed(initiative.modifiers))]
         lines.append(f"Initiative is now **{initiative.total}**.{late}")
     return Reply(escape(result.action.summary), lines, footer=f"#{result.action.number}")
+
+
+def start_fight(table: Table, request: FightRequest) -> Reply:
+    """Starts a fight, and returns its opening card."""
+    return tracker.opening(start(table, request))

@@ -14,6 +14,15 @@ from bot.errors import Refusal
 from bot.words import fold, listed, quoted, singulars
 
 T = TypeVar("T")
+
+ROUGHLY_ALIKE = 0.65
+"""The likeness that makes a slip, where the text should be a known name."""
+ALIKE = 0.75
+"""The likeness that makes a slip, where the text may be a new name. It catches one wrong letter in four."""
+VERY_ALIKE = 0.8
+"""The likeness that makes a slip among hundreds of names, where a new one is often rather like one of them."""
+
+_MOST_OFFERED = 3
 _NUMBERING = r" (\d+|\(.*\))$"
 
 
@@ -85,21 +94,24 @@ def _is_garbled_part(slip: str, name: str) -> bool:
     return slip not in fold(name) and any(all(map(_starts, typed, run)) for run in runs)
 
 
-def near_misses(text: str, names: Iterable[str], likeness: float = 0.65) -> list[str]:
-    """Names that the text is probably a slip for, the likeliest first: "Shrak" for "Shark 2"."""
+def similar(text: str, names: Iterable[str], likeness: float = ALIKE) -> list[str]:
+    """Returns the names that are spelled like the text as a whole, the closest first."""
+    by_key = {fold(name): name for name in names}
+    return [by_key[key] for key in get_close_matches(fold(text), by_key, n=len(by_key) or 1, cutoff=likeness)]
+
+
+def near_misses(text: str, names: Iterable[str], likeness: float = ROUGHLY_ALIKE) -> list[str]:
+    """Returns the names that the text may be a slip for, whole or in part, the closest first: "Shrak", "Shark 2"."""
     slip = fold(text).removeprefix("the ")
     spellings = {name: _spellings(name, len(slip.split())) for name in names}
-    distinct = set().union(*spellings.values())
-    alike = set(get_close_matches(slip, distinct, n=len(distinct) or 1, cutoff=likeness))
+    alike = set(similar(slip, set().union(*spellings.values()), likeness))
     close = [name for name in spellings if not alike.isdisjoint(spellings[name]) or _is_garbled_part(slip, name)]
     return sorted(close, key=lambda name: -SequenceMatcher(None, slip, fold(name)).ratio())
 
 
 def nearest(text: str, names: Iterable[str]) -> str:
-    """A sentence that offers the closest names, or nothing."""
-    by_key = {fold(name): name for name in names}
-    close = get_close_matches(fold(text), by_key, n=3, cutoff=0.5)
-    meant = [by_key[key] for key in close] or near_misses(text, by_key.values())[:3]
+    """Returns a sentence that offers the closest names, after a space, or nothing if no name is close."""
+    meant = near_misses(text, names)[:_MOST_OFFERED]
     return f" Did you mean {' or '.join(meant)}?" if meant else ""
 
 

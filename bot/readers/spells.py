@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
-from difflib import get_close_matches
 from itertools import groupby
 
 import rules
@@ -14,10 +13,7 @@ from bot.words import fold, in_quotation_marks, listed, quoted
 from rules.spell_index import INDEX, indexed_as, spelling
 
 BOOK = tuple(spell.name for spell in rules.SPELLS)
-_ALIKE, _SLIP, _SLIP_IN_THE_INDEX = 0.65, 0.8, 0.85
-"""Among hundreds of names, a new one is often rather like one of them."""
 _NEAREST = 4
-_FOLDED_INDEX = {fold(name): name for name in INDEX}
 _SURE_INITIALS = 3
 """Two could stand for many spells that the bot does not know, so it asks."""
 
@@ -71,10 +67,9 @@ def _shortened(typed: str, known: Collection[str]) -> list[str]:
 
 def _like(typed: str, known: Collection[str], *, may_well_be_new: bool) -> list[str]:
     if may_well_be_new:
-        slips = get_close_matches(fold(typed), _FOLDED_INDEX, cutoff=_SLIP_IN_THE_INDEX)
-        close = [*(_FOLDED_INDEX[slip] for slip in slips), *names.near_misses(typed, known, _SLIP)]
+        close = [*names.similar(typed, INDEX, names.VERY_ALIKE)[:3], *names.near_misses(typed, known, names.VERY_ALIKE)]
     else:
-        own, others = (names.near_misses(typed, among, _ALIKE) for among in (known, INDEX))
+        own, others = (names.near_misses(typed, among) for among in (known, INDEX))
         close = [*names.containing(typed, INDEX), *own[:2], *others]
     return list(dict.fromkeys(close))
 
@@ -93,7 +88,7 @@ def meant_by(typed: str, known: Collection[str], *, may_well_be_new: bool) -> st
             raise UnsureSpell(typed, in_full)
         return in_full[0]
     begun = names.matching(typed, known) or beginning_with(typed, INDEX)
-    if len(begun) == 1 and (not may_well_be_new or names.near_misses(typed, begun, _SLIP)):
+    if len(begun) == 1 and (not may_well_be_new or names.near_misses(typed, begun, names.VERY_ALIKE)):
         return begun[0]
     # "Wounds" is in several names, but it is not the first word of any, as "Cure" is.
     if len(begun) > 1 and (not may_well_be_new or beginning_with(typed, begun)):

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import rules
 from bot import limits
 from bot.combat.records import classes
-from bot.names import containing, near_misses
+from bot.names import VERY_ALIKE, containing, near_misses
 from bot.readers.powers.results import DICE, EACH_ROUND, EFFECTS, amount, is_named
 from bot.words import fold, quoted, singulars
 from rules import Dice, Does, Kind, Nature, Power, Weapon, When
@@ -106,7 +106,7 @@ def _refuse_a_near_miss(label: str, routine: Sequence[Weapon]) -> None:
     mentions_one = any(_strike_named(word, routine) for word in words)
     if not meant and (mentions_one or _spellings(words[-1]) & _NATURAL_ATTACKS):
         raise NoSuchStrike(f"it has no attack called {label}")
-    if meant := meant or near_misses(label, names) or near_misses(label, ["hit"], likeness=0.85):
+    if meant := meant or near_misses(label, names) or near_misses(label, ["hit"], VERY_ALIKE):
         raise ValueError(
             f"it has no attack called {quoted(label)}. Did you mean {meant[0].lower()}?"
             f" For an action of that name, put (action) after it"

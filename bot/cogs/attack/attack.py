@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from bot import limits
-from bot.cogs.attack import aiming
+from bot.cogs.attack import aiming, card
 from bot.cogs.attack.aiming import AttackRequest
 from bot.combat import attacks, figures, targeting, turns
 from bot.combat.attacks import Blow, Manner, Volley
@@ -16,6 +16,7 @@ from bot.errors import Refusal
 from bot.store.actions import Action, ActionKind, Visibility
 from bot.table import journal, permissions, roster
 from bot.table.table import Table
+from bot.ui.reply import Reply
 from rules import RuleSet
 
 _KEPT: tuple[KeptOption, ...] = ("large", "depth", "stab")
@@ -185,18 +186,19 @@ def _attack_together(
     return log(table, volley, private=bool(request.private))
 
 
-def attack(table: Table, request: AttackRequest) -> Action:
+def attack(table: Table, request: AttackRequest) -> Reply:
     if request.private:
         permissions.require_dm(table, "roll an attack in private")
     attackers = _attackers(table, request)
     # A player who names a kind of foe is asked which one, and with an AC the target is a label.
     targets = _if_several(table, request.target) if permissions.is_dm(table) and request.ac is None else None
     if len(attackers or ()) > 1 or len(targets or ()) > 1:
-        return _attack_together(table, attackers or [roster.actor(table, request.character)], targets, request)
+        attackers = attackers or [roster.actor(table, request.character)]
+        return card.card_of(_attack_together(table, attackers, targets, request))
     victim = targets[0] if targets else None
     who = attackers[0] if attackers else aiming.attacker_for(table, request, victim)
     roster.require_able(table, who)
-    return _attack_one(table, who, request, victim)
+    return card.card_of(_attack_one(table, who, request, victim))
 
 
 def _require_same_weapon(who: Fighter, earlier: AttackRoll) -> None:
@@ -211,7 +213,7 @@ def _require_same_weapon(who: Fighter, earlier: AttackRoll) -> None:
         raise Refusal(f"{who.name} no longer carries the {weapon.name.lower()}. Use /attack for the weapon in hand.")
 
 
-def again(table: Table, card_id: int) -> Action:
+def again(table: Table, card_id: int) -> Reply:
     action = journal.action_of_card(table, card_id)
     (earlier, *_) = action.attack.rolls
     who = table.fighter(earlier.attacker_id)
@@ -231,4 +233,4 @@ def again(table: Table, card_id: int) -> Action:
     aiming.require_possible(table, who, aim)
     aim = aiming.with_depth(table, who, aim, AttackRequest(character=who.name))
     blow = attacks.attack(table, who, aim, manner_of(table, private=action.private))
-    return log(table, blow, private=action.private)
+    return card.card_of(log(table, blow, private=action.private))

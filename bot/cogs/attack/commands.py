@@ -10,7 +10,6 @@ from bot.cogs.attack.card import AGAIN_BUTTON
 from bot.combat import targeting
 from bot.combat.records.fights import Fighter
 from bot.combat.records.foes import Foe
-from bot.table import journal
 from bot.table.table import Table
 from bot.ui import respond, suggestions
 from bot.ui.buttons import changing, showing
@@ -37,14 +36,14 @@ class AttackCommands(commands.Cog):
     @suggesting(target=targets, character=suggestions.several_actors, weapon=suggestions.weapons)
     async def attack(self, interaction: Interaction, request: AttackRequest) -> None:
         audience = Audience.PRIVATE if request.private else Audience.PUBLIC
-        await respond.change(interaction, partial(attack.attack, request=request), card.card_of, audience)
+        await respond.change(interaction, partial(attack.attack, request=request), audience=audience)
 
 
 def register(host: Host) -> None:
     host.card_of = card.card_of
     host.add_buttons(
         {
-            AGAIN_BUTTON: changing(attack.again, card.card_of),
-            WHY_BUTTON: showing(journal.action_of_card, why.why_of),
+            AGAIN_BUTTON: changing(attack.again),
+            WHY_BUTTON: showing(why.why_of_card),
         }
     )

@@ -5,6 +5,8 @@ from bot.cogs.attack.card import damage_sum
 from bot.cogs.effects import card as effects_card
 from bot.combat.records.rolls import AttackRoll, GroupAttack, Resolution, Strike
 from bot.store.actions import Action
+from bot.table import journal
+from bot.table.table import Table
 from bot.ui.reply import Reply
 from bot.ui.text import REASONS, as_lines, escape, natural_words, needs_line, open_lines, worded, would_hit
 from bot.words import counted
@@ -182,3 +184,7 @@ def why_of(action: Action) -> Reply:
     if isinstance(action.attack, GroupAttack):
         return why_together(action, action.attack)
     return why(action, action.attack)
+
+
+def why_of_card(table: Table, card_id: int) -> Reply:
+    return why_of(journal.action_of_card(table, card_id))

@@ -5,8 +5,6 @@ from typing import Annotated
 from discord.ext import commands
 
 from bot.cogs.dice import roll
-from bot.cogs.dice.roll import parse_roll
-from bot.errors import parsed
 from bot.table.transactions import GameAccess
 from bot.ui import respond
 from bot.ui.host import Interaction
@@ -27,8 +25,6 @@ class DiceCommands(commands.Cog):
         private: Annotated[bool, Option("Show the roll to you alone")] = False,
     ) -> None:
         async def produce(_: GameAccess) -> Outcome:
-            request = parsed("dice", parse_roll, dice) or parse_roll("d20")
-            throws = [request.dice.roll(interaction.client.dice) for _ in range(request.repeats)]
-            return Outcome([roll.rolled(request, throws)])
+            return Outcome([roll.roll(dice, interaction.client.dice)])
 
         await respond.answer(interaction, produce, Audience.PRIVATE if private else Audience.PUBLIC)

@@ -5,11 +5,12 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from bot.errors import parsed
 from bot.readers.dice import read_dice, reads, refuse_x_for_d
 from bot.ui.reply import Reply
 from bot.ui.text import escape
 from bot.words import quoted, tidy
-from rules import Dice
+from rules import Dice, Roller
 
 MOST_REPEATS = 20
 LABEL_LENGTH = 100
@@ -79,8 +80,11 @@ def _faces(dice: Dice, faces: Sequence[int]) -> str:
     return f"{kept} · dropped {', '.join(str(faces[index]) for index in sorted(dropped))}"
 
 
-def rolled(request: RollRequest, throws: Sequence[Sequence[int]]) -> Reply:
+def roll(typed: str, roller: Roller) -> Reply:
+    """Rolls the dice that were typed, or a d20, and returns the card."""
+    request = parsed("dice", parse_roll, typed) or parse_roll("d20")
     dice = request.dice
+    throws = [dice.roll(roller) for _ in range(request.repeats)]
     lines = [escape(request.label)] if request.label else []
     if len(throws) > 1:
         for number, faces in enumerate(throws, 1):

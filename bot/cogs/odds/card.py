@@ -1,10 +1,11 @@
 """Chances and forecasts in a player's terms: faces of the d20, and whole attacks."""
 
+from collections.abc import Sequence
 from fractions import Fraction
 from itertools import groupby
 from operator import itemgetter
 
-from bot.cogs.odds.chances import CharacterOdds, Matchup, PartyOdds, WeaponOdds
+from bot.cogs.odds.chances import Matchup, WeaponOdds, hit_chance_by_step
 from bot.combat.records.effects import what_it_does
 from bot.combat.records.rolls import Target
 from bot.ui.reply import Picture, Reply
@@ -76,22 +77,25 @@ def limit_note(matchup: Matchup) -> list[str]:
 _LINES_IN_A_PICTURE = 4
 
 
-def _lines_that_differ(view: CharacterOdds) -> list[tuple[list[str], tuple[int, ...]]]:
+def _lines_that_differ(matchup: Matchup) -> list[tuple[list[str], tuple[int, ...]]]:
     """Weapons with the same chances share a line. That of the weapon in hand comes first, then those that end best."""
     alike: dict[tuple[int, ...], list[str]] = {}
-    for name, curve in view.curves.items():
+    curves = {str(odds.weapon): hit_chance_by_step(odds) for odds in matchup.weapons}
+    for name, curve in curves.items():
         alike.setdefault(tuple(int(chance * 100) for chance in curve), []).append(name)
     lines = [(names, percents) for percents, names in alike.items()]
     return [*lines[:1], *sorted(lines[1:], key=lambda line: -line[1][-1])][:_LINES_IN_A_PICTURE]
 
 
-def hit_chances(view: CharacterOdds) -> Picture | None:
+def hit_chances(matchup: Matchup) -> Picture | None:
     """None where further swings would change no line."""
-    progress, house = view.charted.progress, view.charted.progress.house
-    lines, step = _lines_that_differ(view), house.steps(progress.who.swings)
+    if not matchup.adapting:
+        return None
+    progress, house = matchup.progress, matchup.progress.house
+    lines, step = _lines_that_differ(matchup), house.steps(progress.who.swings)
     if all(percents[step] == percents[-1] for _, percents in lines):
         return None
-    title = f"{progress.name}: chance to hit AC {view.charted.ac}"
+    title = f"{progress.name}: chance to hit AC {matchup.ac}"
     ranges = "; ".join(f"{', '.join(names)} from {percents[0]}% to {percents[-1]}%" for names, percents in lines)
 
     def draw() -> bytes:
@@ -218,9 +222,10 @@ def _defences(target: Target) -> list[str]:
     return notes + [f"It takes half damage from weapons that {kind}." for kind in target.half_from]
 
 
-def _one_character(view: CharacterOdds) -> Reply:
-    matchup, known = view.charted, len(view.matchups) == 1
-    plan, notes = matchup.plan, [escape(note) for note in view.notes]
+def character_card(target: str | None, matchups: list[Matchup], notes: list[str]) -> Reply:
+    """Returns one character's odds against a known AC, or against each AC of a range."""
+    matchup, known = matchups[len(matchups) // 2], len(matchups) == 1
+    plan, notes = matchup.plan, [escape(note) for note in notes]
     notes += [
         f"✨ {escape(rule.name)}: {what_it_does(rule)}"
         for rule in plan.attacker.effects
@@ -235,13 +240,13 @@ def _one_character(view: CharacterOdds) -> Reply:
         notes.append("This is sparring, which deals no damage.")
     elif plan.target.large:
         notes.append("The target is large.")
-    blocks = _known_ac(matchup) if known else _range_of_acs(view.matchups)
+    blocks = _known_ac(matchup) if known else _range_of_acs(matchups)
     footer = "Damage is an average that counts the misses." + ("" if known else " A dash means never.")
     return Reply(
-        f"{escape(plan.attacker_name)} against {_against(view.target, matchup.ac if known else None)}",
+        f"{escape(plan.attacker_name)} against {_against(target, matchup.ac if known else None)}",
         paragraphs([[*notes, *limit_note(matchup)], *blocks, [progress_summary(matchup.progress)]]),
         footer=None if plan.sparring else footer,
-        picture=hit_chances(view),
+        picture=hit_chances(matchup),
     )
 
 
@@ -258,30 +263,29 @@ def _member(matchup: Matchup, threat: Fraction | None) -> list[str]:
     return ["\n".join(rows)]
 
 
-def _whole_party(view: PartyOdds) -> Reply:
-    first = view.rows[0][0]
-    dealt = sum((matchup.weapons[0].a_round for matchup, _ in view.rows), Fraction())
+def party_card(
+    targets: Sequence[str], hit_points: Fraction | None, rows: list[tuple[Matchup, Fraction | None]], notes: list[str]
+) -> Reply:
+    """Returns the party's odds. A row has a member's best weapon, and the damage a round that one foe does to them."""
+    first = rows[0][0]
+    dealt = sum((matchup.weapons[0].a_round for matchup, _ in rows), Fraction())
     summary = f"With all their attacks, the party deals **{decimal(dealt)}** a round."
-    if view.hit_points and dealt:
-        whose = "Its" if len(view.targets) == 1 else "Their"
-        rounds = counted(-(-view.hit_points // dealt), "round")
-        summary += f" {whose} {decimal(view.hit_points)} hit points last about {rounds}."
-    notes = list(dict.fromkeys(note for matchup, _ in view.rows for note in limit_note(matchup)))
-    notes += _defences(first.plan.target)
-    depths = {matchup.progress.name: matchup.plan.aim.depth for matchup, _ in view.rows}
+    if hit_points and dealt:
+        whose = "Its" if len(targets) == 1 else "Their"
+        rounds = counted(-(-hit_points // dealt), "round")
+        summary += f" {whose} {decimal(hit_points)} hit points last about {rounds}."
+    remarks = list(dict.fromkeys(note for matchup, _ in rows for note in limit_note(matchup)))
+    remarks += _defences(first.plan.target)
+    depths = {matchup.progress.name: matchup.plan.aim.depth for matchup, _ in rows}
     for depth in sorted(set(depths.values()) - {0}):
         shooters = [name for name in depths if depths[name] == depth]
         whose = "" if len(shooters) == len(depths) else f" by {escape(listed(shooters))}"
-        notes.append(f"Every attack{whose} passes through {depth} ft of water.")
+        remarks.append(f"Every attack{whose} passes through {depth} ft of water.")
     footer = "Each uses their best weapon. Damage is an average that counts the misses."
-    if any(threat is not None for _, threat in view.rows):
+    if any(threat is not None for _, threat in rows):
         footer += " What they take is from one foe that attacks only them."
     return Reply(
-        f"The party against {_against(listed(view.targets, 2), first.ac)}",
-        paragraphs([[summary], *(_member(*row) for row in view.rows), [*notes, *map(escape, view.notes)]]),
+        f"The party against {_against(listed(targets, 2), first.ac)}",
+        paragraphs([[summary], *(_member(*row) for row in rows), [*remarks, *map(escape, notes)]]),
         footer=footer,
     )
-
-
-def odds(view: CharacterOdds | list[PartyOdds]) -> list[Reply]:
-    return [_one_character(view)] if isinstance(view, CharacterOdds) else [_whole_party(each) for each in view]

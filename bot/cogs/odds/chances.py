@@ -2,46 +2,16 @@
 
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import rules
-from bot.combat.records.rolls import AttackRoll
+from bot.cogs.attack import aiming
+from bot.combat import figures, planning
+from bot.combat.records.fights import Fighter
+from bot.combat.records.rolls import Aim, AttackRoll, Target
+from bot.table.table import Table
 from bot.ui.text import Progress
 from rules import Attack, Dice, Road, Weapon
-
-
-@dataclass(frozen=True)
-class PlannedAttack:
-    roll: AttackRoll
-    strikes: tuple[Weapon, ...]
-    rate: Fraction
-    """Attacks a round, on average."""
-    in_hand: bool
-
-
-@dataclass(frozen=True)
-class CharacterPlans:
-    target: str | None
-    by_ac: tuple[tuple[PlannedAttack, ...], ...]
-    """For a known AC, or each of a fixed range, an attack with each weapon. The one in hand comes first."""
-    notes: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True)
-class MemberPlans:
-    attacks: tuple[PlannedAttack, ...]
-    threat: PlannedAttack | None
-    """The foe's attack on them, where both have the figures for one."""
-
-
-@dataclass(frozen=True)
-class PartyPlans:
-    """The party against an AC, a creature, or those of a fight's foes that have the same figures."""
-
-    targets: tuple[str, ...]
-    hit_points: Fraction | None
-    members: tuple[MemberPlans, ...]
-    notes: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -59,6 +29,7 @@ class WeaponOdds:
     now: Chances
     adapted: Chances
     rate: Fraction
+    """Attacks a round, on average."""
     in_hand: bool
 
     @property
@@ -76,8 +47,13 @@ class Matchup:
     """One character against one AC."""
 
     weapons: list[WeaponOdds]
-    road: Road | None = None
-    """With the first weapon, for one who can learn from this target."""
+    """The weapon in hand comes first."""
+
+    @cached_property
+    def road(self) -> Road | None:
+        """The forecasts of adapting with the first weapon, or None if this target can teach nothing."""
+        attack = self.plan.attack_with(self.weapons[0].weapon)
+        return rules.road(attack) if self.adapting and attack.learning and self.plan.swings_allowed != 0 else None
 
     @property
     def plan(self) -> AttackRoll:
@@ -106,26 +82,6 @@ class Matchup:
         return max(self.weapons, key=lambda odds: (odds.a_round_adapted, odds.a_round, odds.adapted.hit))
 
 
-@dataclass(frozen=True)
-class CharacterOdds:
-    target: str | None
-    matchups: list[Matchup]
-    """One for a known AC, or a fixed range that says nothing of a hidden one."""
-    charted: Matchup
-    curves: dict[str, list[Fraction]]
-    """For one who is adapting, each weapon's chance to hit at each step, from none to all."""
-    notes: tuple[str, ...]
-
-
-@dataclass(frozen=True)
-class PartyOdds:
-    targets: tuple[str, ...]
-    hit_points: Fraction | None
-    rows: list[tuple[Matchup, Fraction | None]]
-    """Each member with their best weapon, and the damage that one foe's attack can expect to do to them."""
-    notes: tuple[str, ...]
-
-
 _ONE_POINT = Dice("1")
 
 
@@ -149,55 +105,33 @@ def _expected_damage(attack: Attack, hit: Fraction) -> Fraction:
     return hit * _damage_of_a_hit(attack) if hit else Fraction()
 
 
-def _chances(planned: PlannedAttack, swings: int) -> Chances:
-    plan = planned.roll
-    attack = plan.attack_with(planned.strikes[0]).after(swings)
+def _chances(plan: AttackRoll, strikes: list[Weapon], swings: int) -> Chances:
+    attack = plan.attack_with(strikes[0]).after(swings)
     # The faces do not depend on the damage dice, which can be costly to sum.
     faces = rules.odds(replace(attack, weapon=replace(attack.weapon, damage=_ONE_POINT, damage_large=_ONE_POINT)))
     can_learn = plan.swings_allowed != 0 and swings < plan.house.swings_to_adapt
-    damage = Fraction() if plan.sparring else _expected_damage(attack, faces.hit) * len(planned.strikes)
+    damage = Fraction() if plan.sparring else _expected_damage(attack, faces.hit) * len(strikes)
     return Chances(faces.hit, faces.swing if can_learn else Fraction(), damage)
 
 
-def _weapon_odds(planned: PlannedAttack) -> WeaponOdds:
-    plan = planned.roll
-    now = _chances(planned, plan.attacker.swings)
-    adapted = _chances(planned, plan.house.swings_to_adapt)
-    return WeaponOdds(planned.strikes[0], plan, now, adapted, planned.rate, planned.in_hand)
+def weapon_odds(table: Table, who: Fighter, aim: Aim, target: Target) -> WeaponOdds:
+    """Plans an attack as /attack would, and returns its chances now and once the attacker has adapted."""
+    strikes, plan = aiming.require_armed(who, aim), planning.plan(table, who, aim, target)
+    now = _chances(plan, strikes, plan.attacker.swings)
+    adapted = _chances(plan, strikes, plan.house.swings_to_adapt)
+    rate = figures.attacks_a_round(table, who, strikes[0])
+    return WeaponOdds(strikes[0], plan, now, adapted, rate, strikes[0] == who.held_weapon)
 
 
-def _matchup(weapons: list[WeaponOdds]) -> Matchup:
-    matchup = Matchup(weapons)
-    attack = matchup.plan.attack_with(weapons[0].weapon)
-    if not matchup.adapting or not attack.learning or matchup.plan.swings_allowed == 0:
-        return matchup
-    return replace(matchup, road=rules.road(attack))
+def damage_a_round(table: Table, who: Fighter, plan: AttackRoll) -> Fraction:
+    """Returns the damage to expect from a round of a foe's attacks, whose strikes may differ."""
+    weapons = aiming.require_armed(who, plan.aim)
+    strikes = map(plan.attack_with, weapons)
+    damage = sum((_expected_damage(strike, rules.hit_chance(strike)) for strike in strikes), Fraction())
+    return damage * figures.attacks_a_round(table, who, weapons[0])
 
 
-def _curve(odds: WeaponOdds) -> list[Fraction]:
+def hit_chance_by_step(odds: WeaponOdds) -> list[Fraction]:
     house, attack = odds.plan.house, odds.plan.attack_with(odds.weapon)
     tallies = range(0, house.swings_to_adapt + 1, house.swings_per_step)
     return [rules.hit_chance(attack.after(tally)) for tally in tallies]
-
-
-def _of_character(plans: CharacterPlans) -> CharacterOdds:
-    matchups = [_matchup([_weapon_odds(planned) for planned in attacks]) for attacks in plans.by_ac]
-    charted = matchups[len(matchups) // 2]
-    curves = {str(odds.weapon): _curve(odds) for odds in charted.weapons} if charted.adapting else {}
-    return CharacterOdds(plans.target, matchups, charted, curves, plans.notes)
-
-
-def _row(member: MemberPlans) -> tuple[Matchup, Fraction | None]:
-    best = _matchup([Matchup([_weapon_odds(planned) for planned in member.attacks]).best_now])
-    if member.threat is None:
-        return best, None
-    strikes = [member.threat.roll.attack_with(weapon) for weapon in member.threat.strikes]
-    return best, member.threat.rate * sum(
-        (_expected_damage(strike, rules.hit_chance(strike)) for strike in strikes), Fraction()
-    )
-
-
-def reckon(plans: CharacterPlans | list[PartyPlans]) -> CharacterOdds | list[PartyOdds]:
-    if isinstance(plans, CharacterPlans):
-        return _of_character(plans)
-    return [PartyOdds(each.targets, each.hit_points, list(map(_row, each.members)), each.notes) for each in plans]

@@ -4,7 +4,7 @@ from functools import partial
 
 from discord.ext import commands
 
-from bot.cogs.odds import card, chances, plans
+from bot.cogs.odds import plans
 from bot.cogs.odds.plans import OddsRequest
 from bot.table.table import Table
 from bot.ui import respond, suggestions
@@ -25,5 +25,4 @@ class OddsCommands(commands.Cog):
     @slash("What your next attack needs with each weapon, and how long adapting will take")
     @suggesting(character=suggestions.characters, target=odds_targets)
     async def odds(self, interaction: Interaction, request: OddsRequest) -> None:
-        plan = partial(plans.plan_odds, request=request)
-        await respond.show_at_length(interaction, plan, lambda plans: card.odds(chances.reckon(plans)))
+        await respond.show_at_length(interaction, partial(plans.odds, request=request))

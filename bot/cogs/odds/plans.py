@@ -11,7 +11,8 @@ import rules
 from bot import names, words
 from bot.cogs.attack import aiming
 from bot.cogs.attack.aiming import AttackRequest
-from bot.cogs.odds.chances import CharacterPlans, MemberPlans, PartyPlans, PlannedAttack
+from bot.cogs.odds import card, chances
+from bot.cogs.odds.chances import Matchup
 from bot.combat import figures, planning, targeting
 from bot.combat.records.characters import Character
 from bot.combat.records.fights import Fighter
@@ -23,6 +24,7 @@ from bot.names import Label
 from bot.table import bestiary, permissions, roster
 from bot.table.bestiary import find_encounter, gathered
 from bot.table.table import Table
+from bot.ui.reply import Reply
 from bot.ui.requests import AC, Depth, Option, Request, Typed
 from rules import ArmourClass, Weapon
 
@@ -65,12 +67,6 @@ def as_players_know(aim: Aim, target: Target, rolls: Sequence[AttackRoll]) -> Ta
     return replace(target, large=large, kinds=(called, *{bonus.foe for bonus in bonuses if bonus}))
 
 
-def plan_attack(table: Table, who: Fighter, aim: Aim, target: Target) -> PlannedAttack:
-    weapons = aiming.require_armed(who, aim)
-    rate = figures.attacks_a_round(table, who, weapons[0])
-    return PlannedAttack(planning.plan(table, who, aim, target), tuple(weapons), rate, weapons[0] == who.held_weapon)
-
-
 def usable_weapons(table: Table, character: Character) -> list[Weapon]:
     """The one in hand comes first. Someone with no weapon that they may use is shown punching."""
     held = character.held_weapon
@@ -101,10 +97,10 @@ def aims_with_each_weapon(
     return _aimed(table, character, aims, planning.target_of(table, aims[0]))
 
 
-def _notes_on_reach(table: Table, character: Character, aimed: Aimed) -> tuple[str, ...]:
+def _notes_on_reach(table: Table, character: Character, aimed: Aimed) -> list[str]:
     shown = {aim.weapon for aim, _ in aimed}
     left_out = [str(weapon) for weapon in usable_weapons(table, character) if character.key_of(weapon) not in shown]
-    return (f"Left out, as only missiles reach into the water: {words.listed(left_out)}.",) if left_out else ()
+    return [f"Left out, as only missiles reach into the water: {words.listed(left_out)}."] if left_out else []
 
 
 def creatures_known_to_caller(table: Table) -> dict[str, KnownCreature]:
@@ -140,15 +136,19 @@ def _creature_instead(table: Table, typed: str, refusal: Refusal) -> KnownCreatu
     raise Refusal(f"There is no foe or creature called {words.quoted(typed)}.{nearest} Give its ac instead.")
 
 
-def _over_the_range(table: Table, character: Character, aimed: Aimed) -> tuple[tuple[PlannedAttack, ...], ...]:
-    return tuple(
-        tuple(plan_attack(table, character, aim, replace(target, ac=ArmourClass(ac))) for aim, target in aimed)
+def _matchup(table: Table, character: Character, aimed: Aimed) -> Matchup:
+    return Matchup([chances.weapon_odds(table, character, aim, target) for aim, target in aimed])
+
+
+def _over_the_range(table: Table, character: Character, aimed: Aimed) -> list[Matchup]:
+    return [
+        _matchup(table, character, [(aim, replace(target, ac=ArmourClass(ac))) for aim, target in aimed])
         for ac in RANGE_OF_ACS
-    )
+    ]
 
 
-def plan_for(table: Table, character: Character, request: OddsRequest) -> CharacterPlans:
-    notes: tuple[str, ...] = ()
+def _character_odds(table: Table, character: Character, request: OddsRequest) -> Reply:
+    notes = []
     try:
         aimed = aims_with_each_weapon(table, character, request)
     except Refusal as refusal:
@@ -159,20 +159,20 @@ def plan_for(table: Table, character: Character, request: OddsRequest) -> Charac
                 raise
             aimed = aimed_afresh(table, character, request.depth, Target("", "foe", ArmourClass(0)))
             note = f"{character.name} has no target, so these odds are against a foe of each AC."
-            notes = (note, *_notes_on_reach(table, character, aimed))
-            return CharacterPlans(None, _over_the_range(table, character, aimed), notes)
+            notes = [note, *_notes_on_reach(table, character, aimed)]
+            return card.character_card(None, _over_the_range(table, character, aimed), notes)
         creature = _creature_instead(table, request.target, refusal)
         aimed = aimed_afresh(table, character, request.depth, as_target(creature))
-        notes = (f"This is the bestiary's {creature.name}, as it would be in a fight.",)
+        notes.append(f"This is the bestiary's {creature.name}, as it would be in a fight.")
     aim, target = aimed[0]
     notes += _notes_on_reach(table, character, aimed)
     if target.hidden and not permissions.is_dm(table):
-        notes += ("Its AC is a secret, so here is a range.",)
+        notes.append("Its AC is a secret, so here is a range.")
         if aim.target_id is not None:
-            notes += ("Its size, and any kind that its name does not give, count once your attacks have shown them.",)
-        return CharacterPlans(target.name, _over_the_range(table, character, aimed), notes)
+            notes.append("Its size, and any kind that its name does not give, count once your attacks have shown them.")
+        return card.character_card(target.name, _over_the_range(table, character, aimed), notes)
     name = aim.label if target.kind == "label" else target.name
-    return CharacterPlans(name, (tuple(plan_attack(table, character, *pair) for pair in aimed),), notes)
+    return card.character_card(name, [_matchup(table, character, aimed)], notes)
 
 
 # Each kind of foe takes a card of its own.
@@ -188,74 +188,79 @@ def _party(table: Table) -> list[Character]:
     raise Refusal(f"Everyone is {states}. For one character's odds, name them with the character option.")
 
 
-def _left_out(table: Table) -> tuple[str, ...]:
+def _left_out(table: Table) -> list[str]:
     absent = [
         f"{who.name} ({'dead' if who.dead else 'down' if who.in_play else 'away'})"
         for who in table.characters
         if not who.standing
     ]
-    return (f"Left out: {words.listed(absent)}.",) if absent else ()
+    return [f"Left out: {words.listed(absent)}."] if absent else []
 
 
-def _threat(table: Table, foe: Foe | None, character: Character) -> PlannedAttack | None:
+def _attack_by(table: Table, foe: Foe | None, character: Character) -> AttackRoll | None:
+    """Plans a foe's attack on a character, if both have the figures for one."""
     if foe is None or not foe.can_attack or character.land_ac is None:
         return None
     aim = Aim(character.id, weapon=foe.wielded)
-    return plan_attack(table, foe, aim, planning.target_of(table, aim))
+    return planning.plan(table, foe, aim, planning.target_of(table, aim))
 
 
-def _members(table: Table, aims_of: Callable[[Character], Aimed], foe: Foe | None) -> tuple[MemberPlans, ...]:
-    """Plans everyone's attacks. A depth is for those who shoot or are on deck, since the others close in."""
+def _party_rows(
+    table: Table, aims_of: Callable[[Character], Aimed], foe: Foe | None
+) -> list[tuple[Matchup, Fraction | None]]:
+    """Returns each member's odds with their best weapon, and the damage a round that the foe would do to them."""
 
-    def planned(who: Character, aim: Aim, target: Target) -> PlannedAttack:
-        closes_in = who.position == "water" and not planning.strikes_of(who, aim)[0].ranged
-        return plan_attack(table, who, replace(aim, depth=0) if closes_in else aim, target)
+    def closing_in(who: Character, aim: Aim) -> Aim:
+        # A depth is only for those who shoot or are on deck, since the others swim up to the foe.
+        in_melee = who.position == "water" and not planning.strikes_of(who, aim)[0].ranged
+        return replace(aim, depth=0) if in_melee else aim
 
-    return tuple(
-        MemberPlans(tuple(planned(who, *pair) for pair in aims_of(who)), _threat(table, foe, who))
-        for who in _party(table)
-    )
+    rows = []
+    for who in _party(table):
+        matchup = _matchup(table, who, [(closing_in(who, aim), target) for aim, target in aims_of(who)])
+        threat = _attack_by(table, foe, who)
+        taken = chances.damage_a_round(table, foe, threat) if foe and threat else None
+        rows.append((Matchup([matchup.best_now]), taken))
+    return rows
 
 
-def _against_foes(table: Table, alike: Sequence[Foe], depth: int | None) -> PartyPlans:
-    members = _members(
+def _against_foes(table: Table, alike: Sequence[Foe], depth: int | None, notes: Sequence[str] = ()) -> Reply:
+    rows = _party_rows(
         table, lambda who: aims_with_each_weapon(table, who, OddsRequest(depth=depth), alike[0]), alike[0]
     )
     hit_points = Fraction(sum(foe.hp_left for foe in alike))
-    return PartyPlans(tuple(foe.name for foe in alike), hit_points, members, _left_out(table))
+    return card.party_card([foe.name for foe in alike], hit_points, rows, [*_left_out(table), *notes])
 
 
-def _against_creature(table: Table, creature: KnownCreature, depth: int | None) -> PartyPlans:
+def _against_creature(table: Table, creature: KnownCreature, depth: int | None) -> Reply:
     foe = Foe(fight_id=0, name=creature.name, hp=1, **creature.figures())
-    members = _members(table, lambda who: aimed_afresh(table, who, depth, as_target(creature)), foe)
+    rows = _party_rows(table, lambda who: aimed_afresh(table, who, depth, as_target(creature)), foe)
     hit_points = Fraction(creature.hit_points.lowest + creature.hit_points.highest, 2)
-    return PartyPlans((creature.name,), hit_points, members, _left_out(table))
+    return card.party_card([creature.name], hit_points, rows, _left_out(table))
 
 
-def _against_the_fight(table: Table, foes: Sequence[Foe], depth: int | None) -> list[PartyPlans]:
+def _against_the_fight(table: Table, foes: Sequence[Foe], depth: int | None) -> list[Reply]:
     someone = _party(table)[0]
     kinds: dict[object, list[Foe]] = {}
     for foe in foes:
         target = replace(planning.target_of(table, Aim(foe.id)), name="", hidden=False)
-        threat = _threat(table, foe, someone)
-        lines = (threat.roll.attacker, threat.roll.hit_modifiers, threat.roll.damage_modifiers) if threat else None
+        threat = _attack_by(table, foe, someone)
+        lines = (threat.attacker, threat.hit_modifiers, threat.damage_modifiers) if threat else None
         kinds.setdefault((target, foe.thac0, foe.routine, foe.style, foe.wielded, lines), []).append(foe)
     groups = list(kinds.values())
-    plans = [_against_foes(table, alike, depth) for alike in groups[:_KINDS_SHOWN]]
-    if rest := [alike[0].name for alike in groups[_KINDS_SHOWN:]]:
-        note = f"Not shown: {words.listed(rest)}. Name one, as in /odds target:{rest[0]}"
-        plans[-1] = replace(plans[-1], notes=(*plans[-1].notes, note))
-    return plans
+    shown, rest = groups[:_KINDS_SHOWN], [alike[0].name for alike in groups[_KINDS_SHOWN:]]
+    notes = [f"Not shown: {words.listed(rest)}. Name one, as in /odds target:{rest[0]}"] if rest else []
+    return [_against_foes(table, alike, depth, notes if alike is shown[-1] else ()) for alike in shown]
 
 
-def _for_the_dm(table: Table, request: OddsRequest) -> list[PartyPlans]:
+def _party_odds(table: Table, request: OddsRequest) -> list[Reply]:
     """The whole party's odds. The list is empty if a DM who also plays a character is asking about that one."""
     plays = roster.default_character(table) is not None
     foes = [foe for foe in table.foes(table.fight) if foe.in_play and foe.hostile]
     if request.ac is not None:
-        targets = (request.target,) if request.target else ()
+        targets = [request.target] if request.target else []
         aims_of = partial(aims_with_each_weapon, table, request=request)
-        return [] if plays else [PartyPlans(targets, None, _members(table, aims_of, None), _left_out(table))]
+        return [] if plays else [card.party_card(targets, None, _party_rows(table, aims_of, None), _left_out(table))]
     if request.target is None:
         if not foes and not plays:
             raise Refusal("There are no foes here. Name a creature or an AC, as in /odds target:Giant crab")
@@ -285,12 +290,12 @@ def _require_no_encounter(table: Table, target: str) -> None:
         )
 
 
-def plan_odds(table: Table, request: OddsRequest) -> CharacterPlans | list[PartyPlans]:
+def odds(table: Table, request: OddsRequest) -> list[Reply]:
     if permissions.is_dm(table) and request.target and request.ac is None:
         _require_no_encounter(table, request.target)
-    if permissions.is_dm(table) and request.character is None and (plans := _for_the_dm(table, request)):
-        return plans
+    if permissions.is_dm(table) and request.character is None and (cards := _party_odds(table, request)):
+        return cards
     character = roster.find_character(table, request.character)
     if character.dead:
         raise Refusal(roster.out_of_play(character))
-    return plan_for(table, character, request)
+    return [_character_odds(table, character, request)]

@@ -1,4 +1,4 @@
-"""Pillow drawing for the charts.
+"""Draws the charts with Pillow.
 
 A picture brings its own pale ground, so Discord's theme cannot hide it. It is narrow with large type,
 because a phone shrinks it to about 300 pixels. Lines are named at their ends, and differ in marker as well as colour.
@@ -26,7 +26,7 @@ _FONT = (files("bot.ui") / "fonts" / "DejaVuSans.ttf").read_bytes()
 
 
 def _font() -> ImageFont.FreeTypeFont:
-    """A new object each time, since charts are drawn on several threads."""
+    """Returns a new font object, since charts are drawn on several threads."""
     return ImageFont.truetype(io.BytesIO(_FONT), _TYPE)
 
 
@@ -65,8 +65,8 @@ class _Canvas:
         return encoded.getvalue()
 
 
-def _label(names: Sequence[str], room: float) -> list[str]:
-    """Its rows. A name that is too long for one runs on to the next."""
+def _label_rows(names: Sequence[str], room: float) -> list[str]:
+    """Wraps the label of a group of names into rows that fit in `room`."""
     font, rows = _font(), list[str]()
     first, *others = names
     parts = [first, f"and {others[0] if len(others) == 1 else f'{len(others)} more'}"] if others else [first]
@@ -79,8 +79,8 @@ def _label(names: Sequence[str], room: float) -> list[str]:
     return rows
 
 
-def _spread(wanted: Sequence[float], heights: Sequence[int], floor: float) -> list[float]:
-    """The tops of labels, given from the highest down, moved apart until none overlaps or falls below `floor`."""
+def _spread_labels(wanted: Sequence[float], heights: Sequence[int], floor: float) -> list[float]:
+    """Moves the tops of labels, given from the highest down, until none overlaps or falls below `floor`."""
     tops: list[float] = []
     for number, top in enumerate(wanted):
         tops.append(max(top, tops[-1] + heights[number - 1]) if tops else top)
@@ -90,10 +90,10 @@ def _spread(wanted: Sequence[float], heights: Sequence[int], floor: float) -> li
 
 
 def step_chart(title: str, lines: Sequence[tuple[Sequence[str], Sequence[int]]], step: int, now: int) -> bytes:
-    """For up to four groups of weapons, a staircase of their chance at each step of `step` swings."""
+    """Draws the chance of up to four groups of weapons as a staircase, with a tread for each `step` swings."""
     left, right, top = 136, 560, 150
     room = _WIDTH - right - 58
-    labels = [_label(names, room) for names, _ in lines]
+    labels = [_label_rows(names, room) for names, _ in lines]
     heights = [_ROW * len(label) + 8 for label in labels]
     bottom = max(560, top + sum(heights) - 2 * _ROW)
     canvas = _Canvas(bottom + 130, title)
@@ -126,7 +126,7 @@ def step_chart(title: str, lines: Sequence[tuple[Sequence[str], Sequence[int]]],
 
     order = sorted(range(len(lines)), key=lambda number: [-percent for percent in reversed(curves[number])])
     wanted = [y(curves[number][-1]) - _ROW / 2 for number in order]
-    tops = _spread(wanted, [heights[number] for number in order], bottom + _ROW)
+    tops = _spread_labels(wanted, [heights[number] for number in order], bottom + _ROW)
     for number, label_top in zip(order, tops, strict=True):
         middle = label_top + _ROW / 2
         canvas.pen.line([(right, y(curves[number][-1])), (right + 30, middle)], _COLOURS[number], 4)
@@ -137,7 +137,7 @@ def step_chart(title: str, lines: Sequence[tuple[Sequence[str], Sequence[int]]],
 
 
 def line_chart(title: str, points: Sequence[tuple[str, int]], axis: str, goal: int) -> bytes:
-    """Evenly spaced points, each with its label and its percentage. A dashed line marks the `goal`."""
+    """Draws evenly spaced points, each with its label and its percentage. A dashed line marks the `goal`."""
     left, right, top, bottom = 136, _WIDTH - _MARGIN, 160, 500
     canvas = _Canvas(bottom + (130 if axis else 84), title)
 
@@ -161,7 +161,7 @@ def line_chart(title: str, points: Sequence[tuple[str, int]], axis: str, goal: i
 
 
 def bar_chart(title: str, bars: Sequence[tuple[str, float, str]], steps: int) -> bytes:
-    """For each name, the share of a bar that is filled and a caption."""
+    """Draws a bar for each name, given the share of it that is filled and a caption."""
     canvas = _Canvas(110 + 104 * len(bars), title)
     span = _WIDTH - 2 * _MARGIN
     for number, (name, share, caption) in enumerate(bars):

@@ -1,6 +1,6 @@
 """Words and Markdown that several cards share.
 
-The words follow from each line's cause, so a roll that an older release stored reads like a new one.
+A modifier's words follow from its cause, so a roll that an older release stored reads like a new one.
 """
 
 import re
@@ -26,108 +26,11 @@ from rules import (
     total,
 )
 
-
-@dataclass(frozen=True)
-class Progress:
-    name: str
-    who: Combatant
-    house: HouseRules
-
-
-def tally(house: HouseRules, swings: int) -> str:
-    return f"{min(swings, house.swings_to_adapt)} of {house.swings_to_adapt}"
-
-
-def why_no_tally(house: HouseRules, who: Combatant) -> str | None:
-    if who.style != Style.NONE:
-        return f"{who.style} style, nothing to learn"
-    return None if house.keeps_tally(who) else "no adaptation under these rules"
-
-
-def why_no_penalty(house: HouseRules, who: Combatant) -> str | None:
-    """For someone with a tally, what spares them the rest of its penalty for now."""
-    if not house.penalty(who.swings):
-        return None
-    if not who.in_water:
-        return "no penalty while dry"
-    return "no penalty in melee" if who.has(Trait.FREE_ACTION) else None
-
-
-def adaptation(house: HouseRules, swings: int) -> str:
-    return f"adaptation {house.penalty(swings)}" if house.penalty(swings) else "fully adapted"
-
-
-def standing(house: HouseRules, who: Combatant, separator: str = ", ") -> str:
-    """Someone's tally and penalty: "12 of 32, adaptation -5". It names no penalty where none applies."""
-    penalty = why_no_penalty(house, who) or adaptation(house, who.swings)
-    return why_no_tally(house, who) or f"{tally(house, who.swings)}{separator}{penalty}"
-
-
-def reminder_words(power: Power) -> str | None:
-    """It is shown apart from its power, so it says what it is about."""
-    about = power.name or (power.subject if power.does == Does.EFFECT else None)
-    return f"{about}: {power.reminder}" if about and power.reminder else power.reminder
-
-
 _MARKDOWN = re.compile(r"[\\*_~|`\[\]<@]|:(?=//)|^[#>+-]|(?<=^\d)\.(?= )|(?<=^\d\d)\.(?= )", re.MULTILINE)
 _LOOK_ALIKES = {"*": "\N{ASTERISK OPERATOR}", "_": "\N{FULLWIDTH LOW LINE}", "~": "\N{TILDE OPERATOR}"}
 _LOOK_ALIKES |= {"|": "\N{DIVIDES}", "`": "\N{MODIFIER LETTER GRAVE ACCENT}"}
 _LONGEST_BAR = 10
-
-
-def escape(text: str) -> str:
-    """Text as it was typed: no emphasis, link, heading or mention can come of it."""
-    return _MARKDOWN.sub(r"\\\g<0>", text)
-
-
-def as_title(escaped: str) -> str:
-    """Some clients show a title's backslashes, so a title is kept from formatting in other ways.
-
-    Marks that could pair up become look-alikes, and a link or a mention is broken by a space of no width.
-    """
-    text = re.sub(r"\\(.)", r"\1", escaped).replace("\\", "\N{REVERSE SOLIDUS OPERATOR}")
-    paired = {ord(mark): alike for mark, alike in _LOOK_ALIKES.items() if text.count(mark) > 1}
-    return re.sub(r":(?=//)|<(?=[@#:/]|[at]:)", "\\g<0>\N{ZERO WIDTH SPACE}", text.translate(paired))
-
-
-def signed(value: int) -> str:
-    return f"{value:+d}" if value else "0"
-
-
-def castings(spells: Iterable[str]) -> list[str]:
-    """Each spell once, with its count if it is listed more than once."""
-    return [f"{name} ×{times}" if times > 1 else name for name, times in Counter(spells).items()]
-
-
-def bar(house: HouseRules, swings: int) -> str:
-    """A cell for each step, while they fit on a phone."""
-    cells = min(house.start_penalty, _LONGEST_BAR)
-    full = house.steps(swings) * cells // (house.start_penalty or 1)
-    return "■" * full + "□" * (cells - full)
-
-
-def progress_line(house: HouseRules, swings: int) -> str:
-    """For someone who has just rolled under adaptation."""
-    return f"{bar(house, swings)} {tally(house, swings)} · {adaptation(house, swings)}".strip()
-
-
-def no_tally(progress: Progress) -> str | None:
-    """Why there is no progress to show, if there is none."""
-    return why_no_tally(progress.house, progress.who)
-
-
-def progress_summary(progress: Progress) -> str:
-    house, who = progress.house, progress.who
-    return no_tally(progress) or f"{bar(house, who.swings)} {standing(house, who, ' · ')}".strip()
-
-
 HEALTH_MARKS = {"dead": "☠️ ", "down": "⚠️ "}
-
-
-def health_line(name: str, health: Health) -> str:
-    return f"{HEALTH_MARKS.get(health.word, '')}**{escape(name)}**: {health}"
-
-
 _WORDS = {
     Cause.ADAPTATION: "new to the water",
     Cause.SITUATION: "for the situation",
@@ -137,135 +40,7 @@ _WORDS = {
 }
 _SLOWED_BONUSES = (Cause.DEXTERITY, Cause.SKILL, Cause.SPECIALISATION)
 _EASED_PENALTIES = (Cause.DRAG, Cause.READYING, Cause.SPEED)
-
-
-def _words(modifier: Modifier, weapon: Weapon | None) -> str:
-    if modifier.cause == Cause.DRAG:
-        return f"{weapon.name.lower() if weapon else 'weapon'} drag"
-    if modifier.cause == Cause.DEPTH:
-        return f"for {modifier.label}"
-    return _WORDS.get(modifier.cause, modifier.label)
-
-
-def worded(modifiers: Iterable[Modifier], weapon: Weapon | None = None) -> list[Modifier]:
-    """Every line, for Why?. A cause with no words of its own, such as a house rule, keeps its label."""
-    return [replace(modifier, label=_words(modifier, weapon)) for modifier in modifiers]
-
-
-def _merged(lines: list[Modifier], cause: Cause, changes: Callable[[Modifier], bool], how: str) -> list[Modifier]:
-    """Makes one line of the line with this `cause` and those that it changes."""
-    change = [line for line in lines if line.cause == cause]
-    changed = [line for line in lines if changes(line)]
-    if not change or not changed:
-        return lines
-    label = f"{' and '.join(line.label for line in changed)}, {how}"
-    merged = Modifier(total([*changed, *change]), label, changed[0].cause)
-    return [
-        merged if line is changed[0] else line for line in lines if line is changed[0] or line not in changed + change
-    ]
-
-
-def condensed(modifiers: Iterable[Modifier], weapon: Weapon | None = None) -> list[Modifier]:
-    """The lines for a card. They have the same total, but a bonus and what the water takes from it are one line."""
-    lines = worded(modifiers, weapon)
-    lines = _merged(
-        lines, Cause.SLOWED, lambda line: line.cause in _SLOWED_BONUSES and line.value > 0, "cut by the water"
-    )
-    lines = _merged(lines, Cause.STYLE, lambda line: line.cause in _EASED_PENALTIES, "eased by style")
-    return [line for line in lines if line.value]
-
-
-def as_lines(modifiers: Iterable[Modifier]) -> list[str]:
-    return [f"`{modifier.value:+d}` {escape(modifier.label)}" for modifier in modifiers]
-
-
-def as_phrases(modifiers: Sequence[Modifier]) -> list[str]:
-    return [f"{modifier.value:+d} {escape(modifier.label)}" for modifier in modifiers]
-
-
 _IN_PLACE_OF_ARMOUR = [effect.name.casefold() for effect in EFFECTS if effect.base_ac is not None]
-
-
-def open_lines(ac: ArmourClass, *, hidden: bool) -> list[Modifier]:
-    """The changes to an AC that players may see.
-
-    Shield's line is the gap between the spell's AC and the bearer's own. For a hidden foe, even that there is a line
-    would tell. A label may be longer than the name, as in "Ring of shield".
-    """
-    secret = _IN_PLACE_OF_ARMOUR if hidden else []
-    return [line for line in ac.modifiers if not any(name in line.label.casefold() for name in secret)]
-
-
-def armour_changes(ac: ArmourClass, *, hidden: bool = False) -> str:
-    """What effects do to it, without the AC itself, which may be a secret."""
-    changes = (line for line in open_lines(ac, hidden=hidden) if not line.from_water)
-    return ", ".join(f"{abs(c.value)} {'worse' if c.value > 0 else 'better'} for {escape(c.label)}" for c in changes)
-
-
-def armour_words(ac: ArmourClass) -> str:
-    where = f"AC {ac.value}" if ac.value == ac.dry else f"AC {ac.value} in the water, {ac.dry} on land"
-    changes = armour_changes(ac)
-    return f"{where} ({changes})" if changes else where
-
-
-def lowest_face(needed: int, bonus: int, *, natural20: bool) -> int:
-    """The lowest face that reaches `needed`. It is 1 if every face does, and over 20 if none does."""
-    face = max(needed - bonus, 1)
-    return min(max(face, 2), 20) if natural20 else face
-
-
-def face_to_hit(verdict: Verdict, *, natural20: bool) -> int:
-    return lowest_face(verdict.needed, total(verdict.modifiers), natural20=natural20)
-
-
-def face_to_learn(verdict: Verdict, *, natural20: bool) -> int:
-    """A real hit teaches too, and can be the easier of the two when the water has spoiled the target's AC."""
-    on_land = lowest_face(verdict.land_needed, verdict.land_total - verdict.d20, natural20=natural20)
-    return min(on_land, face_to_hit(verdict, natural20=natural20))
-
-
-def on_faces(face: int) -> str:
-    """The faces from this one up, which must be on the die."""
-    if face == 1:
-        return "on anything"
-    return "on a **20**" if face == 20 else f"on **{face}+**"
-
-
-def _can_learn(roll: AttackRoll, strike: Strike) -> bool:
-    earned_so_far = strike.swings - roll.attacker.swings
-    allowed = roll.swings_allowed is None or earned_so_far < roll.swings_allowed
-    return allowed and roll.learning and strike.swings < roll.house.swings_to_adapt
-
-
-def needs_line(roll: AttackRoll, strike: Strike) -> str | None:
-    """None against a hidden foe, whose AC either number would give away."""
-    if strike.verdict.automatic:
-        return "Hits on anything, as the target is helpless"
-    if roll.target.hidden:
-        return None
-    hit = face_to_hit(strike.verdict, natural20=roll.house.natural20)
-    line = f"Hits {on_faces(hit)}" if hit <= 20 else f"Cannot hit (needs {hit})"
-    if not _can_learn(roll, strike):
-        return line
-    learn = face_to_learn(strike.verdict, natural20=roll.house.natural20)
-    return f"{line} · learns {on_faces(learn)}" if learn <= 20 else f"{line} · cannot learn"
-
-
-def would_hit(thac0: int, total_rolled: int) -> str:
-    """The best AC that a total reaches. It says nothing of the target's own."""
-    return f"would hit AC {thac0 - total_rolled}"
-
-
-def reach(thac0: int, verdict: Verdict) -> str:
-    """What a roll reaches and, where the water has changed that, what it would have reached on land."""
-    on_land = f" · on land, AC {thac0 - verdict.land_total}" if verdict.land_total != verdict.total else ""
-    return would_hit(thac0, verdict.total) + on_land
-
-
-def natural_words(verdict: Verdict) -> str:
-    return f"a natural {verdict.d20} always {'hits' if verdict.hit else 'misses'}"
-
-
 REASONS = {
     Cause.STRENGTH: "The water takes nothing from Strength.",
     Cause.DEXTERITY: "Bows, crossbows and slings use Dexterity instead of Strength (our ruling).",
@@ -296,6 +71,220 @@ REASONS = {
     Cause.POWER: "This power is easier or harder to resist than most.",
     Cause.SPELL: "This spell is harder to resist when it is cast at fewer targets.",
 }
+
+
+@dataclass(frozen=True)
+class Progress:
+    name: str
+    who: Combatant
+    house: HouseRules
+
+
+def tally(house: HouseRules, swings: int) -> str:
+    return f"{min(swings, house.swings_to_adapt)} of {house.swings_to_adapt}"
+
+
+def why_no_tally(house: HouseRules, who: Combatant) -> str | None:
+    if who.style != Style.NONE:
+        return f"{who.style} style, nothing to learn"
+    return None if house.keeps_tally(who) else "no adaptation under these rules"
+
+
+def why_no_penalty(house: HouseRules, who: Combatant) -> str | None:
+    """Says what spares someone with a tally the rest of its penalty for now, if anything does."""
+    if not house.penalty(who.swings):
+        return None
+    if not who.in_water:
+        return "no penalty while dry"
+    return "no penalty in melee" if who.has(Trait.FREE_ACTION) else None
+
+
+def adaptation(house: HouseRules, swings: int) -> str:
+    return f"adaptation {house.penalty(swings)}" if house.penalty(swings) else "fully adapted"
+
+
+def standing(house: HouseRules, who: Combatant, separator: str = ", ") -> str:
+    """Writes a tally and its penalty, as in "12 of 32, adaptation -5". It names no penalty where none applies."""
+    penalty = why_no_penalty(house, who) or adaptation(house, who.swings)
+    return why_no_tally(house, who) or f"{tally(house, who.swings)}{separator}{penalty}"
+
+
+def reminder_words(power: Power) -> str | None:
+    """Returns a power's reminder after the power's name, because the reminder is shown by itself."""
+    about = power.name or (power.subject if power.does == Does.EFFECT else None)
+    return f"{about}: {power.reminder}" if about and power.reminder else power.reminder
+
+
+def escape(text: str) -> str:
+    """Escapes text so that it shows as typed, with no emphasis, link, heading or mention."""
+    return _MARKDOWN.sub(r"\\\g<0>", text)
+
+
+def as_title(escaped: str) -> str:
+    """Makes escaped text safe for a title without backslashes, which some clients show there.
+
+    Marks that could pair up become look-alikes, and a link or a mention is broken by a space of no width.
+    """
+    text = re.sub(r"\\(.)", r"\1", escaped).replace("\\", "\N{REVERSE SOLIDUS OPERATOR}")
+    paired = {ord(mark): alike for mark, alike in _LOOK_ALIKES.items() if text.count(mark) > 1}
+    return re.sub(r":(?=//)|<(?=[@#:/]|[at]:)", "\\g<0>\N{ZERO WIDTH SPACE}", text.translate(paired))
+
+
+def signed(value: int) -> str:
+    return f"{value:+d}" if value else "0"
+
+
+def castings(spells: Iterable[str]) -> list[str]:
+    """Lists each spell once, with its count if it comes more than once."""
+    return [f"{name} ×{times}" if times > 1 else name for name, times in Counter(spells).items()]
+
+
+def bar(house: HouseRules, swings: int) -> str:
+    """Draws a progress bar with a cell for each step, up to as many as fit on a phone."""
+    cells = min(house.start_penalty, _LONGEST_BAR)
+    full = house.steps(swings) * cells // (house.start_penalty or 1)
+    return "■" * full + "□" * (cells - full)
+
+
+def no_tally(progress: Progress) -> str | None:
+    """Says why there is no progress to show, if there is none."""
+    return why_no_tally(progress.house, progress.who)
+
+
+def progress_summary(progress: Progress) -> str:
+    house, who = progress.house, progress.who
+    return no_tally(progress) or f"{bar(house, who.swings)} {standing(house, who, ' · ')}".strip()
+
+
+def health_line(name: str, health: Health) -> str:
+    return f"{HEALTH_MARKS.get(health.word, '')}**{escape(name)}**: {health}"
+
+
+def _words(modifier: Modifier, weapon: Weapon | None) -> str:
+    if modifier.cause == Cause.DRAG:
+        return f"{weapon.name.lower() if weapon else 'weapon'} drag"
+    if modifier.cause == Cause.DEPTH:
+        return f"for {modifier.label}"
+    return _WORDS.get(modifier.cause, modifier.label)
+
+
+def worded(modifiers: Iterable[Modifier], weapon: Weapon | None = None) -> list[Modifier]:
+    """Labels each modifier in a card's words. A cause with no words of its own, such as a house rule, keeps its label."""
+    return [replace(modifier, label=_words(modifier, weapon)) for modifier in modifiers]
+
+
+def _merged(lines: list[Modifier], cause: Cause, changes: Callable[[Modifier], bool], how: str) -> list[Modifier]:
+    """Makes one line of the line with this `cause` and those that it changes."""
+    change = [line for line in lines if line.cause == cause]
+    changed = [line for line in lines if changes(line)]
+    if not change or not changed:
+        return lines
+    label = f"{' and '.join(line.label for line in changed)}, {how}"
+    merged = Modifier(total([*changed, *change]), label, changed[0].cause)
+    return [
+        merged if line is changed[0] else line for line in lines if line is changed[0] or line not in changed + change
+    ]
+
+
+def condensed(modifiers: Iterable[Modifier], weapon: Weapon | None = None) -> list[Modifier]:
+    """Shortens modifiers for a card, with the same total. A bonus and what the water takes from it become one line."""
+    lines = worded(modifiers, weapon)
+    lines = _merged(
+        lines, Cause.SLOWED, lambda line: line.cause in _SLOWED_BONUSES and line.value > 0, "cut by the water"
+    )
+    lines = _merged(lines, Cause.STYLE, lambda line: line.cause in _EASED_PENALTIES, "eased by style")
+    return [line for line in lines if line.value]
+
+
+def as_lines(modifiers: Iterable[Modifier]) -> list[str]:
+    return [f"`{modifier.value:+d}` {escape(modifier.label)}" for modifier in modifiers]
+
+
+def as_phrases(modifiers: Sequence[Modifier]) -> list[str]:
+    return [f"{modifier.value:+d} {escape(modifier.label)}" for modifier in modifiers]
+
+
+def open_lines(ac: ArmourClass, *, hidden: bool) -> list[Modifier]:
+    """Returns the changes to an AC that players may see.
+
+    Shield's line is the gap between the spell's AC and the bearer's own, so a hidden foe's is left out altogether.
+    A label may be longer than the effect's name, as in "Ring of shield".
+    """
+    secret = _IN_PLACE_OF_ARMOUR if hidden else []
+    return [line for line in ac.modifiers if not any(name in line.label.casefold() for name in secret)]
+
+
+def armour_changes(ac: ArmourClass, *, hidden: bool = False) -> str:
+    """Describes what effects do to an AC, without the AC itself, which may be a secret."""
+    changes = (line for line in open_lines(ac, hidden=hidden) if not line.from_water)
+    return ", ".join(f"{abs(c.value)} {'worse' if c.value > 0 else 'better'} for {escape(c.label)}" for c in changes)
+
+
+def armour_words(ac: ArmourClass) -> str:
+    where = f"AC {ac.value}" if ac.value == ac.dry else f"AC {ac.value} in the water, {ac.dry} on land"
+    changes = armour_changes(ac)
+    return f"{where} ({changes})" if changes else where
+
+
+def lowest_face(needed: int, bonus: int, *, natural20: bool) -> int:
+    """Returns the lowest face that reaches `needed`. It is 1 if every face does, and over 20 if none does."""
+    face = max(needed - bonus, 1)
+    return min(max(face, 2), 20) if natural20 else face
+
+
+def face_to_hit(verdict: Verdict, *, natural20: bool) -> int:
+    return lowest_face(verdict.needed, total(verdict.modifiers), natural20=natural20)
+
+
+def face_to_learn(verdict: Verdict, *, natural20: bool) -> int:
+    """Returns the lowest face that earns a swing.
+
+    A real hit earns one too, and can be easier than a hit on land when the water has spoiled the target's AC.
+    """
+    on_land = lowest_face(verdict.land_needed, verdict.land_total - verdict.d20, natural20=natural20)
+    return min(on_land, face_to_hit(verdict, natural20=natural20))
+
+
+def on_faces(face: int) -> str:
+    """Names the faces from `face` up, as in "on **14+**". The face must be on the die."""
+    if face == 1:
+        return "on anything"
+    return "on a **20**" if face == 20 else f"on **{face}+**"
+
+
+def _can_learn(roll: AttackRoll, strike: Strike) -> bool:
+    earned_so_far = strike.swings - roll.attacker.swings
+    allowed = roll.swings_allowed is None or earned_so_far < roll.swings_allowed
+    return allowed and roll.learning and strike.swings < roll.house.swings_to_adapt
+
+
+def needs_line(roll: AttackRoll, strike: Strike) -> str | None:
+    """Says which faces hit and learn. It returns None for a hidden foe, whose AC either number would give away."""
+    if strike.verdict.automatic:
+        return "Hits on anything, as the target is helpless"
+    if roll.target.hidden:
+        return None
+    hit = face_to_hit(strike.verdict, natural20=roll.house.natural20)
+    line = f"Hits {on_faces(hit)}" if hit <= 20 else f"Cannot hit (needs {hit})"
+    if not _can_learn(roll, strike):
+        return line
+    learn = face_to_learn(strike.verdict, natural20=roll.house.natural20)
+    return f"{line} · learns {on_faces(learn)}" if learn <= 20 else f"{line} · cannot learn"
+
+
+def would_hit(thac0: int, total_rolled: int) -> str:
+    """Names the best AC that a total reaches, which says nothing of the target's own."""
+    return f"would hit AC {thac0 - total_rolled}"
+
+
+def reach(thac0: int, verdict: Verdict) -> str:
+    """Names the AC that a roll reaches and, where the water has changed that, the AC that it would reach on land."""
+    on_land = f" · on land, AC {thac0 - verdict.land_total}" if verdict.land_total != verdict.total else ""
+    return would_hit(thac0, verdict.total) + on_land
+
+
+def natural_words(verdict: Verdict) -> str:
+    return f"a natural {verdict.d20} always {'hits' if verdict.hit else 'misses'}"
 
 
 def fight_title(fight: Fight, what: str) -> str:

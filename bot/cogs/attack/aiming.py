@@ -1,4 +1,4 @@
-"""From the options of an attack, and what was done last time, to a target and weapons."""
+"""The options of /attack, how they and the previous aim choose a target and a weapon, and which aims are refused."""
 
 from dataclasses import replace
 from typing import Annotated
@@ -17,6 +17,9 @@ from bot.table.roster import by_name, not_here, out_of_play
 from bot.table.table import Table
 from bot.ui.requests import AC, D20, Bonus, Depth, Option, Request, Several, Typed, between
 from rules import Power, Weapon
+
+_DEPTHS = range(0, 100, 10)
+_NAMESAKES_OFFERED = 4
 
 
 class AttackRequest(Request):
@@ -38,10 +41,6 @@ class AttackRequest(Request):
     private: Annotated[bool | None, Option("DM: roll it where the players cannot see")] = None
 
 
-_DEPTHS = range(0, 100, 10)
-_NAMESAKES_OFFERED = 4
-
-
 def _needs_target(table: Table, fight: Fight | None, who: Fighter, problem: str) -> NeedsTarget:
     choices = [other.name for other in targeting.opponents(table, fight, who)]
     if fight and choices:
@@ -52,7 +51,7 @@ def _needs_target(table: Table, fight: Fight | None, who: Fighter, problem: str)
 
 
 def point_at(table: Table, fight: Fight | None, who: Fighter, target: str | None, ac: int | None) -> Aim:
-    """With an AC the name is only a label, except that a party member's whole name makes it sparring."""
+    """Aims at a typed name or AC. With an AC the name is only a label, but a party member's whole name is sparring."""
     if ac is not None:
         if label := words.in_quotation_marks(target):
             return Aim(label=words.clip(label, limits.NAME_LENGTH + 20), ac=ac)
@@ -81,20 +80,20 @@ def point_at(table: Table, fight: Fight | None, who: Fighter, target: str | None
 
 
 def namesakes(table: Table, who: Fighter, label: str) -> list[Fighter]:
-    """Those of the other side whom a label might be taken to mean."""
+    """Returns the fighters of the other side whom a label might be taken to mean."""
     side = [other for other in table.everyone(table.fight) if other.hostile != who.hostile]
     present = [other.name for other in side]
     alike = names.containing(label, present) or names.near_misses(label, present)
     return [other for other in side if other.name in alike or names.is_name_of(label, other.name)]
 
 
-def _span(table: Table, request: AttackRequest) -> Span:
-    """A DM who names no attacker means whoever is up, so the answer must come within the turn."""
+def _question_span(table: Table, request: AttackRequest) -> Span:
+    """Returns how long a question stays open. A DM who names no attacker means whoever is up in this turn."""
     return "turn" if request.character is None and roster.acts_as_dm(table) else "fight"
 
 
 def require_plain_label(table: Table, who: Fighter, request: AttackRequest, aim: Aim) -> None:
-    """A label wounds nobody, so one that looks like somebody's name is asked about."""
+    """Asks what is meant by a label that looks like a fighter's name, because a label wounds nobody."""
     if request.ac is None or not aim.label or words.in_quotation_marks(request.target):
         return
     if alike := namesakes(table, who, aim.label):
@@ -104,14 +103,14 @@ def require_plain_label(table: Table, who: Fighter, request: AttackRequest, aim:
             f"Nothing was rolled. A name that comes with an ac is only a label, and takes no wound. {other_way}",
             {f"Attack {name}": {"target": name, "ac": None} for name in able}
             | {"Only a label": {"target": f'"{aim.label}"'}},
-            _span(table, request),
+            _question_span(table, request),
         )
 
 
 def with_depth(table: Table, who: Fighter, aim: Aim, request: AttackRequest, *, any_target: bool = False) -> Aim:
-    """Gives a shot from out of the water its depth: as typed, as it was for their last shot, or as answered.
+    """Gives a shot from out of the water its depth: as typed, as in the previous shot, or as answered.
 
-    That shot must have been at the same target, unless `any_target` will do. Failing all three, it asks.
+    The previous shot must have been at the same target, unless `any_target` is set. With none of the three, it asks.
     """
     victim, last = table.fighter(aim.target_id), who.last_aim
     if who.position != "dry":
@@ -133,12 +132,12 @@ def with_depth(table: Table, who: Fighter, aim: Aim, request: AttackRequest, *, 
         f"{who.name} shoots from out of the water. How deep is {victim.name if victim else 'the target'}? "
         "For another figure, give depth.",
         {f"{feet} ft" if feet else "At the surface": {"feet": feet} for feet in _DEPTHS},
-        _span(table, request),
+        _question_span(table, request),
     )
 
 
 def attacker_for(table: Table, request: AttackRequest, victim: Fighter | None) -> Fighter:
-    """A DM who names nobody attacks as whoever is up. That is never taken to mean an attack on their own side."""
+    """Returns the attacker. For a DM who names nobody that is whoever is up, but never against their own side."""
     who = roster.actor(table, request.character)
     if request.character is not None or request.target is None or not roster.acts_as_dm(table) or not table.fight:
         return who
@@ -156,8 +155,9 @@ def attacker_for(table: Table, request: AttackRequest, victim: Fighter | None) -
 def take_aim(
     table: Table, who: Fighter, request: AttackRequest, victim: Fighter | None = None, weapon: Weapon | None = None
 ) -> Aim:
-    """Naming a target or an AC starts afresh, but for the weapon. Otherwise the last aim is kept.
+    """Returns the aim that a request means.
 
+    Naming a target or an AC starts afresh, but for the weapon. Otherwise the previous aim is kept.
     A `victim` or a `weapon` that is known already takes the place of the request's name for it.
     """
     if victim:
@@ -182,7 +182,7 @@ def take_aim(
 
 
 def require_armed(who: Fighter, aim: Aim) -> list[Weapon]:
-    """Returns a weapon for each strike of one attack."""
+    """Returns a weapon for each strike of one attack, and refuses a foe that lacks a THAC0 or damage."""
     weapons = planning.strikes_of(who, aim)
     if isinstance(who, Foe) and (who.thac0 is None or not weapons):
         lacking = {"a THAC0": who.thac0 is None, "damage": not weapons}
@@ -216,7 +216,7 @@ def require_a_use_left(who: Foe, power: Power) -> None:
 
 
 def require_possible(table: Table, who: Fighter, aim: Aim) -> int:
-    """All that the engine takes for granted. Returns the number of strikes."""
+    """Refuses an attack that breaks what the engine takes for granted, and returns the number of strikes."""
     roster.require_free_to_act(table, who)
     require_target(table, who, aim)
     weapons = require_armed(who, aim)

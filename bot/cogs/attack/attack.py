@@ -1,4 +1,4 @@
-"""/attack and the Again button, with the notes that go into the history."""
+"""The actions of /attack and the Again button, and the notes that are stored with each roll."""
 
 from collections.abc import Collection
 from dataclasses import replace
@@ -19,26 +19,27 @@ from bot.table.table import Table
 from bot.ui.reply import Reply
 from rules import RuleSet
 
-_KEPT: tuple[KeptOption, ...] = ("large", "depth", "stab")
+_KEPT_OPTIONS: tuple[KeptOption, ...] = ("large", "depth", "stab")
+_FOR_ONE_ROLL = ("die", "ac", "backstab")
 
 
 def manner_of(table: Table, die: int | None = None, *, private: bool = False) -> Manner:
-    """A private attack uses no turn, since the tick on the tracker would give it away."""
+    """Returns how the caller's attack is made. A private one uses no turn, since the tracker would give it away."""
     return Manner(die, uses_turn=not private, recalls=permissions.is_dm(table))
 
 
 def notes_on_aim(table: Table, who: Fighter, roll: AttackRoll) -> list[str]:
-    """For a roll that a fix has pointed at another target."""
+    """Returns the notes for a roll that a fix has pointed at another target."""
     notes = []
     if roll.aim.label and (alike := aiming.namesakes(table, who, roll.aim.label)):
         notes.append("No wound was recorded, because a name that comes with an ac is only a label.")
         if meant := next((other.name for other in alike if other.in_play), None):
             notes.append(f"To wound {meant}, fix it with target:{meant} and no ac.")
-    return notes + _shortfalls(table, who, roll)
+    return notes + _caveats(table, who, roll)
 
 
-def _shortfalls(table: Table, who: Fighter, roll: AttackRoll) -> list[str]:
-    """What the card must say, because the attack does less than it may seem to."""
+def _caveats(table: Table, who: Fighter, roll: AttackRoll) -> list[str]:
+    """Returns the notes for an attack that does less than it may seem to."""
     notes, aim, weapon, in_water = [], roll.aim, roll.strikes[0].weapon, roll.attacker.in_water
     if not roll.attacker.foe and aim.weapon != weapon.name:
         notes.append(f"{who.name} carries no {weapon}, so that bonus is only for this target.")
@@ -56,68 +57,68 @@ def _shortfalls(table: Table, who: Fighter, roll: AttackRoll) -> list[str]:
     return notes
 
 
-def _consequences(table: Table, blow: Blow) -> list[str]:
-    name, weapon = blow.who.name, blow.roll.strikes[0].weapon.name.lower()
-    notes = [f"{name} was too slow to act in this round."] if blow.too_slow else []
-    if blow.readied:
-        notes.append(f"Changing to the {weapon} readies it, so {name}'s initiative is now {blow.readied.count}.")
-    notes += [f"The attack ends {name}'s {effect.name}." for effect in blow.broken]
-    notes += map(roster.removal_note, blow.stayed_out)
-    if blow.had_cast:
-        notes.append(f"{name} has already {roster.what_was_cast(blow.who)} in this round.")
-    return [*notes, roster.turn_note(table, blow.who)] if blow.ticked else notes
+def _side_effects(table: Table, result: Blow) -> list[str]:
+    name, weapon = result.who.name, result.roll.strikes[0].weapon.name.lower()
+    notes = [f"{name} was too slow to act in this round."] if result.too_slow else []
+    if result.readied:
+        notes.append(f"Changing to the {weapon} readies it, so {name}'s initiative is now {result.readied.count}.")
+    notes += [f"The attack ends {name}'s {effect.name}." for effect in result.broken]
+    notes += map(roster.removal_note, result.stayed_out)
+    if result.had_cast:
+        notes.append(f"{name} has already {roster.what_was_cast(result.who)} in this round.")
+    return [*notes, roster.turn_note(table, result.who)] if result.ticked else notes
 
 
-def _with_notes(table: Table, blow: Blow, typed: Collection[str] = _KEPT) -> AttackRoll:
-    who, roll = blow.who, blow.roll
-    as_before = [option for option in _KEPT if getattr(roll.aim, option) == getattr(blow.last_aim, option, None)]
+def _with_notes(table: Table, result: Blow, typed: Collection[str] = _KEPT_OPTIONS) -> AttackRoll:
+    who, roll = result.who, result.roll
+    as_before = [
+        option for option in _KEPT_OPTIONS if getattr(roll.aim, option) == getattr(result.last_aim, option, None)
+    ]
     roll.kept_options = tuple(option for option in as_before if getattr(roll.aim, option) and option not in typed)
     roll.from_the_sheet = roll.strikes[0].weapon.name in who.own_weapons
-    roll.notes = (*roster.hindrance_notes(table, who), *_shortfalls(table, who, roll), *_consequences(table, blow))
+    roll.notes = (*roster.hindrance_notes(table, who), *_caveats(table, who, roll), *_side_effects(table, result))
     return roll
 
 
-def _waterline_note(table: Table, blow: Blow) -> str | None:
-    target = table.fighter(blow.roll.aim.target_id)
-    if target and blow.roll.melee and target.position != blow.who.position:
+def _waterline_note(table: Table, result: Blow) -> str | None:
+    target = table.fighter(result.roll.aim.target_id)
+    if target and result.roll.melee and target.position != result.who.position:
         where = "out of" if target.position == "dry" else "in"
         return f"{target.name} is {where} the water, and was taken to be within reach."
     return None
 
 
-def _together(table: Table, volley: Volley) -> GroupAttack:
-    attackers = list({who.id: who for who in (*(blow.who for blow in volley.blows), *volley.idle)}.values())
+def _group_with_notes(table: Table, volley: Volley) -> GroupAttack:
+    attackers = list({who.id: who for who in (*(result.who for result in volley.blows), *volley.idle)}.values())
     notes = [f"{who.name} cannot act ({reason})." for who, reason in volley.stopped]
     if volley.idle:
         notes.append(f"That leaves nobody standing for {roster.named_briefly(volley.idle)} to attack.")
     notes += [f"No strike is left for {target.name}." for target in volley.spared]
-    notes += [f"The attack ends {blow.who.name}'s {each.name}." for blow in volley.blows for each in blow.broken]
-    notes += dict.fromkeys(note for blow in volley.blows if (note := _waterline_note(table, blow)))
-    if len(attackers) == 1 and any(blow.ticked for blow in volley.blows):
+    notes += [f"The attack ends {result.who.name}'s {each.name}." for result in volley.blows for each in result.broken]
+    notes += dict.fromkeys(note for result in volley.blows if (note := _waterline_note(table, result)))
+    if len(attackers) == 1 and any(result.ticked for result in volley.blows):
         notes.append(roster.turn_note(table, attackers[0]))
     of_one_kind = len({who.kind for who in attackers}) == 1
     called = name_of_turn(attackers) if of_one_kind else roster.named_briefly(attackers)
-    return GroupAttack(tuple(_with_notes(table, blow) for blow in volley.blows), called, tuple(notes))
+    return GroupAttack(tuple(_with_notes(table, result) for result in volley.blows), called, tuple(notes))
 
 
-def log(table: Table, done: Blow | Volley, typed: Collection[str] = (), *, private: bool = False) -> Action:
-    """`typed` names the options that were given, so that the card can point out those that were only kept."""
-    roll = _with_notes(table, done, typed) if isinstance(done, Blow) else _together(table, done)
+def log(table: Table, result: Blow | Volley, typed: Collection[str] = (), *, private: bool = False) -> Action:
+    """Logs an attack with its notes. `typed` names the options given, so that the card can point out the kept ones."""
+    roll = _with_notes(table, result, typed) if isinstance(result, Blow) else _group_with_notes(table, result)
     visibility = Visibility.PRIVATE if private else Visibility.PUBLIC
     return journal.log(table, ActionKind.ATTACK, roll.headline, roll.shares(), payload=roll, visibility=visibility)
 
 
-_FOR_ONE_ROLL = ("die", "ac", "backstab")
-
-
-def _if_several(table: Table, typed: str | None) -> list[Fighter] | None:
-    """Those whom a list or a group's word means. None for one name, which the usual attack reads in its own way."""
+def _several_named(table: Table, typed: str | None) -> list[Fighter] | None:
+    """Returns the fighters that a list or a group's word means, or None for a single name."""
     return roster.find_several(table, typed) if typed is not None and roster.is_list_or_group(table, typed) else None
 
 
 def _attackers(table: Table, request: AttackRequest) -> list[Fighter] | None:
+    """Returns the attackers if a list or a group is named, or is up for the DM. Otherwise it returns None."""
     if request.character is not None:
-        return _if_several(table, request.character)
+        return _several_named(table, request.character)
     fight = table.fight
     if fight is None or not roster.acts_as_dm(table) or len(up := turns.up(table, fight)) < 2:
         return None
@@ -133,8 +134,8 @@ def _attack_one(table: Table, who: Fighter, request: AttackRequest, victim: Figh
     aiming.require_possible(table, who, aim)
     aiming.require_plain_label(table, who, request, aim)
     aim = aiming.with_depth(table, who, aim, request)
-    blow = attacks.attack(table, who, aim, manner_of(table, request.die, private=private))
-    return log(table, blow, request.given(), private=private)
+    result = attacks.attack(table, who, aim, manner_of(table, request.die, private=private))
+    return log(table, result, request.given(), private=private)
 
 
 def require_possible_together(
@@ -187,11 +188,12 @@ def _attack_together(
 
 
 def attack(table: Table, request: AttackRequest) -> Reply:
+    """Rolls the attack of one fighter or of several."""
     if request.private:
         permissions.require_dm(table, "roll an attack in private")
     attackers = _attackers(table, request)
     # A player who names a kind of foe is asked which one, and with an AC the target is a label.
-    targets = _if_several(table, request.target) if permissions.is_dm(table) and request.ac is None else None
+    targets = _several_named(table, request.target) if permissions.is_dm(table) and request.ac is None else None
     if len(attackers or ()) > 1 or len(targets or ()) > 1:
         attackers = attackers or [roster.actor(table, request.character)]
         return card.card_of(_attack_together(table, attackers, targets, request))
@@ -202,6 +204,7 @@ def attack(table: Table, request: AttackRequest) -> Reply:
 
 
 def _require_same_weapon(who: Fighter, earlier: AttackRoll) -> None:
+    """Refuses to repeat an attack with a weapon that has since left the character's sheet."""
     weapon = earlier.strikes[0].weapon
     if isinstance(who, Foe) and weapon.name in who.actions:
         return
@@ -214,6 +217,7 @@ def _require_same_weapon(who: Fighter, earlier: AttackRoll) -> None:
 
 
 def again(table: Table, card_id: int) -> Reply:
+    """Repeats the attack on a card, which can be done once for each card."""
     action = journal.action_of_card(table, card_id)
     (earlier, *_) = action.attack.rolls
     who = table.fighter(earlier.attacker_id)
@@ -232,5 +236,5 @@ def again(table: Table, card_id: int) -> Reply:
         aim = aim.at_close_quarters()
     aiming.require_possible(table, who, aim)
     aim = aiming.with_depth(table, who, aim, AttackRequest(character=who.name))
-    blow = attacks.attack(table, who, aim, manner_of(table, private=action.private))
-    return card.card_of(log(table, blow, private=action.private))
+    result = attacks.attack(table, who, aim, manner_of(table, private=action.private))
+    return card.card_of(log(table, result, private=action.private))

@@ -1,11 +1,11 @@
-"""The attack card, for one attacker or for many."""
+"""The card of an attack, by one attacker or by several."""
 
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import groupby
 
 import rules
-from bot.cogs.effects import card
+from bot.cogs.effects import card as effects_card
 from bot.combat.records.events import Event, What, phrase
 from bot.combat.records.rolls import AttackRoll, GroupAttack, Resolution, Strike
 from bot.store.actions import Action
@@ -13,6 +13,7 @@ from bot.ui import cards
 from bot.ui.reply import DESCRIPTION_LENGTH, WHY_BUTTON, Button, Colour, Reply, custom_id, fit, why_and_undo
 from bot.ui.text import (
     HEALTH_MARKS,
+    adaptation,
     armour_changes,
     armour_words,
     as_lines,
@@ -23,10 +24,8 @@ from bot.ui.text import (
     health_line,
     natural_words,
     needs_line,
-    progress_line,
     reach,
     tally,
-    worded,
 )
 from bot.words import clip, counted, numbered, paragraphs
 from rules import Cause, Damage, Save, Weapon, to_hit, total
@@ -34,9 +33,15 @@ from rules import Cause, Damage, Save, Weapon, to_hit, total
 AGAIN_BUTTON = "again"
 
 _SAID_IN_WORDS = (Cause.HALF_DAMAGE, Cause.MINIMUM, Cause.BACKSTAB, Cause.DEFENCE)
+_DAGGER = rules.weapon("dagger")
+_SAVES_SHOWN = 8
+_HITS_NAMED = 4
+_MISSES_SHOWN = 10
+_STRIKES_IN_FULL = 12
+_PHONE_LINE = 46
 
 
-def damage_line(damage: Damage) -> str:
+def _damage_line(damage: Damage) -> str:
     lines = condensed(damage.modifiers)
     causes = {line.cause for line in lines}
     bonuses = [line for line in lines if line.cause not in _SAID_IN_WORDS]
@@ -52,16 +57,8 @@ def damage_line(damage: Damage) -> str:
     return f"**{damage.total} damage** ({', '.join(parts)})"
 
 
-def damage_sum(damage: Damage) -> str:
-    rolled = f"{damage.dice} rolled {damage.rolled}" if damage.faces else str(damage.rolled)
-    return f"**{damage.total} damage:** {', '.join([rolled, *as_phrases(worded(damage.modifiers))])}"
-
-
-_DAGGER = rules.weapon("dagger")
-
-
 def _water_penalty(roll: AttackRoll, weapon: Weapon) -> int:
-    """Adaptation and drag together, as the next roll with this weapon will have them."""
+    """Returns adaptation and drag together, as the next roll with this weapon will have them."""
     lines = to_hit(roll.attack_with(weapon).after(roll.swings_after))
     return total(line for line in lines if line.cause in (Cause.ADAPTATION, Cause.DRAG))
 
@@ -76,7 +73,7 @@ def _drag_left(roll: AttackRoll) -> list[str]:
     return [f"{line}; a dagger would be at {with_dagger}." if with_dagger > penalty else f"{line}."]
 
 
-def learning_lines(roll: AttackRoll) -> list[str]:
+def _learning_lines(roll: AttackRoll) -> list[str]:
     house, swings, name = roll.house, roll.swings_after, escape(roll.attacker_name)
     to_go = house.swings_to_next_step(swings)
     count = f"{bar(house, swings)} {tally(house, swings)}".strip()
@@ -89,16 +86,12 @@ def learning_lines(roll: AttackRoll) -> list[str]:
     return [f"⭐ **{name} gains {steps}!**", count, f"Adaptation is now {house.penalty(swings)}.", *_drag_left(roll)]
 
 
-_SAVES_SHOWN = 8
-_ONE_FAILURE = "*Each hit brings its own save, until an effect has taken hold.*"
-
-
-def _events(rolls: Sequence[AttackRoll]) -> list[Event]:
+def events_of(rolls: Sequence[AttackRoll]) -> list[Event]:
     return [event for roll in rolls for strike in roll.strikes for event in strike.events]
 
 
 def _saves_lines(saves: list[Save]) -> list[str]:
-    """Those that were made and those that failed have a line each, so that neither wraps on a phone."""
+    """Lists the saves. Those made and those failed have a line each, so that neither wraps on a phone."""
     faces = defaultdict(list)
     for save in saves:
         faces[save.kind, "made" if save.saved else "**failed**"].append(str(save.d20))
@@ -109,9 +102,9 @@ def _saves_lines(saves: list[Save]) -> list[str]:
     return lines
 
 
-def card_lines(rolls: Sequence[AttackRoll]) -> list[str]:
-    """For the rolls at one victim: their saves, and a line for all that came of them."""
-    events, name = _events(rolls), escape(rolls[0].target.name) if rolls else ""
+def _event_lines(rolls: Sequence[AttackRoll]) -> list[str]:
+    """Lists the saves of one victim of these rolls, and all else that came with the hits."""
+    events, name = events_of(rolls), escape(rolls[0].target.name) if rolls else ""
     lines = _saves_lines([event.save for event in events if event.save])
     if extra := sum(event.amount for event in events if event.what == What.DAMAGE):
         lines.append(f"{extra} of the damage came with the hits")
@@ -120,28 +113,8 @@ def card_lines(rolls: Sequence[AttackRoll]) -> list[str]:
     return lines
 
 
-def why_lines(roll: AttackRoll) -> list[str]:
-    name, lines = escape(roll.target.name), []
-    for event in _events([roll]):
-        if save := event.save:
-            added = "".join(f", {each}" for each in as_phrases(worded(save.modifiers)))
-            needed = "" if roll.target.hidden else f", needed {save.needed}"
-            verdict = "saves" if save.saved else "fails to save"
-            lines.append(f"{name} {verdict} against {save.kind}: rolled {save.d20}{added}{needed}.")
-        elif event.what == What.DAMAGE:
-            lines.append(f"{name} takes {event.amount} more damage.")
-        elif words := phrase((event,)):
-            lines.append(f"{name} {escape(words)}.")
-    return lines
-
-
-def reasons(rolls: Sequence[AttackRoll]) -> list[str]:
-    events = _events(rolls)
-    return [*([_ONE_FAILURE] if any(event.save for event in events) else []), *card.rules_behind(events)]
-
-
-def _terms(roll: AttackRoll, strike: Strike) -> list[str]:
-    """What is known of a strike before its die is thrown."""
+def _needs_and_modifiers(roll: AttackRoll, strike: Strike) -> list[str]:
+    """Lists what is known of a strike before its die is thrown."""
     needs = needs_line(roll, strike)
     modifiers = as_lines(condensed(strike.verdict.modifiers, strike.weapon))
     return [needs, *modifiers] if needs else modifiers
@@ -160,14 +133,14 @@ def _one_strike(roll: AttackRoll, strike: Strike) -> list[str]:
     lines = [f"{escape(str(strike.weapon))} · rolled **{strike.verdict.d20}**{where}"]
     if remark := _remark(roll, strike):
         lines.append(remark)
-    lines += _terms(roll, strike)
+    lines += _needs_and_modifiers(roll, strike)
     if strike.damage and not roll.only_afflicts:
-        lines.append(damage_line(strike.damage))
+        lines.append(_damage_line(strike.damage))
     return lines
 
 
-def strike_line(roll: AttackRoll, strike: Strike, who: str = "") -> str:
-    """One strike among several. `who` names its maker, on a card that has several."""
+def _strike_line(roll: AttackRoll, strike: Strike, who: str = "") -> str:
+    """Describes one strike among several. `who` names the attacker, on a card that has several."""
     if strike.verdict.hit:
         outcome = f"**a hit for {strike.damage.total}**" if strike.damage else "**a hit**"
     else:
@@ -178,12 +151,14 @@ def strike_line(roll: AttackRoll, strike: Strike, who: str = "") -> str:
 
 
 def _many_strikes(roll: AttackRoll) -> list[str]:
-    """Each weapon's terms come once. When a step changes them, only the lines that differ come again."""
+    """Lists strikes under their weapon's modifiers. When a step changes those, only the changed lines come again."""
     lines = [f"{roll.hits} of {counted(len(roll.strikes), 'strike')} hit."]
     for weapon in dict.fromkeys(str(strike.weapon) for strike in roll.strikes):
         lines.append(f"**{escape(weapon)}**")
         shown: list[str] | None = None
-        for terms, run in groupby((s for s in roll.strikes if str(s.weapon) == weapon), lambda s: _terms(roll, s)):
+        for terms, run in groupby(
+            (s for s in roll.strikes if str(s.weapon) == weapon), lambda s: _needs_and_modifiers(roll, s)
+        ):
             if shown is None:
                 lines += terms
             else:
@@ -191,12 +166,12 @@ def _many_strikes(roll: AttackRoll) -> list[str]:
                     "The backstab is over." if roll.backstab else "The adaptation penalty is gone."
                 ]
                 lines += ["*From here on:*", *changed]
-            lines += (strike_line(roll, strike) for strike in run)
+            lines += (_strike_line(roll, strike) for strike in run)
             shown = terms
     return lines
 
 
-def strike_lines(roll: AttackRoll) -> list[str]:
+def _strike_lines(roll: AttackRoll) -> list[str]:
     return _one_strike(roll, roll.strikes[0]) if len(roll.strikes) == 1 else _many_strikes(roll)
 
 
@@ -209,7 +184,7 @@ def armour_line(roll: AttackRoll) -> str | None:
 
 
 def count_line(roll: AttackRoll) -> str | None:
-    """Someone who has one attack a round, and makes one, needs no count."""
+    """Says which of the round's attacks this is. Someone who has one, and makes one, needs no count."""
     if (count := roll.attack_count) is None or count.last == count.due == 1:
         return None
     which = f"attack {count.last}" if count.first == count.last else f"attacks {count.first} to {count.last}"
@@ -222,7 +197,7 @@ def stun_line(roll: AttackRoll) -> str | None:
     return f"💫 {escape(roll.target.name)} is Reeling, and loses their next turn." if roll.stunned else None
 
 
-def defence_lines(rolls: Sequence[AttackRoll]) -> list[str]:
+def _defence_lines(rolls: Sequence[AttackRoll]) -> list[str]:
     hits = (strike.damage for roll in rolls for strike in roll.strikes if strike.damage)
     labels = dict.fromkeys(line.label for hit in hits for line in hit.modifiers if line.cause == Cause.DEFENCE)
     return [f"🛡️ {escape(label.removeprefix('as ').capitalize())}." for label in labels]
@@ -250,10 +225,10 @@ def _kept_line(roll: AttackRoll) -> str | None:
 
 def _aftermath(roll: AttackRoll) -> list[str]:
     health = health_line(roll.target.name, roll.health) if roll.health else None
-    remarks = [armour_line(roll), *defence_lines([roll]), health, stun_line(roll), *card_lines([roll])]
+    remarks = [armour_line(roll), *_defence_lines([roll]), health, stun_line(roll), *_event_lines([roll])]
     remarks += [count_line(roll), credit_line(roll), _kept_line(roll), *map(escape, roll.notes)]
     lines = [line for line in remarks if line]
-    return [*lines, "", *learning_lines(roll)] if roll.learning else lines
+    return [*lines, "", *_learning_lines(roll)] if roll.learning else lines
 
 
 def _colour(roll: AttackRoll) -> Colour:
@@ -270,7 +245,7 @@ def attack_card(action: Action, roll: AttackRoll) -> Reply:
     room = DESCRIPTION_LENGTH - len("\n".join(aftermath)) - 2
     return Reply(
         escape(roll.headline),
-        [*fit(strike_lines(roll), room, "…and {count} more lines, under Why?"), *aftermath],
+        [*fit(_strike_lines(roll), room, "…and {count} more lines, under Why?"), *aftermath],
         footer=f"#{action.number}{earned}{' · fixed by the DM' if roll.fixed else ''}",
         colour=_colour(roll),
         buttons=[
@@ -279,12 +254,6 @@ def attack_card(action: Action, roll: AttackRoll) -> Reply:
         ],
         card_of=action.interaction_id,
     )
-
-
-_HITS_NAMED = 4
-_MISSES_SHOWN = 10
-_STRIKES_IN_FULL = 12
-_PHONE_LINE = 46
 
 
 def _hits(rolls: list[AttackRoll], *, one_attacker: bool) -> list[str]:
@@ -307,11 +276,11 @@ def _misses(rolls: list[AttackRoll]) -> list[str]:
 
 
 def _party_strikes(rolls: list[AttackRoll]) -> list[str]:
-    """Characters' strikes at a hidden foe, each with the ACs that it reaches, while they are few enough to read."""
+    """Lists characters' strikes at a hidden foe with the ACs that they reach, if they are few enough to read."""
     strikes = [(roll, strike) for roll in rolls for strike in roll.strikes]
     if not rolls[0].target.hidden or any(roll.attacker.foe for roll in rolls) or len(strikes) > _STRIKES_IN_FULL:
         return []
-    return [strike_line(roll, strike, roll.attacker_name) for roll, strike in strikes]
+    return [_strike_line(roll, strike, roll.attacker_name) for roll, strike in strikes]
 
 
 def _target_block(rolls: list[AttackRoll], *, one_attacker: bool) -> str:
@@ -330,25 +299,27 @@ def _target_block(rolls: list[AttackRoll], *, one_attacker: bool) -> str:
         closing = [together]
     in_full = _party_strikes(rolls)
     details = [*(terms if in_full else [*_hits(rolls, one_attacker=one_attacker), *closing]), *stun]
-    details += [*defence_lines(rolls), *card_lines(rolls)]
+    details += [*_defence_lines(rolls), *_event_lines(rolls)]
     return "\n".join([heading, *in_full, *(f"↳ {detail}" for detail in details if detail)])
 
 
-def _learning(rolls: tuple[AttackRoll, ...]) -> list[str]:
+def _progress_line(roll: AttackRoll) -> str:
+    house, swings = roll.house, roll.swings_after
+    return f"{bar(house, swings)} {tally(house, swings)} · {adaptation(house, swings)}".strip()
+
+
+def _group_learning_lines(rolls: tuple[AttackRoll, ...]) -> list[str]:
     latest = {roll.attacker_id: roll for roll in rolls if roll.earned}
-    return [
-        f"**{escape(roll.attacker_name)}** learns: {progress_line(roll.house, roll.swings_after)}"
-        for roll in latest.values()
-    ]
+    return [f"**{escape(roll.attacker_name)}** learns: {_progress_line(roll)}" for roll in latest.values()]
 
 
-def group_card(action: Action, together: GroupAttack) -> Reply:
+def _group_card(action: Action, together: GroupAttack) -> Reply:
     by_target: dict[int | None, list[AttackRoll]] = defaultdict(list)
     for roll in together.rolls:
         by_target[roll.aim.target_id].append(roll)
     one_attacker = len({roll.attacker_id for roll in together.rolls}) == 1
     blocks = [_target_block(rolls, one_attacker=one_attacker) for rolls in by_target.values()]
-    if remarks := [*_learning(together.rolls), *map(escape, together.notes)]:
+    if remarks := [*_group_learning_lines(together.rolls), *map(escape, together.notes)]:
         blocks.append("\n".join(remarks))
     # The blank lines go in after fitting, so that they are not counted among what is left out.
     fitted = fit(blocks, DESCRIPTION_LENGTH - len(blocks), "…and {count} more, under Why?")
@@ -365,6 +336,7 @@ def group_card(action: Action, together: GroupAttack) -> Reply:
 
 
 def card_of(action: Action) -> Reply:
+    """Returns the card of a logged roll as it now stands, after any fix or undo."""
     if action.void:
         lines = [f"~~{escape(action.summary)}~~", "The DM undid this roll, so none of it counts."]
         buttons = [Button("Why?", custom_id(WHY_BUTTON, action.interaction_id))]
@@ -372,7 +344,7 @@ def card_of(action: Action) -> Reply:
             f"#{action.number} is void", lines, footer=f"#{action.number}", colour=Colour.VOID, buttons=buttons
         )
     if isinstance(action.payload, Resolution):
-        return cards.seen_by_whom(action, card.resolution_card(action, action.payload))
+        return cards.seen_by_whom(action, effects_card.resolution_card(action, action.payload))
     if isinstance(action.attack, GroupAttack):
-        return cards.seen_by_whom(action, group_card(action, action.attack))
+        return cards.seen_by_whom(action, _group_card(action, action.attack))
     return cards.seen_by_whom(action, attack_card(action, action.attack))

@@ -1,4 +1,4 @@
-"""/attack."""
+"""The /attack command, its suggestions, and the Again and Why? buttons."""
 
 from functools import partial
 

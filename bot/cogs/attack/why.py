@@ -1,21 +1,24 @@
-"""Why?: a roll's lines in plain words, saying which rules are our own rulings."""
+"""The answer to Why?, which explains a roll line by line and says which rules are our own rulings."""
+
+from collections.abc import Sequence
 
 from bot.cogs.attack import card
-from bot.cogs.attack.card import damage_sum
 from bot.cogs.effects import card as effects_card
+from bot.combat.records.events import What, phrase
 from bot.combat.records.rolls import AttackRoll, GroupAttack, Resolution, Strike
 from bot.store.actions import Action
 from bot.table import journal
 from bot.table.table import Table
 from bot.ui.reply import Reply
-from bot.ui.text import REASONS, as_lines, escape, natural_words, needs_line, open_lines, worded, would_hit
+from bot.ui.text import REASONS, as_lines, as_phrases, escape, natural_words, needs_line, open_lines, worded, would_hit
 from bot.words import counted
-from rules import Cause, Modifier, RuleSet, Style, Trait, weapon_drag
+from rules import Cause, Damage, Modifier, RuleSet, Style, Trait, weapon_drag
 
-_BOTH = {
+_ADAPTATION_WITH_DRAG = {
     RuleSet.COMBINED: "Only the worse of adaptation and weapon drag applies (our ruling).",
     RuleSet.STACKED: "Adaptation and weapon drag are added together (our ruling).",
 }
+_ONE_FAILURE = "*Each hit brings its own save, until an effect has taken hold.*"
 
 
 def _explained(modifiers: list[Modifier]) -> list[str]:
@@ -38,7 +41,7 @@ def _goal(roll: AttackRoll) -> str:
 
 
 def _drag_remarks(roll: AttackRoll, strike: Strike) -> list[str]:
-    """Accounts for a penalty that the reader expects, and that has no line."""
+    """Explains a penalty that the reader expects, and that has no line."""
     house, who = roll.house, roll.attacker
     drag = weapon_drag(strike.weapon) if house.drags_on(who) else 0
     if not drag or (who.has(Trait.FREE_ACTION) and not strike.weapon.ranged and not roll.aim.depth):
@@ -55,7 +58,7 @@ def _drag_remarks(roll: AttackRoll, strike: Strike) -> list[str]:
 
 
 def _second_bonus_remarks(strike: Strike) -> list[str]:
-    """Accounts for the weapon's usual bonus, where that has no line."""
+    """Explains why the weapon's usual bonus has no line, if its second bonus has replaced it."""
     weapon = strike.weapon
     replaced = any(line.cause == Cause.MAGIC and line.value != weapon.magic for line in strike.verdict.modifiers)
     if not (replaced and weapon.magic and weapon.against):
@@ -67,8 +70,8 @@ def _to_hit(roll: AttackRoll) -> list[str]:
     modifiers = [line for strike in roll.strikes for line in worded(strike.verdict.modifiers, strike.weapon)]
     lines = [_goal(roll), *_explained(modifiers)]
     lines += dict.fromkeys(remark for strike in roll.strikes for remark in _second_bonus_remarks(strike))
-    if roll.learning and roll.house.rules in _BOTH:
-        lines.append(_BOTH[roll.house.rules])
+    if roll.learning and roll.house.rules in _ADAPTATION_WITH_DRAG:
+        lines.append(_ADAPTATION_WITH_DRAG[roll.house.rules])
     lines += dict.fromkeys(remark for strike in roll.strikes for remark in _drag_remarks(roll, strike))
     if len(roll.strikes) == 1 and (needs := needs_line(roll, roll.strikes[0])):
         lines.append(needs)
@@ -88,7 +91,7 @@ def _armour(roll: AttackRoll) -> list[str]:
     return lines
 
 
-def _sum(roll: AttackRoll, strike: Strike) -> str:
+def _roll_sum(roll: AttackRoll, strike: Strike) -> str:
     verdict = strike.verdict
     added = "".join(f" {'-' if line.value < 0 else '+'} {abs(line.value)}" for line in verdict.modifiers)
     line = f"rolled {verdict.d20}" + (
@@ -110,9 +113,34 @@ def _sum(roll: AttackRoll, strike: Strike) -> str:
     return f"{line}. On land it would be {verdict.land_total}, {': '.join(on_land)}." if on_land else f"{line}."
 
 
+def _damage_sum(damage: Damage) -> str:
+    rolled = f"{damage.dice} rolled {damage.rolled}" if damage.faces else str(damage.rolled)
+    return f"**{damage.total} damage:** {', '.join([rolled, *as_phrases(worded(damage.modifiers))])}"
+
+
 def _strike(roll: AttackRoll, strike: Strike) -> list[str]:
-    lines = [f"**{'Hit' if strike.verdict.hit else 'Miss'}:** {_sum(roll, strike)}"]
-    return [*lines, damage_sum(strike.damage)] if strike.damage else lines
+    lines = [f"**{'Hit' if strike.verdict.hit else 'Miss'}:** {_roll_sum(roll, strike)}"]
+    return [*lines, _damage_sum(strike.damage)] if strike.damage else lines
+
+
+def _event_lines(roll: AttackRoll) -> list[str]:
+    name, lines = escape(roll.target.name), []
+    for event in card.events_of([roll]):
+        if save := event.save:
+            added = "".join(f", {each}" for each in as_phrases(worded(save.modifiers)))
+            needed = "" if roll.target.hidden else f", needed {save.needed}"
+            verdict = "saves" if save.saved else "fails to save"
+            lines.append(f"{name} {verdict} against {save.kind}: rolled {save.d20}{added}{needed}.")
+        elif event.what == What.DAMAGE:
+            lines.append(f"{name} takes {event.amount} more damage.")
+        elif words := phrase((event,)):
+            lines.append(f"{name} {escape(words)}.")
+    return lines
+
+
+def _event_reasons(rolls: Sequence[AttackRoll]) -> list[str]:
+    events = card.events_of(rolls)
+    return [*([_ONE_FAILURE] if any(event.save for event in events) else []), *effects_card.rules_behind(events)]
 
 
 def _learning(roll: AttackRoll) -> list[str]:
@@ -140,15 +168,15 @@ def _learning(roll: AttackRoll) -> list[str]:
     ]
 
 
-def why_together(action: Action, together: GroupAttack) -> Reply:
-    """Each roll's sums, and then each reason once."""
+def _why_group(action: Action, together: GroupAttack) -> Reply:
+    """Explains a group's attack with each roll's sums, and then each reason once."""
     lines = ["*This roll has been undone.*"] if action.void else []
     lines.append(escape(together.headline) + ".")
     modifiers = []
     for roll in together.rolls:
         lines += ["", f"**{escape(roll.attacker_name)} at {escape(roll.target.name)}**", _goal(roll)]
         lines += [line for strike in roll.strikes for line in _strike(roll, strike)]
-        lines += [*card.why_lines(roll), *map(escape, roll.notes)]
+        lines += [*_event_lines(roll), *map(escape, roll.notes)]
         for strike in roll.strikes:
             modifiers += worded(
                 (*strike.verdict.modifiers, *(strike.damage.modifiers if strike.damage else ())), strike.weapon
@@ -156,11 +184,11 @@ def why_together(action: Action, together: GroupAttack) -> Reply:
     lines += dict.fromkeys(
         armour for roll in together.rolls if roll.target.ac.modifiers and (armour := card.armour_line(roll))
     )
-    reasons = [*_explained(modifiers), *card.reasons(together.rolls)]
+    reasons = [*_explained(modifiers), *_event_reasons(together.rolls)]
     return Reply(f"Why? #{action.number}", [*lines, "", *reasons])
 
 
-def why(action: Action, roll: AttackRoll) -> Reply:
+def _why_one(action: Action, roll: AttackRoll) -> Reply:
     lines = ["*This roll has been undone.*"] if action.void else []
     lines += [escape(roll.headline) + ".", "", "**To hit**", *_to_hit(roll), *_armour(roll)]
     lines += ["", "**The roll**", *(line for strike in roll.strikes for line in _strike(roll, strike))]
@@ -168,8 +196,8 @@ def why(action: Action, roll: AttackRoll) -> Reply:
         lines += ["", "**Damage**", *_explained(worded(harm))]
     if stun := card.stun_line(roll):
         lines += [stun, "*One hit took at least a quarter of the hit points that they had left.*"]
-    if rode_on_it := card.why_lines(roll):
-        lines += ["", "**With the hit**", *rode_on_it, *card.reasons([roll])]
+    if events := _event_lines(roll):
+        lines += ["", "**With the hit**", *events, *_event_reasons([roll])]
     if count := card.count_line(roll):
         lines += ["", "**Attacks this round**", count, "*The rate only advises. An odd attack falls in odd rounds.*"]
     lines += ["", "**Learning**", *_learning(roll)]
@@ -182,8 +210,8 @@ def why_of(action: Action) -> Reply:
     if isinstance(action.payload, Resolution):
         return effects_card.why(action, action.payload)
     if isinstance(action.attack, GroupAttack):
-        return why_together(action, action.attack)
-    return why(action, action.attack)
+        return _why_group(action, action.attack)
+    return _why_one(action, action.attack)
 
 
 def why_of_card(table: Table, card_id: int) -> Reply:

@@ -1,4 +1,4 @@
-"""/roll."""
+"""The /roll command."""
 
 from typing import Annotated
 

@@ -1,4 +1,4 @@
-"""/roll: what is asked for, and its card."""
+"""The action of /roll, which reads the dice with their repeats and label, rolls them and shows the faces."""
 
 import re
 import unicodedata
@@ -31,11 +31,11 @@ class RollRequest:
     repeats: int = 1
     label: str = ""
     as_repeats: str = ""
-    """For `6x3d6`, which multiplies, the spelling that would repeat."""
+    """The spelling that would repeat the roll, if it was written like `6x3d6`, which multiplies."""
 
 
 def _split_label(text: str) -> tuple[str, str]:
-    """The label starts after a #, or else at the first word that is no part of the dice."""
+    """Splits text into dice and a label, which starts after a # or at the first word that is no part of the dice."""
     dice, mark, label = text.partition("#")
     if mark or reads(text):
         return dice, label.strip()
@@ -54,7 +54,7 @@ def _split_label(text: str) -> tuple[str, str]:
 
 
 def parse_roll(typed: str) -> RollRequest:
-    """`2d6+1`, `6x 3d6` or `d20+4 listen`."""
+    """Reads a roll such as `2d6+1`, `6x 3d6` or `d20+4 listen`."""
     text, repeats = tidy(unicodedata.normalize("NFKC", typed)), 1
     if repeated := _REPEATS.match(text):
         text, repeats = text[repeated.end() :], int(repeated[1])

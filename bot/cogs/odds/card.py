@@ -1,4 +1,4 @@
-"""Chances and forecasts in a player's terms: faces of the d20, and whole attacks."""
+"""The cards of /odds, which give chances as faces of the d20 and forecasts as whole attacks."""
 
 from collections.abc import Sequence
 from fractions import Fraction
@@ -13,57 +13,59 @@ from bot.ui.text import armour_changes, escape, progress_summary
 from bot.words import counted, listed, paragraphs
 from rules import Forecast, Trait
 
+_LINES_IN_A_PICTURE = 4
 
-def decimal(number: Fraction) -> str:
-    """To one place, with halves rounded up. A small amount is never shown as none."""
+
+def _decimal(number: Fraction) -> str:
+    """Writes a number to one place, with halves rounded up. A small amount is never shown as none."""
     tenths = int(number * 10 + Fraction(1, 2))
     return "under 0.1" if number and not tenths else f"{tenths / 10:g}"
 
 
-def faces(chance: Fraction) -> str:
-    """The faces that succeed are always the highest ones."""
+def _faces(chance: Fraction) -> str:
+    """Writes a chance as faces of the d20, such as "14+". The faces that succeed are always the highest."""
     lowest = 21 - int(chance * 20)
     return {21: "-", 20: "20"}.get(lowest, f"{lowest}+")
 
 
-def needed(chance: Fraction) -> str:
-    return "any roll" if chance == 1 else faces(chance)
+def _faces_in_words(chance: Fraction) -> str:
+    return "any roll" if chance == 1 else _faces(chance)
 
 
 def _hits_on(chance: Fraction) -> str:
-    return f"hits on {needed(chance)} ({chance * 100}%)" if chance else "cannot hit"
+    return f"hits on {_faces_in_words(chance)} ({chance * 100}%)" if chance else "cannot hit"
 
 
-def needs(matchup: Matchup, odds: WeaponOdds) -> str:
+def _needs_line(matchup: Matchup, odds: WeaponOdds) -> str:
     hits = _hits_on(odds.now.hit).capitalize()
     if odds.now.learn:
-        return f"{hits} · learns on {needed(odds.now.learn)}"
+        return f"{hits} · learns on {_faces_in_words(odds.now.learn)}"
     return f"{hits} · cannot learn" if matchup.road else hits
 
 
-def within_limit(matchup: Matchup, forecast: Forecast | None) -> Forecast | None:
-    """None where it takes more swings than this target may give."""
+def _within_limit(matchup: Matchup, forecast: Forecast | None) -> Forecast | None:
+    """Returns the forecast, or None if it needs more swings than this target may give."""
     allowed = matchup.plan.swings_allowed
     return forecast if forecast and (allowed is None or forecast.swings <= allowed) else None
 
 
-def mean(forecast: Forecast) -> int:
+def _mean_rolls(forecast: Forecast) -> int:
     return int(forecast.mean + Fraction(1, 2))
 
 
-def roll_noun(matchup: Matchup) -> str:
-    """Forecasts count d20s, and an attack with both fists has two."""
+def _roll_noun(matchup: Matchup) -> str:
+    """Returns the word for what a forecast counts. It counts d20s, and an attack with both fists has two."""
     return "attack" if matchup.weapons[0].weapon.strikes == 1 else "roll"
 
 
-def wait(matchup: Matchup, forecast: Forecast) -> str:
-    count = counted(mean(forecast), roll_noun(matchup))
+def _forecast_in_words(matchup: Matchup, forecast: Forecast) -> str:
+    count = counted(_mean_rolls(forecast), _roll_noun(matchup))
     if forecast.low == forecast.high:
         return f"in {count}"
     return f"in about {count} (usually {forecast.low} to {forecast.high})"
 
 
-def limit_note(matchup: Matchup) -> list[str]:
+def _limit_note(matchup: Matchup) -> list[str]:
     plan = matchup.plan
     if not matchup.adapting or plan.swings_allowed is None:
         return []
@@ -74,11 +76,8 @@ def limit_note(matchup: Matchup) -> list[str]:
     return ["A typed AC earns no swings in this campaign. Only a fight's foes do."]
 
 
-_LINES_IN_A_PICTURE = 4
-
-
-def _lines_that_differ(matchup: Matchup) -> list[tuple[list[str], tuple[int, ...]]]:
-    """Weapons with the same chances share a line. That of the weapon in hand comes first, then those that end best."""
+def _chart_lines(matchup: Matchup) -> list[tuple[list[str], tuple[int, ...]]]:
+    """Groups weapons that have the same chances. The weapon in hand comes first, then those that end best."""
     alike: dict[tuple[int, ...], list[str]] = {}
     curves = {str(odds.weapon): hit_chance_by_step(odds) for odds in matchup.weapons}
     for name, curve in curves.items():
@@ -87,12 +86,12 @@ def _lines_that_differ(matchup: Matchup) -> list[tuple[list[str], tuple[int, ...
     return [*lines[:1], *sorted(lines[1:], key=lambda line: -line[1][-1])][:_LINES_IN_A_PICTURE]
 
 
-def hit_chances(matchup: Matchup) -> Picture | None:
-    """None where further swings would change no line."""
+def _chart(matchup: Matchup) -> Picture | None:
+    """Returns a chart of the chance to hit at each step, or None if more swings would change no line."""
     if not matchup.adapting:
         return None
     progress, house = matchup.progress, matchup.progress.house
-    lines, step = _lines_that_differ(matchup), house.steps(progress.who.swings)
+    lines, step = _chart_lines(matchup), house.steps(progress.who.swings)
     if all(percents[step] == percents[-1] for _, percents in lines):
         return None
     title = f"{progress.name}: chance to hit AC {matchup.ac}"
@@ -127,32 +126,32 @@ def _headings(matchup: Matchup) -> list[str]:
     return [f"{heading} · {rate}" for heading, rate in zip(headings, rates, strict=True)]
 
 
-def _weapon(matchup: Matchup, odds: WeaponOdds) -> list[str]:
-    rows, adapted = [needs(matchup, odds)], odds.adapted
+def _weapon_lines(matchup: Matchup, odds: WeaponOdds) -> list[str]:
+    rows, adapted = [_needs_line(matchup, odds)], odds.adapted
     if odds.now.damage:
-        rows.append(f"{decimal(odds.now.damage).capitalize()} damage an attack")
+        rows.append(f"{_decimal(odds.now.damage).capitalize()} damage an attack")
     if matchup.adapting and adapted.hit != odds.now.hit:
-        damage = f", {decimal(adapted.damage)} damage" if adapted.damage else ""
-        rows.append(f"Adapted: hits on {needed(adapted.hit)}{damage}")
+        damage = f", {_decimal(adapted.damage)} damage" if adapted.damage else ""
+        rows.append(f"Adapted: hits on {_faces_in_words(adapted.hit)}{damage}")
     return rows
 
 
-def _leaders(by_ac: list[tuple[int, WeaponOdds | None]]) -> str:
-    """Over a range of ACs, each weapon with the stretch where it leads."""
+def _best_by_ac(by_ac: list[tuple[int, WeaponOdds | None]]) -> str:
+    """Names each best weapon, with the ACs at which it is best."""
     named = [(ac, f"**{escape(str(odds.weapon))}**" if odds else "none can hit") for ac, odds in by_ac]
     stretches = [(name, ", ".join(str(ac) for ac, _ in run)) for name, run in groupby(named, itemgetter(1))]
     return stretches[0][0] if len(stretches) == 1 else "; ".join(f"{name} at AC {acs}" for name, acs in stretches)
 
 
-def _best(matchups: list[Matchup]) -> list[str]:
+def _best_lines(matchups: list[Matchup]) -> list[str]:
     if len(matchups[0].weapons) == 1:
         return []
     if matchups[0].plan.target.needs_magic and not any(m.best_adapted.adapted.damage for m in matchups):
         return ["None of these weapons harms it."]
-    now = _leaders([(m.ac, m.best_now if m.best_now.now.hit else None) for m in matchups])
+    now = _best_by_ac([(m.ac, m.best_now if m.best_now.now.hit else None) for m in matchups])
     if not matchups[0].adapting:
         return [f"Best: {now}"]
-    adapted = _leaders([(m.ac, m.best_adapted if m.best_adapted.adapted.hit else None) for m in matchups])
+    adapted = _best_by_ac([(m.ac, m.best_adapted if m.best_adapted.adapted.hit else None) for m in matchups])
     return [f"Best now: {now}", f"Best once adapted: {adapted}"]
 
 
@@ -168,21 +167,21 @@ def _forecasts(matchup: Matchup) -> list[str]:
         return [f"{_with_weapon(matchup)}, no roll earns a swing. Try an easier target."]
     goals = {"Next step": road.next_step, "Able to hit": road.first_hit, "Fully adapted": road.adapted}
     lines = [
-        f"{goal} {wait(matchup, forecast)}"
+        f"{goal} {_forecast_in_words(matchup, forecast)}"
         for goal, forecast in goals.items()
-        if forecast and forecast.swings and within_limit(matchup, forecast)
+        if forecast and forecast.swings and _within_limit(matchup, forecast)
     ]
     return [f"**{_with_weapon(matchup)}**", *lines] if lines else []
 
 
 def _known_ac(matchup: Matchup) -> list[list[str]]:
     weapons = zip(_headings(matchup), matchup.weapons, strict=True)
-    blocks = [["\n".join([heading, *_weapon(matchup, odds)])] for heading, odds in weapons]
-    return [*blocks, _best([matchup]), _forecasts(matchup)]
+    blocks = [["\n".join([heading, *_weapon_lines(matchup, odds)])] for heading, odds in weapons]
+    return [*blocks, _best_lines([matchup]), _forecasts(matchup)]
 
 
 def _table(heading: str, rows: dict[str, list[str]]) -> list[str]:
-    """A column for each AC. Only numbers go in it, so no name can break it."""
+    """Lays out a table with a column for each AC. Only numbers go in it, so no name can break it."""
     width = max(len(cell) for cells in rows.values() for cell in cells)
     margin = max(map(len, rows))
     lines = [" ".join([label.ljust(margin), *(cell.rjust(width) for cell in cells)]) for label, cells in rows.items()]
@@ -193,21 +192,21 @@ def _range_of_acs(matchups: list[Matchup]) -> list[list[str]]:
     first, acs, tables = matchups[0], [str(matchup.ac) for matchup in matchups], []
     for number, heading in enumerate(_headings(first)):
         chances = [matchup.weapons[number].now for matchup in matchups]
-        rows = {"AC": acs, "Hits on": [faces(each.hit) for each in chances]}
+        rows = {"AC": acs, "Hits on": [_faces(each.hit) for each in chances]}
         if first.road or any(each.learn for each in chances):
-            rows["Learns on"] = [faces(each.learn) for each in chances]
-        rows["Damage"] = [decimal(each.damage).replace("under 0", "<") for each in chances]
+            rows["Learns on"] = [_faces(each.learn) for each in chances]
+        rows["Damage"] = [_decimal(each.damage).replace("under 0", "<") for each in chances]
         tables += _table(heading, rows)
     if roads := [(matchup, matchup.road) for matchup in matchups if matchup.road]:
         goals = {
-            "Next step": [within_limit(matchup, road.next_step) for matchup, road in roads],
-            "Can hit": [within_limit(matchup, road.first_hit) for matchup, road in roads],
-            "Adapted": [within_limit(matchup, road.adapted) for matchup, road in roads],
+            "Next step": [_within_limit(matchup, road.next_step) for matchup, road in roads],
+            "Can hit": [_within_limit(matchup, road.first_hit) for matchup, road in roads],
+            "Adapted": [_within_limit(matchup, road.adapted) for matchup, road in roads],
         }
-        waits = {goal: [str(mean(f) or "now") if f else "-" for f in row] for goal, row in goals.items()}
-        heading = f"**{_with_weapon(first)}** · average {roll_noun(first)}s to go"
+        waits = {goal: [str(_mean_rolls(f) or "now") if f else "-" for f in row] for goal, row in goals.items()}
+        heading = f"**{_with_weapon(first)}** · average {_roll_noun(first)}s to go"
         tables += _table(heading, {"AC": acs} | waits)
-    return [tables, _best(matchups)]
+    return [tables, _best_lines(matchups)]
 
 
 def _against(target: str | None, ac: int | None) -> str:
@@ -217,7 +216,7 @@ def _against(target: str | None, ac: int | None) -> str:
 
 
 def _defences(target: Target) -> list[str]:
-    """Only the DM's plans hold any."""
+    """Describes the target's defences. A target that was planned for a player has none."""
     notes = [f"Only a +{target.needs_magic} weapon or better harms it."] if target.needs_magic else []
     return notes + [f"It takes half damage from weapons that {kind}." for kind in target.half_from]
 
@@ -244,22 +243,22 @@ def character_card(target: str | None, matchups: list[Matchup], notes: list[str]
     footer = "Damage is an average that counts the misses." + ("" if known else " A dash means never.")
     return Reply(
         f"{escape(plan.attacker_name)} against {_against(target, matchup.ac if known else None)}",
-        paragraphs([[*notes, *limit_note(matchup)], *blocks, [progress_summary(matchup.progress)]]),
+        paragraphs([[*notes, *_limit_note(matchup)], *blocks, [progress_summary(matchup.progress)]]),
         footer=None if plan.sparring else footer,
-        picture=hit_chances(matchup),
+        picture=_chart(matchup),
     )
 
 
-def _member(matchup: Matchup, threat: Fraction | None) -> list[str]:
+def _member_lines(matchup: Matchup, threat: Fraction | None) -> list[str]:
     odds = matchup.weapons[0]
-    takes = "" if threat is None else f" · takes {decimal(threat)}"
+    takes = "" if threat is None else f" · takes {_decimal(threat)}"
     rows = [
         f"**{escape(matchup.progress.name)}** · {escape(str(odds.weapon))}",
-        needs(matchup, odds),
-        f"Deals {decimal(odds.a_round)} a round{takes}",
+        _needs_line(matchup, odds),
+        f"Deals {_decimal(odds.a_round)} a round{takes}",
     ]
-    if matchup.road and (adapted := within_limit(matchup, matchup.road.adapted)):
-        rows.append(f"Fully adapted in about {counted(mean(adapted), roll_noun(matchup))}")
+    if matchup.road and (adapted := _within_limit(matchup, matchup.road.adapted)):
+        rows.append(f"Fully adapted in about {counted(_mean_rolls(adapted), _roll_noun(matchup))}")
     return ["\n".join(rows)]
 
 
@@ -269,12 +268,12 @@ def party_card(
     """Returns the party's odds. A row has a member's best weapon, and the damage a round that one foe does to them."""
     first = rows[0][0]
     dealt = sum((matchup.weapons[0].a_round for matchup, _ in rows), Fraction())
-    summary = f"With all their attacks, the party deals **{decimal(dealt)}** a round."
+    summary = f"With all their attacks, the party deals **{_decimal(dealt)}** a round."
     if hit_points and dealt:
         whose = "Its" if len(targets) == 1 else "Their"
         rounds = counted(-(-hit_points // dealt), "round")
-        summary += f" {whose} {decimal(hit_points)} hit points last about {rounds}."
-    remarks = list(dict.fromkeys(note for matchup, _ in rows for note in limit_note(matchup)))
+        summary += f" {whose} {_decimal(hit_points)} hit points last about {rounds}."
+    remarks = list(dict.fromkeys(note for matchup, _ in rows for note in _limit_note(matchup)))
     remarks += _defences(first.plan.target)
     depths = {matchup.progress.name: matchup.plan.aim.depth for matchup, _ in rows}
     for depth in sorted(set(depths.values()) - {0}):
@@ -286,6 +285,6 @@ def party_card(
         footer += " What they take is from one foe that attacks only them."
     return Reply(
         f"The party against {_against(listed(targets, 2), first.ac)}",
-        paragraphs([[summary], *(_member(*row) for row in rows), [*remarks, *map(escape, notes)]]),
+        paragraphs([[summary], *(_member_lines(*row) for row in rows), [*remarks, *map(escape, notes)]]),
         footer=footer,
     )

@@ -1,4 +1,4 @@
-"""What /odds is asked, the attacks that it plans, and the chances that follow from them."""
+"""The arithmetic of /odds: each weapon's chances to hit and to learn, and the damage to expect."""
 
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -13,13 +13,15 @@ from bot.table.table import Table
 from bot.ui.text import Progress
 from rules import Attack, Dice, Road, Weapon
 
+_ONE_POINT = Dice("1")
+
 
 @dataclass(frozen=True)
 class Chances:
     hit: Fraction
     learn: Fraction
     damage: Fraction
-    """Expected for one attack, misses included."""
+    """The average damage of one attack, misses included."""
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,7 @@ class WeaponOdds:
 
 @dataclass(frozen=True)
 class Matchup:
-    """One character against one AC."""
+    """One character's odds with each weapon against one AC."""
 
     weapons: list[WeaponOdds]
     """The weapon in hand comes first."""
@@ -69,7 +71,7 @@ class Matchup:
 
     @property
     def adapting(self) -> bool:
-        """Whether they are in the water with some of the penalty still to wear off."""
+        """Whether the character is in the water with some of the penalty still to wear off."""
         who, house = self.plan.attacker, self.plan.house
         return house.is_learning(who) and house.penalty(who.swings) < 0
 
@@ -82,23 +84,20 @@ class Matchup:
         return max(self.weapons, key=lambda odds: (odds.a_round_adapted, odds.a_round, odds.adapted.hit))
 
 
-_ONE_POINT = Dice("1")
-
-
 @lru_cache(maxsize=1024)
-def _mean_of(attack: Attack) -> Fraction:
+def _mean_damage(attack: Attack) -> Fraction:
     return rules.odds(attack).damage / attack.weapon.strikes
 
 
 def _damage_of_a_hit(attack: Attack) -> Fraction:
-    """The mean damage of one hit.
+    """Returns the mean damage of one hit.
 
     Figures that bear only on hitting are given fixed values, so that one sum serves every AC, tally and THAC0.
     """
     attacker = replace(attack.attacker, thac0=0, swings=0, dexterity=None, skill_hit=0, skill_ac=0)
     house = replace(attack.house, natural20=False)
     sure = replace(attack, attacker=attacker, house=house, ac=10_000, land_ac=None, bonus=0, hit_modifiers=())
-    return _mean_of(sure)
+    return _mean_damage(sure)
 
 
 def _expected_damage(attack: Attack, hit: Fraction) -> Fraction:
@@ -132,6 +131,7 @@ def damage_a_round(table: Table, who: Fighter, plan: AttackRoll) -> Fraction:
 
 
 def hit_chance_by_step(odds: WeaponOdds) -> list[Fraction]:
+    """Returns the chance to hit at each step of adaptation, from no swings to the last step."""
     house, attack = odds.plan.house, odds.plan.attack_with(odds.weapon)
     tallies = range(0, house.swings_to_adapt + 1, house.swings_per_step)
     return [rules.hit_chance(attack.after(tally)) for tally in tallies]

@@ -1,4 +1,4 @@
-"""/odds."""
+"""The /odds command and its suggestions."""
 
 from functools import partial
 

@@ -1,4 +1,4 @@
-"""The attacks that /odds describes, for one character or for the party. They are planned just as /attack's are."""
+"""The action of /odds: whose odds are meant, against what, and how much of the target the caller may know."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -28,6 +28,14 @@ from bot.ui.reply import Reply
 from bot.ui.requests import AC, Depth, Option, Request, Typed
 from rules import ArmourClass, Weapon
 
+# The range is the same for every hidden foe, so that the choice gives nothing away.
+_RANGE_OF_ACS = (9, 7, 5, 3, 1)
+_ACTIONS_RECALLED = 200
+# Each kind of foe takes a card of its own.
+_KINDS_SHOWN = 4
+
+Aimed = list[tuple[Aim, Target]]
+
 
 class OddsRequest(Request):
     character: Annotated[Typed | None, Option("Whose odds; a DM who leaves it out sees the whole party")] = None
@@ -36,23 +44,15 @@ class OddsRequest(Request):
     depth: Annotated[Depth | None, Option("Feet of water that a missile passes through")] = None
 
 
-# The same for every hidden foe, so that the choice gives nothing away.
-RANGE_OF_ACS = (9, 7, 5, 3, 1)
-
-_ACTIONS_RECALLED = 200
-
-Aimed = list[tuple[Aim, Target]]
-
-
 def rolls_in_the_open(table: Table, who: Fighter, target_id: int | None) -> list[AttackRoll]:
-    """Their recent attacks on that target, as far as the players have seen them."""
+    """Returns a fighter's recent attacks on a target, as far as the players have seen them."""
     actions = table.history.page(table.action_number, _ACTIONS_RECALLED, newer=False, character_id=who.id)
     rolls = (roll for action in actions if not (action.private or action.void) for roll in action.attacks)
     return [roll for roll in rolls if roll.aim.target_id == target_id]
 
 
 def as_players_know(aim: Aim, target: Target, rolls: Sequence[AttackRoll]) -> Target:
-    """Without its defences, and with no more of a foe's kind and size than its name and these `rolls` have shown."""
+    """Returns the target without its defences, and with only the kind and size that its name and `rolls` have shown."""
     target = replace(target, needs_magic=0, half_from=())
     if target.kind != "foe" or aim.target_id is None:
         return target
@@ -68,7 +68,7 @@ def as_players_know(aim: Aim, target: Target, rolls: Sequence[AttackRoll]) -> Ta
 
 
 def usable_weapons(table: Table, character: Character) -> list[Weapon]:
-    """The one in hand comes first. Someone with no weapon that they may use is shown punching."""
+    """Returns the weapons that a character may use, with the one in hand first, or else their fists."""
     held = character.held_weapon
     at_hand = [held, *(weapon for weapon in character.own_weapons.values() if weapon.name != held.name)]
     return [weapon for weapon in at_hand if figures.may_use(table, character, weapon)] or [CATALOGUE[rules.FISTS]]
@@ -83,18 +83,16 @@ def _aims(table: Table, character: Character, request: OddsRequest, victim: Figh
     return targeting.within_reach(table, character, aims)
 
 
-def _aimed(table: Table, character: Character, aims: list[Aim], target: Target) -> Aimed:
+def _with_known_target(table: Table, character: Character, aims: list[Aim], target: Target) -> Aimed:
     if not permissions.is_dm(table):
         target = as_players_know(aims[0], target, rolls_in_the_open(table, character, aims[0].target_id))
     return [(aim, target) for aim in aims]
 
 
-def aims_with_each_weapon(
-    table: Table, character: Character, request: OddsRequest, victim: Fighter | None = None
-) -> Aimed:
-    """With each of their weapons that can reach, the aim of /attack with the same options."""
+def _aim_each_weapon(table: Table, character: Character, request: OddsRequest, victim: Fighter | None = None) -> Aimed:
+    """Aims each weapon that can reach, as /attack would with the same options."""
     aims = _aims(table, character, request, victim)
-    return _aimed(table, character, aims, planning.target_of(table, aims[0]))
+    return _with_known_target(table, character, aims, planning.target_of(table, aims[0]))
 
 
 def _notes_on_reach(table: Table, character: Character, aimed: Aimed) -> list[str]:
@@ -103,28 +101,28 @@ def _notes_on_reach(table: Table, character: Character, aimed: Aimed) -> list[st
     return [f"Left out, as only missiles reach into the water: {words.listed(left_out)}."] if left_out else []
 
 
-def creatures_known_to_caller(table: Table) -> dict[str, KnownCreature]:
-    """The DM's own creatures are a surprise until they are met."""
+def _creatures_known_to_caller(table: Table) -> dict[str, KnownCreature]:
+    """Returns the bestiary. A player gets none of the DM's own creatures, which are a surprise until they are met."""
     return bestiary.known_creatures(table) if permissions.is_dm(table) else dict(bestiary.built_in(table.setup.tables))
 
 
 def as_target(creature: KnownCreature | Foe) -> Target:
-    """The creature as it would be once it was added to a fight."""
+    """Returns the target that a creature would be once it was added to a fight."""
     return planning.defended(
         Target(creature.name, "foe", ArmourClass(creature.ac), creature.large, hidden=True, kinds=creature.kinds),
         creature.powers,
     )
 
 
-def aimed_afresh(table: Table, character: Character, depth: int | None, target: Target) -> Aimed:
-    """Their aims at a foe who is not in the fight, and so cannot be named as a target."""
-    aims = _aims(table, character, OddsRequest(ac=RANGE_OF_ACS[0], depth=depth))
-    return _aimed(table, character, [replace(aim, ac=None) for aim in aims], target)
+def _aim_outside_fight(table: Table, character: Character, depth: int | None, target: Target) -> Aimed:
+    """Aims each weapon at a foe that is not in the fight, and so cannot be named as a target."""
+    aims = _aims(table, character, OddsRequest(ac=_RANGE_OF_ACS[0], depth=depth))
+    return _with_known_target(table, character, [replace(aim, ac=None) for aim in aims], target)
 
 
 def _creature_instead(table: Table, typed: str, refusal: Refusal) -> KnownCreature:
-    """What /attack cannot be aimed at may still be a creature of the bestiary."""
-    creatures = creatures_known_to_caller(table)
+    """Looks in the bestiary for a target that /attack would refuse."""
+    creatures = _creatures_known_to_caller(table)
     if creature := names.find_whole_name(typed, creatures):
         return creature
     here = list(roster.fighters(table, table.fight))
@@ -143,26 +141,26 @@ def _matchup(table: Table, character: Character, aimed: Aimed) -> Matchup:
 def _over_the_range(table: Table, character: Character, aimed: Aimed) -> list[Matchup]:
     return [
         _matchup(table, character, [(aim, replace(target, ac=ArmourClass(ac))) for aim, target in aimed])
-        for ac in RANGE_OF_ACS
+        for ac in _RANGE_OF_ACS
     ]
 
 
 def _character_odds(table: Table, character: Character, request: OddsRequest) -> Reply:
     notes = []
     try:
-        aimed = aims_with_each_weapon(table, character, request)
+        aimed = _aim_each_weapon(table, character, request)
     except Refusal as refusal:
         if request.ac is not None or isinstance(refusal, TwoReadings):
             raise
         if request.target is None:
             if not isinstance(refusal, NeedsTarget):
                 raise
-            aimed = aimed_afresh(table, character, request.depth, Target("", "foe", ArmourClass(0)))
+            aimed = _aim_outside_fight(table, character, request.depth, Target("", "foe", ArmourClass(0)))
             note = f"{character.name} has no target, so these odds are against a foe of each AC."
             notes = [note, *_notes_on_reach(table, character, aimed)]
             return card.character_card(None, _over_the_range(table, character, aimed), notes)
         creature = _creature_instead(table, request.target, refusal)
-        aimed = aimed_afresh(table, character, request.depth, as_target(creature))
+        aimed = _aim_outside_fight(table, character, request.depth, as_target(creature))
         notes.append(f"This is the bestiary's {creature.name}, as it would be in a fight.")
     aim, target = aimed[0]
     notes += _notes_on_reach(table, character, aimed)
@@ -173,10 +171,6 @@ def _character_odds(table: Table, character: Character, request: OddsRequest) ->
         return card.character_card(target.name, _over_the_range(table, character, aimed), notes)
     name = aim.label if target.kind == "label" else target.name
     return card.character_card(name, [_matchup(table, character, aimed)], notes)
-
-
-# Each kind of foe takes a card of its own.
-_KINDS_SHOWN = 4
 
 
 def _party(table: Table) -> list[Character]:
@@ -225,21 +219,20 @@ def _party_rows(
 
 
 def _against_foes(table: Table, alike: Sequence[Foe], depth: int | None, notes: Sequence[str] = ()) -> Reply:
-    rows = _party_rows(
-        table, lambda who: aims_with_each_weapon(table, who, OddsRequest(depth=depth), alike[0]), alike[0]
-    )
+    rows = _party_rows(table, lambda who: _aim_each_weapon(table, who, OddsRequest(depth=depth), alike[0]), alike[0])
     hit_points = Fraction(sum(foe.hp_left for foe in alike))
     return card.party_card([foe.name for foe in alike], hit_points, rows, [*_left_out(table), *notes])
 
 
 def _against_creature(table: Table, creature: KnownCreature, depth: int | None) -> Reply:
     foe = Foe(fight_id=0, name=creature.name, hp=1, **creature.figures())
-    rows = _party_rows(table, lambda who: aimed_afresh(table, who, depth, as_target(creature)), foe)
+    rows = _party_rows(table, lambda who: _aim_outside_fight(table, who, depth, as_target(creature)), foe)
     hit_points = Fraction(creature.hit_points.lowest + creature.hit_points.highest, 2)
     return card.party_card([creature.name], hit_points, rows, _left_out(table))
 
 
 def _against_the_fight(table: Table, foes: Sequence[Foe], depth: int | None) -> list[Reply]:
+    """Returns a card for each group of foes that have the same figures."""
     someone = _party(table)[0]
     kinds: dict[object, list[Foe]] = {}
     for foe in foes:
@@ -254,18 +247,18 @@ def _against_the_fight(table: Table, foes: Sequence[Foe], depth: int | None) -> 
 
 
 def _party_odds(table: Table, request: OddsRequest) -> list[Reply]:
-    """The whole party's odds. The list is empty if a DM who also plays a character is asking about that one."""
+    """Returns the party's cards, or none if a DM who also plays a character is asking about that character."""
     plays = roster.default_character(table) is not None
     foes = [foe for foe in table.foes(table.fight) if foe.in_play and foe.hostile]
     if request.ac is not None:
         targets = [request.target] if request.target else []
-        aims_of = partial(aims_with_each_weapon, table, request=request)
+        aims_of = partial(_aim_each_weapon, table, request=request)
         return [] if plays else [card.party_card(targets, None, _party_rows(table, aims_of, None), _left_out(table))]
     if request.target is None:
         if not foes and not plays:
             raise Refusal("There are no foes here. Name a creature or an AC, as in /odds target:Giant crab")
         return _against_the_fight(table, foes, request.depth) if foes else []
-    present, creatures = roster.by_name(foes), creatures_known_to_caller(table)
+    present, creatures = roster.by_name(foes), _creatures_known_to_caller(table)
     if foe := names.find_whole_name(request.target, present, Label.FIGHTER):
         return [_against_foes(table, [foe], request.depth)]
     creature = names.find_whole_name(request.target, creatures)
@@ -279,10 +272,10 @@ def _party_odds(table: Table, request: OddsRequest) -> list[Reply]:
 
 
 def _require_no_encounter(table: Table, target: str) -> None:
-    """Odds are against one kind of foe, so a prepared encounter is for a rehearsal."""
+    """Refuses a prepared encounter as the target, because odds are against one kind of foe."""
     encounter = find_encounter(target, gathered(table.ledger.all(PreparedGroup)))
     if encounter and not names.find_whole_name(
-        target, roster.fighters(table, table.fight) | creatures_known_to_caller(table)
+        target, roster.fighters(table, table.fight) | _creatures_known_to_caller(table)
     ):
         raise Refusal(
             f"{encounter.name} is a prepared encounter, and /odds weighs one kind of foe. "
@@ -291,6 +284,7 @@ def _require_no_encounter(table: Table, target: str) -> None:
 
 
 def odds(table: Table, request: OddsRequest) -> list[Reply]:
+    """Returns one character's odds, or the whole party's for a DM who names no character."""
     if permissions.is_dm(table) and request.target and request.ac is None:
         _require_no_encounter(table, request.target)
     if permissions.is_dm(table) and request.character is None and (cards := _party_odds(table, request)):

@@ -169,7 +169,7 @@ def _words(modifier: Modifier, weapon: Weapon | None) -> str:
 
 
 def worded(modifiers: Iterable[Modifier], weapon: Weapon | None = None) -> list[Modifier]:
-    """Labels each modifier in a card's words. A cause with no words of its own, such as a house rule, keeps its label."""
+    """Gives each modifier a card's words. A cause that has none, such as a house rule, keeps its label."""
     return [replace(modifier, label=_words(modifier, weapon)) for modifier in modifiers]
 
 

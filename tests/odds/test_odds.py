@@ -94,7 +94,7 @@ async def test_the_dm_weighs_the_party_against_a_creature(ann, bob, dm):
 
 async def test_the_dms_bare_odds_are_those_who_can_fight_against_each_kind_of_foe(ann, bob, dm, fight):
     await dm("/fight add creature:Giant crab count:2 hp:10")
-    await dm("/damage target:Vladimir amount:16")
+    await dm("/damage amount:16 on:Vladimir")
     odds = await dm("/odds")
     assert odds.headline == "The party against Shark (AC 6)"
     assert "The party against Giant crab 1, Giant crab 2 (AC 3)" in odds and "Their 20 hit points" in odds

@@ -16,7 +16,7 @@ pytestmark = pytest.mark.usefixtures("fight")
 
 @pytest.mark.parametrize(
     ("module", "function", "line"),
-    [(chances, "reckon", "/odds ac:3"), (recap, "sum_up", "/dm recap"), (columns, "write_party", "/dm export")],
+    [(chances, "weapon_odds", "/odds ac:3"), (recap, "sum_up", "/dm recap"), (columns, "write_party", "/dm export")],
 )
 async def test_another_server_can_write_in_the_middle_of_a_long_command(table, dm, monkeypatch, module, function, line):
     loop, real, written = asyncio.get_running_loop(), getattr(module, function), []

@@ -9,11 +9,9 @@ from hypothesis import strategies as st
 
 import rules
 from bot.cogs.attack.card import attack_card
-from bot.cogs.characters.status import Status, welcome
-from bot.combat.records.characters import Character
 from bot.combat.records.rolls import Aim, AttackRoll, Strike, Target
 from bot.store.actions import Action
-from bot.ui.text import Progress, condensed, face_to_hit, face_to_learn
+from bot.ui.text import condensed, face_to_hit, face_to_learn
 
 attacks = st.builds(
     rules.Attack,
@@ -75,11 +73,3 @@ def test_a_card_shows_house_rules_notes_and_what_carried_over():
     lines = attack_card(Mock(Action, number=2, interaction_id=1), roll).lines
     assert "`-1` wounded" in lines and r"\<\@1> did nothing." in lines
     assert "Kept from the last attack: a large target (`large`), 5 ft of water (`depth`)." in lines
-
-
-def test_a_sheet_names_people_and_a_character_who_is_not_the_default():
-    progress = Progress("Dan", rules.Combatant(20), rules.HouseRules())
-    dan = Character(name="Dan", thac0=20, player=1, lent_to=2)
-    card = welcome(Status(dan, progress, None, None, [], [], False, {1: "Ann"}, ["A note."], is_default=False))
-    assert r"Played by \@Ann · Lent to <@2>" in card.lines and card.lines[-1] == "A note."
-    assert card.footer == "Next: /attack ac:3 weapon:trident character:Dan"

@@ -32,14 +32,14 @@ async def test_one_who_has_retired_is_never_taken_for_part_of_another_name(ann, 
     await ann("/character retire character:Tom")
     for line in ("/character retire character:Tom", "/attack ac:3 character:tom", "/attack target:Tom"):
         await ann.refused(line, "Tom has retired")
-    await dm.refused("/dm hp name:Tom change:-1", "Tom has retired")
+    await dm.refused("/damage amount:1 on:Tom", "Tom has retired")
     assert "Tom's history" in await ann("/history character:Tom (retired)")
 
 
 async def test_a_foe_that_has_left_is_never_taken_for_part_of_another_name(ann, dm, fight):
     await dm("/fight add creature:Shark god ac:0 hp:9")
     await dm("/fight remove name:Shark")
-    for line in ("/fight remove name:Shark", "/fight edit creature:Shark ac:1", "/dm hp name:Shark change:-1"):
+    for line in ("/fight remove name:Shark", "/fight edit creature:Shark ac:1", "/damage amount:1 on:Shark"):
         await dm.refused(line, "Shark has left the fight")
     await ann.refused("/attack target:Shark", "Shark has left the fight")
 
@@ -134,7 +134,7 @@ async def test_an_option_that_does_nothing_gets_a_note(ann, lines, note):
         ("/dm setup natural20:false", "would change nothing"),
         ("/dm setup dm_role:Managers no_dm_role:true", "both sets a DM role and removes it"),
         ("/dm swings character:Garth add:0", "does nothing"),
-        ("/dm hp name:Garth change:5", "nothing to heal"),
+        ("/heal amount:5 on:Garth", "nothing to heal"),
         ("/fight edit creature:Shark ac:6", "would change nothing"),
     ],
 )

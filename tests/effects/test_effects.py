@@ -112,12 +112,12 @@ async def test_the_dms_own_effects_and_changes_are_remembered(ann, dm):
 async def test_two_of_one_name_are_told_apart_and_only_their_beginner_ends_them(table, ann, bob, dm, fight):
     await ann("/effect add name:Bless rounds:2")
     await bob("/effect add name:Bless rounds:5")
-    labels = await dm.suggested("dm dispel", "effect")
+    labels = await dm.suggested("effect remove", "name")
     assert labels == ["#5 Bless on Garth (Garth, 20 seconds left)", "#6 Bless on Vladimir (Vladimir, 50 seconds left)"]
-    await dm.refused("/dm dispel effect:Bless", "Which one?")
+    await dm.refused("/effect remove name:Bless", "Which one?")
     await bob.refused("/effect remove name:Bless on:Garth", "Only the DM, or whoever began it")
     await bob("/effect remove name:Bless on:me")
-    await dm("/dm dispel", effect=labels[0])
+    await dm("/effect remove", name=labels[0])
     assert "Bless" not in table.board
 
 

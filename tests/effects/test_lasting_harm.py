@@ -74,7 +74,7 @@ async def test_any_player_stops_bleeding_even_without_a_wound(table, dm, command
     assert "Bleeding on Garth (1 damage each round)" in table.board
     assert not (await table.cy(command)).private and "Bleeding" not in table.board
     await dm("/dm undo")
-    assert "stops Bleeding" in await dm("/dm hp name:Garth change:1")
+    assert "stops Bleeding" in await dm("/heal amount:1 on:Garth")
 
 
 async def test_the_tracker_names_the_holder_of_a_grab_and_hides_its_dice(table, ann, dm):

@@ -13,11 +13,11 @@ async def test_the_last_in_the_order_gives_everyone_else_a_turn_under_a_one_roun
     assert ["has ended" in call for call in calls] == [False, False, True] and "Garth is up" in calls[2]
 
 
-async def test_undoing_a_dispel_does_not_revive_what_has_since_run_out(table, dm):
+async def test_undoing_a_removal_does_not_revive_what_has_since_run_out(table, dm):
     await dm("/cast spell:Chant kind:combat rounds:9")
-    dispel = await dm("/dm dispel effect:Chant")
+    removal = await dm("/effect remove name:Chant")
     await dm("/dm time minutes:10")
-    assert "Chant would have run out by now" in await dm(f"/dm undo roll:{dispel.number}")
+    assert "Chant would have run out by now" in await dm(f"/dm undo roll:{removal.number}")
     assert "Chant" not in table.board
 
 

@@ -56,7 +56,7 @@ async def test_the_casters_class_picks_the_version(table, priest, caster, adjust
     card = await getattr(table, caster)("/cast spell:hold person on:Shark", 17)
     assert f"{adjustment} for 1 target" in card and lasts in card and "Shark fails to save" in card
     assert "Hold person on Shark (cannot act, helpless)" in table.board
-    await table.dm("/dm dispel effect:held")
+    await table.dm("/effect remove name:held")
     assert "Shark saves" in await getattr(table, caster)("/cast spell:hold person on:Shark", 20)
     assert "Hold person" not in table.board
 

@@ -36,7 +36,7 @@ async def test_a_long_spell_outlasts_the_fight_and_warns_once(ann, dm, fight):
     assert "Water breathing on Garth has ended" in await dm("/dm time hours:1")
     await dm("/dm undo")
     assert "7 minutes left" in await ann("/status")
-    await dm("/dm dispel effect:water")
+    await dm("/effect remove name:water")
     assert "Water breathing" not in await ann("/status")
 
 

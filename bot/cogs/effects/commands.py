@@ -1,7 +1,6 @@
 """/effect, /save, /damage, /heal and /dm time."""
 
 from functools import partial
-from typing import Annotated
 
 from discord.ext import commands
 
@@ -14,7 +13,6 @@ from bot.ui import respond, suggestions
 from bot.ui.host import Interaction
 from bot.ui.options import slash, suggesting
 from bot.ui.reply import Audience
-from bot.ui.requests import Option, Several
 from bot.ui.suggestions import Offers
 
 
@@ -49,11 +47,6 @@ class EffectSubcommands(commands.Cog):
     @slash("Move the game clock on, and let the party rest")
     async def time(self, interaction: Interaction, request: TimeRequest) -> None:
         await respond.change(interaction, partial(wounds.move_clock, request=request))
-
-    @slash("End a running spell or effect")
-    @suggesting(effect=running_effects)
-    async def dispel(self, interaction: Interaction, effect: Annotated[Several, Option("Which one")]) -> None:
-        await respond.change(interaction, partial(effects.dispel, request=RemovalRequest(name=effect)))
 
 
 class SaveCommands(commands.Cog):

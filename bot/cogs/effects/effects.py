@@ -319,11 +319,6 @@ def remove(table: Table, request: RemovalRequest) -> Reply:
     return cards.done(action, [f"{title} ends with it." for title in titles[1:]])
 
 
-def dispel(table: Table, request: RemovalRequest) -> Reply:
-    permissions.require_dm(table, "end an effect with /dm dispel")
-    return remove(table, request)
-
-
 DEAD = "Dead"
 
 

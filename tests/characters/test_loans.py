@@ -34,3 +34,9 @@ async def test_the_owners_own_choice_comes_back(ann, bob):
     await bob("/attack character:Garth ac:5 weapon:halberd")
     await ann("/character lend character:Garth")
     assert "Spear · rolled" in await ann("/attack")
+
+
+async def test_a_sheet_names_people_and_a_character_who_is_not_the_default(lent, ann, dm):
+    assert r"Played by \@Player1 · Lent to \@Player2" in await dm("/status character:Garth")
+    card = await ann("/character add name:Dan thac0:20 class:pirate")
+    assert "so it is only a label" in card and "Next: /attack ac:3 weapon:trident character:Dan" in card

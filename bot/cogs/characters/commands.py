@@ -7,11 +7,10 @@ import discord
 from discord.ext import commands
 
 import rules
-from bot.cogs.characters import experience, party, sheets, weapons
-from bot.cogs.characters import status as characters_status
+from bot.cogs.characters import party, sheets, status, weapons
 from bot.cogs.characters.party import CHART_BUTTON, PARTY_BUTTON, PositionRequest
 from bot.cogs.characters.sheets import NewSheet, SheetEdit
-from bot.cogs.characters.status import SHARE_BUTTON, Status, of_name, shared_status, to_share, welcome
+from bot.cogs.characters.status import SHARE_BUTTON
 from bot.cogs.characters.weapons import WeaponRequest
 from bot.cogs.spells import spellbook
 from bot.table import permissions
@@ -21,7 +20,7 @@ from bot.ui import respond, suggestions
 from bot.ui.gate import Heavy
 from bot.ui.host import Host, Interaction, name_of
 from bot.ui.options import slash, suggesting
-from bot.ui.reply import Audience
+from bot.ui.reply import Audience, Reply
 from bot.ui.requests import CHARACTER, Option, Typed
 from bot.ui.respond import Outcome, answer
 from bot.ui.suggestions import Offers
@@ -36,13 +35,15 @@ def class_names(table: Table, _: str | None) -> Offers:
     return suggestions.plain(list(rules.CLASSES))
 
 
-async def show(interaction: Interaction, function: GameFunction[Status], audience: Audience) -> None:
+async def _show_status(interaction: Interaction, card: GameFunction[Reply], audience: Audience) -> None:
+    """Shows a status card. Totalling experience reads the whole history, so a card with that is a heavy job."""
+
     async def produce(game: GameAccess) -> Outcome:
-        status = await game.read(function)
-        if status.earns_experience:
+        reply = await game.read(lambda table: None if table.setup.experience else card(table))
+        if reply is None:
             async with interaction.client.gate.turn(interaction.guild_id or 0, Heavy.WORK):
-                status = await game.read_at_length(partial(experience.with_total, status=status))
-        return Outcome([characters_status.status(status) if audience == Audience.PRIVATE else shared_status(status)])
+                reply = await game.read_at_length(card)
+        return Outcome([reply])
 
     await answer(interaction, produce, audience)
 
@@ -59,7 +60,7 @@ class CharacterGroup(commands.GroupCog, group_name="character", group_descriptio
     @slash("Enter a character. It needs thac0, or class and level")
     @suggesting(**_SHEET_SUGGESTIONS)
     async def add(self, interaction: Interaction, request: NewSheet) -> None:
-        await respond.change(interaction, partial(sheets.add, request=request), welcome)
+        await respond.change(interaction, partial(sheets.add, request=request))
 
     @slash("Change a character's sheet, in the open")
     @suggesting(character=suggestions.own_characters, **_SHEET_SUGGESTIONS)
@@ -108,23 +109,23 @@ class CharacterCommands(commands.Cog):
     async def status(
         self, interaction: Interaction, character: Annotated[Typed | None, Option(CHARACTER)] = None
     ) -> None:
-        await show(interaction, partial(of_name, name=character), Audience.PRIVATE)
+        await _show_status(interaction, partial(status.status_card, name=character), Audience.PRIVATE)
 
     @slash("Everyone's penalty and progress")
     async def party(self, interaction: Interaction) -> None:
-        await respond.show(interaction, party.of_party, party.party, Audience.PUBLIC)
+        await respond.show(interaction, party.party_card, Audience.PUBLIC)
 
 
 async def _share(press: Interaction, character_id: int) -> None:
-    await show(press, partial(to_share, character_id=character_id), Audience.PUBLIC)
+    await _show_status(press, partial(status.shared_card, character_id=character_id), Audience.PUBLIC)
 
 
 async def _turn_page(press: Interaction, page: int) -> None:
-    await respond.show(press, party.of_party, partial(party.party, page=page), Audience.IN_PLACE)
+    await respond.show(press, partial(party.party_card, page=page), Audience.IN_PLACE)
 
 
 async def _chart(press: Interaction) -> None:
-    await respond.show_at_length(press, party.of_party, party.party_progress, Audience.PUBLIC)
+    await respond.show_at_length(press, party.progress_charts, Audience.PUBLIC)
 
 
 def register(host: Host) -> None:

@@ -5,11 +5,10 @@ It is always worked out from the history, one fight at a time, so that it follow
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import rules
 from bot import limits
-from bot.cogs.characters.status import Status
 from bot.combat.records.characters import Character
 from bot.combat.records.fights import Fight
 from bot.combat.records.rolls import Share
@@ -68,11 +67,6 @@ def earned(table: Table, span: Span | None = None) -> Counter[int]:
         was_dead = {entry.record_id: entry.value for entry in deaths if entry.action < bout.ended_by}
         totals.update(_awards(bout.fighters, [who for who, dead in was_dead.items() if dead]))
     return totals
-
-
-def with_total(table: Table, status: Status) -> Status:
-    """It reads the whole history, so it is a heavy job."""
-    return replace(status, experience=earned(table)[status.character.id])
 
 
 def notes_for_fight(table: Table, fight: Fight) -> list[str]:

@@ -1,6 +1,5 @@
 """The whole party: its card, its chart, and where everyone stands."""
 
-from dataclasses import dataclass
 from typing import Annotated
 
 from bot.cogs.characters import status
@@ -15,7 +14,7 @@ from bot.table.table import Table
 from bot.ui import cards
 from bot.ui.reply import Button, Picture, Reply, custom_id
 from bot.ui.requests import Option, Request, Several
-from bot.ui.text import Progress, escape, no_tally, progress_summary, signed, tally, why_no_penalty
+from bot.ui.text import escape, no_tally, progress_summary, signed, tally, why_no_penalty
 
 PARTY_BUTTON = "party"
 CHART_BUTTON = "chart"
@@ -38,12 +37,7 @@ class PositionRequest(Request):
     rank: Annotated[Rank | None, Option("Foes leave the rear alone while the front stands")] = None
 
 
-@dataclass(frozen=True)
-class Party:
-    members: list[tuple[Character, Progress]]
-
-
-def of_party(table: Table) -> Party:
+def _members(table: Table) -> list[Character]:
     """Each henchman follows their master."""
 
     def lineage(character: Character) -> list[int]:
@@ -52,45 +46,44 @@ def of_party(table: Table) -> Party:
             line.insert(0, master)
         return [member.id for member in line]
 
-    return Party(
-        [(character, status.progress_of(table, character)) for character in sorted(table.characters, key=lineage)]
-    )
+    return sorted(table.characters, key=lineage)
 
 
 PARTY_PAGE = 20
 _FIRST_CHARACTER = "/character add name:Marina class:fighter level:7 weapon:trident"
 
 
-def _member(character: Character, progress: Progress, present: set[int]) -> str:
+def _member_lines(table: Table, character: Character, present: set[int]) -> str:
     name = f"{'↳ ' if character.henchman_of in present else ''}**{escape(character.name)}**"
     heading = " · ".join(filter(None, [name, str(character.health or ""), *position_words(character)]))
-    return f"{heading}\n{progress_summary(progress)}"
+    return f"{heading}\n{progress_summary(status.progress_of(table, character))}"
 
 
 def chart_button() -> Button:
     return Button("Chart", custom_id(CHART_BUTTON))
 
 
-def party(view: Party, page: int = 0) -> Reply:
-    if not view.members:
+def party_card(table: Table, page: int = 0) -> Reply:
+    members = _members(table)
+    if not members:
         return Reply("The party", [f"Nobody yet. Start with `{_FIRST_CHARACTER}`."])
-    last = (len(view.members) - 1) // PARTY_PAGE
-    page, present = min(page, last), {character.id for character, _ in view.members}
+    last = (len(members) - 1) // PARTY_PAGE
+    page, present = min(page, last), {character.id for character in members}
     turns = [("Previous", page - 1), ("More", page + 1)]
     buttons = [Button(label, custom_id(PARTY_BUTTON, to)) for label, to in turns if 0 <= to <= last]
     return Reply(
         "The party",
-        [_member(*member, present) for member in view.members[page * PARTY_PAGE :][:PARTY_PAGE]],
+        [_member_lines(table, member, present) for member in members[page * PARTY_PAGE :][:PARTY_PAGE]],
         footer=f"Page {page + 1} of {last + 1}" if last else None,
         buttons=[*buttons, chart_button()],
     )
 
 
-def party_progress(view: Party) -> list[Reply]:
-    bars, steps = [], 0
-    for _, progress in view.members:
-        house, swings = progress.house, progress.who.swings
-        steps = house.start_penalty
+def progress_charts(table: Table) -> list[Reply]:
+    bars, house = [], table.setup.house
+    for character in _members(table):
+        progress = status.progress_of(table, character)
+        swings = progress.who.swings
         if no_tally(progress):
             bars.append((progress.name, 1.0, "no penalty"))
         else:
@@ -98,7 +91,10 @@ def party_progress(view: Party) -> list[Reply]:
             penalty = "no penalty" if why_no_penalty(house, progress.who) else signed(house.penalty(swings))
             bars.append((progress.name, share, f"{tally(house, swings)} ({penalty})"))
     return [
-        Reply("The party's progress", picture=_progress_picture(bars[first : first + _BARS_IN_A_PICTURE], steps))
+        Reply(
+            "The party's progress",
+            picture=_progress_picture(bars[first : first + _BARS_IN_A_PICTURE], house.start_penalty),
+        )
         for first in range(0, len(bars), _BARS_IN_A_PICTURE)
     ] or [Reply(lines=["There is nobody to chart yet."])]
 
@@ -129,8 +125,7 @@ def _named(table: Table, request: PositionRequest) -> tuple[list[Fighter], list[
 
 def _stand(characters: list[Fighter], request: PositionRequest, *, already: bool = False) -> str:
     where = " and ".join(_WORDS[word] for word in (request.place, request.rank) if word)
-    verb = "is" if len(characters) == 1 else "are"
-    return f"{roster.named_briefly(characters)} {verb} {'already ' if already else ''}{where}"
+    return f"{roster.is_or_are(characters)} {'already ' if already else ''}{where}"
 
 
 def position(table: Table, request: PositionRequest) -> Reply:

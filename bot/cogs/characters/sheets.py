@@ -1,7 +1,7 @@
 """Who follows whom, and the player that they share."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from typing import Annotated, Any, Literal
 
@@ -9,7 +9,6 @@ from pydantic import AfterValidator
 
 from bot import limits, names, words
 from bot.cogs.characters import status, weapons
-from bot.cogs.characters.status import Status
 from bot.cogs.effects import wounds
 from bot.cogs.spells import spellbook
 from bot.combat import figures
@@ -105,9 +104,9 @@ COLUMNS = (
 )
 
 
-def _weapon(weapon: Carried, is_known: Callable[[str], bool]) -> str:
+def _weapon(weapon: Carried) -> str:
     """In quotation marks, a kind of foe is not taken for a slip by a campaign that has never met it."""
-    if weapon.against and not is_known(weapon.against.foe):
+    if weapon.against and not bestiary.is_built_in(weapon.against.foe):
         weapon = replace(weapon, against=replace(weapon.against, foe=f'"{weapon.against.foe}"'))
     return describe(weapon)
 
@@ -197,19 +196,20 @@ NOBODY = "nobody"
 """The player of a henchman who has none, since a blank cell would give them their master's."""
 
 
-def sheet_cells(character: Character, master: Character | None, is_known: Callable[[str], bool]) -> dict[str, str]:
+def cells(table: Table, character: Character) -> dict[str, str]:
     """`is_known` says whether every campaign knows a kind of foe."""
     character_class, level = character.character_class, character.level
     if classes.read(character_class).levels:
         # The first release kept such a class as a label, perhaps beside a level that an import would refuse.
         character_class, level = classes.as_kept(character.classes)
+    master = roster.master_of(table, character)
     values = vars(character) | {
         # A bare id has more digits than a spreadsheet keeps.
         "player": f"<@{character.player}>" if character.player else None,
         "class": character_class,
         "level": level,
         "style": Style(character.style).value,
-        "weapons": "; ".join(_weapon(weapon, is_known) for weapon in character.weapons),
+        "weapons": "; ".join(_weapon(weapon) for weapon in character.weapons),
         "henchman_of": master and master.name,
         "spells": spells.in_words(character.spells),
     }
@@ -256,10 +256,6 @@ def brought_along(henchmen: Collection[Character]) -> list[str]:
     return [f"A henchman who had no player takes their master's: {who}."] if henchmen else []
 
 
-def cells(table: Table, character: Character) -> dict[str, str]:
-    return sheet_cells(character, roster.master_of(table, character), bestiary.is_built_in)
-
-
 def differences(before: dict[str, str], after: dict[str, str]) -> dict[str, str]:
     return {column: changed(column, before[column], new) for column, new in after.items() if new != before[column]}
 
@@ -270,13 +266,10 @@ def require_free_name(table: Table, character: Character) -> None:
         raise InvalidOption("name", f"{twin.name} already exists. Choose another name, or use /character edit.")
 
 
-def _set_classes(character: Character, sheet: Sheet) -> None:
+def _set_classes_and_spells(table: Table, character: Character, sheet: Sheet) -> None:
     character.character_class, character.level = after_edit(
         character.character_class, character.level, sheet.character_class, sheet.level
     )
-
-
-def _set_spells(table: Table, character: Character, sheet: Sheet) -> None:
     if sheet.spells is not None:
         character.spells = spellbook.typed(table, sheet.spells, notes=[])
 
@@ -289,8 +282,7 @@ def create(table: Table, sheet: Sheet, player: int | None) -> Character:
     if len(table.characters) >= limits.CHARACTERS:
         raise Refusal(f"A campaign has at most {limits.CHARACTERS} characters. Make room with /character retire.")
     character = Character(**{"player": player, **sheet.kept_as_typed()})
-    _set_classes(character, sheet)
-    _set_spells(table, character, sheet)
+    _set_classes_and_spells(table, character, sheet)
     require_free_name(table, character)
     require_thac0(character)
     return table.ledger.add(character)
@@ -306,11 +298,26 @@ def require_thac0(character: Character) -> None:
     raise InvalidOption("thac0", f"{character.name} needs a thac0, or a class and a level (class:fighter level:7).")
 
 
+def end_loan(table: Table, character: Character) -> None:
+    """A weapon that is not on the sheet goes with the borrower, and what was in hand before the loan comes back."""
+    if character.lent_to is None:
+        return
+    character.lent_to = None
+    if character.wielded is None:
+        return
+    entries = table.ledger.entries
+    lent_by = max((entry.action for entry in entries.of_field([character.id], "lent_to")), default=1)
+    before = {entry.field: entry.value for entry in entries.for_replay([character.id], lent_by)}
+    if character.wielded not in character.own_weapons:
+        character.wielded = before.get("wielded")
+    # The aim may hold a bonus that the borrower typed.
+    character.last_aim = character.last_aim and character.last_aim.with_weapon(character.in_hand)
+
+
 def change(table: Table, character: Character, sheet: Sheet) -> None:
     if sheet.player is not None and sheet.player != character.player:
-        weapons.end_loan(table, character)
-    _set_classes(character, sheet)
-    _set_spells(table, character, sheet)
+        end_loan(table, character)
+    _set_classes_and_spells(table, character, sheet)
     character.update(sheet.kept_as_typed("swings"))
     if sheet.swings is not None and sheet.swings != character.swings:
         table.ledger.change(character, "swings", Operation.SET, sheet.swings)
@@ -390,7 +397,7 @@ def _require_descending(table: Table, name: str, ac: int | None, before: int | N
         )
 
 
-def add(table: Table, request: Sheet) -> Status:
+def add(table: Table, request: Sheet) -> Reply:
     _check_dm_options(table, request)
     master = _master(table, request)
     character = create(table, request, master.player if master else table.caller.user_id)
@@ -399,7 +406,7 @@ def add(table: Table, request: Sheet) -> Status:
     roster.join_nearby(table, character)
     tally = f" with {words.counted(character.swings, 'swing')}" if character.swings else ""
     journal.log(table, ActionKind.CHARACTER, f"{character.name} joins the party{tally}", [character])
-    return replace(status.of_character(table, character), notes=[*_notes_on(table, character, request), *on_weapons])
+    return status.welcome_card(table, character, [*_notes_on(table, character, request), *on_weapons])
 
 
 def edit(table: Table, name: str, request: SheetEdit) -> Reply:
@@ -425,14 +432,8 @@ def edit(table: Table, name: str, request: SheetEdit) -> Reply:
     followers = [henchman for henchman in given if henchman is not character]
     notes = list(differences(before, cells(table, character)).values())
     if not notes:
-        raise Refusal(
-            " ".join(
-                [
-                    f"That would change nothing on {character.name}'s sheet. Give an option with its new value.",
-                    *on_weapons,
-                ]
-            )
-        )
+        problem = f"That would change nothing on {character.name}'s sheet. Give an option with its new value."
+        raise Refusal(" ".join([problem, *on_weapons]))
     summaries = [
         f"{before['name']}: {'; '.join(notes)}",
         *(f"{each.name}: {changed('player', None, cells(table, each)['player'])}" for each in followers),
@@ -474,11 +475,11 @@ def lend(table: Table, name: str, borrower: tuple[int, str] | None) -> Reply:
     character = roster.find_character(table, name)
     permissions.require_ownership(table, character)
     if borrower and borrower[0] != character.player:
-        weapons.end_loan(table, character)
+        end_loan(table, character)
         character.lent_to = borrower[0]
         action = journal.log(table, ActionKind.CHARACTER, f"{character.name} is lent to {borrower[1]}", [character])
         return cards.done(action, [f"To take them back, type /character lend character:{character.name}"])
     if character.lent_to is None:
         raise Refusal(f"{character.name} is not lent to anyone. Name another player to lend them to.")
-    weapons.end_loan(table, character)
+    end_loan(table, character)
     return cards.done(journal.log(table, ActionKind.CHARACTER, f"{character.name} is taken back", [character]))

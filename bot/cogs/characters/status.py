@@ -1,14 +1,13 @@
 """A character's status, and its card."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
 from fractions import Fraction
 
 import rules
-from bot.cogs.characters.weapons import at_hand
+from bot.cogs.characters import experience
 from bot.cogs.effects import listing
-from bot.cogs.effects.listing import RunningEffect, effect_line
+from bot.cogs.effects.listing import effect_line
 from bot.combat import figures, planning
 from bot.combat.records.characters import Character
 from bot.combat.records.classes import SAVE_KINDS, in_words
@@ -31,87 +30,13 @@ from bot.ui.text import (
     signed,
 )
 from bot.words import counted
-from rules import ArmourClass, Modifier, Weapon, total, wisdom_adjustment
+from rules import Weapon, total, wisdom_adjustment
 
 SHARE_BUTTON = "share"
 
 
-@dataclass(frozen=True)
-class WeaponStatus:
-    weapon: Weapon
-    to_hit: tuple[Modifier, ...]
-    initiative: tuple[Modifier, ...]
-    half_damage: bool
-    rate: Fraction
-    """Attacks a round."""
-    forbidden: bool
-    """Whether the `weapons` setting keeps them from using it where they are."""
-
-
-@dataclass(frozen=True)
-class Status:
-    character: Character
-    progress: Progress
-    master: str | None
-    ac: ArmourClass | None
-    weapons: list[WeaponStatus]
-    effects: list[RunningEffect]
-    own: bool
-    """Whether it is the asker's."""
-    people: Mapping[int, str] = field(default_factory=dict)
-    """The stored display names of its player and its borrower, where they are known."""
-    notes: Sequence[str] = ()
-    """Plain sentences about a sheet that was just entered."""
-    is_default: bool = True
-    """Whether the asker's commands mean this character when they name nobody."""
-    earns_experience: bool = False
-    experience: int | None = None
-    """The total that they have earned, once it has been worked out."""
-
-
 def progress_of(table: Table, character: Character) -> Progress:
     return Progress(character.name, figures.combatant(table, character), table.setup.house)
-
-
-def of_character(table: Table, character: Character) -> Status:
-    progress, house = progress_of(table, character), table.setup.house
-    plan = planning.plan(table, character, Aim(ac=0))
-    weapons = [
-        WeaponStatus(
-            weapon,
-            rules.to_hit(plan.attack_with(weapon)),
-            rules.initiative_modifiers(progress.who, weapon, house),
-            rules.halves_damage(progress.who, weapon, house),
-            figures.attacks_a_round(table, character, weapon),
-            forbidden=not rules.may_use(progress.who, weapon, house),
-        )
-        for weapon in at_hand(character)
-    ]
-    master = roster.master_of(table, character)
-    user_ids = filter(None, (character.player, character.lent_to))
-    return Status(
-        character,
-        progress,
-        master.name if master else None,
-        figures.armour_class(table, character),
-        weapons,
-        listing.concerning(table, character),
-        own=character.player == table.caller.user_id,
-        people={user_id: name for user_id in user_ids if (name := people.name_of(table, user_id))},
-        is_default=not roster.character_option(table, character),
-        earns_experience=table.setup.experience,
-    )
-
-
-def to_share(table: Table, character_id: int) -> Status:
-    character = table.get(Character, character_id)
-    if character is None or not character.active:
-        raise Refusal("That character is no longer in the party.")
-    return of_character(table, character)
-
-
-def of_name(table: Table, name: str | None) -> Status:
-    return of_character(table, roster.find_character(table, name))
 
 
 _PLACE_WORDS = {"water": "", "dry": "out of the water", "away": "away"}
@@ -122,16 +47,10 @@ def position_words(character: Character) -> list[str]:
     return ["rear" if character.rank == "rear" else "", _PLACE_WORDS[character.position]]
 
 
-def _person(view: Status, user_id: int) -> str:
+def _person(table: Table, user_id: int) -> str:
     """A stored name is preferred, since Discord shows a mention that it cannot resolve as a bare number."""
-    name = view.people.get(user_id)
+    name = people.name_of(table, user_id)
     return escape(f"@{name}") if name else f"<@{user_id}>"
-
-
-def _player(view: Status) -> str:
-    if view.own:
-        return ""
-    return f"Played by {_person(view, view.character.player)}" if view.character.player else "No player yet"
 
 
 def _class_and_level(character: Character) -> list[str]:
@@ -171,36 +90,41 @@ def _monks_training(character: Character) -> list[str]:
     return ["", f"{bonus}The DM rules on stunning, and on the chance of an extra attack."]
 
 
-def _facts(view: Status) -> list[str]:
-    character = view.character
+def _people(table: Table, character: Character) -> list[str]:
+    player = f"Played by {_person(table, character.player)}" if character.player else "No player yet"
+    master = roster.master_of(table, character)
+    return [
+        "" if character.player == table.caller.user_id else player,
+        f"Lent to {_person(table, character.lent_to)}" if character.lent_to else "",
+        f"Henchman of {escape(master.name)}" if master else "",
+    ]
+
+
+def _facts(table: Table, character: Character, thac0: int) -> list[str]:
     numbers = [
-        f"THAC0 {view.progress.who.thac0}",
+        f"THAC0 {thac0}",
         f"Str {character.strength}" if character.strength else "",
         f"Dex {character.dexterity}" if character.dexterity else "",
         f"Wis {character.wisdom}" if character.wisdom else "",
         str(character.health or ""),
     ]
-    people = [
-        _player(view),
-        f"Lent to {_person(view, character.lent_to)}" if character.lent_to else "",
-        f"Henchman of {escape(view.master)}" if view.master else "",
-    ]
-    groups = ([*_class_and_level(character), *position_words(character)], numbers, people)
+    groups = ([*_class_and_level(character), *position_words(character)], numbers, _people(table, character))
     return [" · ".join(filter(None, group)) for group in groups if any(group)]
 
 
-def _weapon(view: WeaponStatus, *, with_rate: bool) -> list[str]:
-    weapon = view.weapon
-    damage = f"{weapon.damage} damage" + (", halved" if view.half_damage else "")
+def _weapon(progress: Progress, attack: rules.Attack, rate: Fraction | None) -> list[str]:
+    who, weapon, house = progress.who, attack.weapon, progress.house
+    damage = f"{weapon.damage} damage" + (", halved" if rules.halves_damage(who, weapon, house) else "")
     lines = ["", f"**{escape(str(weapon))}**{' (specialised)' if weapon.specialised else ''} · {damage}"]
     if weapon.against:
         replacing = f", in place of {weapon.magic:+d}" if weapon.magic else ""
         lines.append(f"`{signed(weapon.against.magic)}` against {escape(weapon.against.foe)}{replacing}")
-    if view.forbidden:
+    if not rules.may_use(who, weapon, house):
         return [*lines, "It cannot be used in the water: this campaign allows only stabbing weapons there."]
-    if with_rate and view.rate != 1:
-        lines.append(f"`{view.rate}` attacks a round")
-    for label, every_line in (("to hit", view.to_hit), ("initiative", view.initiative)):
+    if rate not in (None, 1):
+        lines.append(f"`{rate}` attacks a round")
+    rolls = {"to hit": rules.to_hit(attack), "initiative": rules.initiative_modifiers(who, weapon, house)}
+    for label, every_line in rolls.items():
         modifiers = condensed(every_line, weapon)
         # A lone line's value is the total, and need not be said twice.
         detail = escape(modifiers[0].label) if len(modifiers) == 1 else "; ".join(as_phrases(modifiers))
@@ -217,37 +141,53 @@ def _progress(progress: Progress) -> list[str]:
     ]
 
 
-def _sheet(view: Status, *, with_saves: bool, with_rates: bool) -> Reply:
-    lines = _facts(view)
-    if with_saves:
-        lines += _saves(view.character)
-    shown_below = any(each.rate != 1 and not each.forbidden and not each.weapon.ranged for each in view.weapons)
-    if view.character.attacks and not shown_below:
-        lines.append(f"Melee attacks a round: {view.character.attacks}")
-    lines += ["", *_progress(view.progress)]
-    if view.experience is not None:
-        lines.append(f"**{view.experience:,} XP** earned in all")
-    if view.ac:
-        lines += ["", f"**{armour_words(view.ac)}**"]
-    lines += [line for weapon in view.weapons for line in _weapon(weapon, with_rate=with_rates)]
-    lines += _monks_training(view.character) + _spells(view.character)
-    if remarks := [*map(effect_line, view.effects), *map(escape, view.notes)]:
-        lines += ["", *remarks]
-    return Reply(escape(view.character.name), lines)
+def _at_hand(character: Character) -> list[Weapon]:
+    """Lists the weapons that a character carries, with the one last fought with if that is another."""
+    held = character.held_weapon
+    return list((character.own_weapons | {held.name: held}).values())
 
 
-def shared_status(view: Status) -> Reply:
-    return _sheet(view, with_saves=True, with_rates=True)
+def _sheet(table: Table, character: Character, *, is_new: bool = False, notes: Sequence[str] = ()) -> list[str]:
+    """Writes the lines of a status card. A new sheet shows its saves and attack rates only if they were typed."""
+    progress, plan = progress_of(table, character), planning.plan(table, character, Aim(ac=0))
+    rates = [(weapon, figures.attacks_a_round(table, character, weapon)) for weapon in _at_hand(character)]
+    lines = _facts(table, character, progress.who.thac0)
+    if character.saves or not is_new:
+        lines += _saves(character)
+    shown_below = any(
+        rate != 1 and not weapon.ranged and rules.may_use(progress.who, weapon, progress.house)
+        for weapon, rate in rates
+    )
+    if character.attacks and not shown_below:
+        lines.append(f"Melee attacks a round: {character.attacks}")
+    lines += ["", *_progress(progress)]
+    if table.setup.experience and not is_new:
+        lines.append(f"**{experience.earned(table)[character.id]:,} XP** earned in all")
+    if ac := figures.armour_class(table, character):
+        lines += ["", f"**{armour_words(ac)}**"]
+    for weapon, rate in rates:
+        lines += _weapon(progress, plan.attack_with(weapon), rate if character.attacks or not is_new else None)
+    lines += _monks_training(character) + _spells(character)
+    remarks = [*map(effect_line, listing.concerning(table, character)), *map(escape, notes)]
+    return [*lines, "", *remarks] if remarks else lines
 
 
-def status(view: Status) -> Reply:
-    return replace(shared_status(view), buttons=[Button("Share", custom_id(SHARE_BUTTON, view.character.id))])
+def status_card(table: Table, name: str | None) -> Reply:
+    character = roster.find_character(table, name)
+    share = Button("Share", custom_id(SHARE_BUTTON, character.id))
+    return Reply(escape(character.name), _sheet(table, character), buttons=[share])
 
 
-def welcome(view: Status) -> Reply:
-    how = "/attack ac:3" if view.character.own_weapons else "/attack ac:3 weapon:trident"
-    if not view.is_default:
-        how += f" character:{view.character.name}"
-    # What was typed is shown back. What only follows from the class can wait for /status.
-    sheet = _sheet(view, with_saves=bool(view.character.saves), with_rates=bool(view.character.attacks))
-    return replace(sheet, title=f"{sheet.title} joins the party", footer=f"Next: {how}")
+def shared_card(table: Table, character_id: int) -> Reply:
+    character = table.get(Character, character_id)
+    if character is None or not character.active:
+        raise Refusal("That character is no longer in the party.")
+    return Reply(escape(character.name), _sheet(table, character))
+
+
+def welcome_card(table: Table, character: Character, notes: Sequence[str]) -> Reply:
+    how = "/attack ac:3" if character.own_weapons else "/attack ac:3 weapon:trident"
+    if roster.character_option(table, character):
+        how += f" character:{character.name}"
+    lines = _sheet(table, character, is_new=True, notes=notes)
+    return Reply(f"{escape(character.name)} joins the party", lines, footer=f"Next: {how}")

@@ -17,7 +17,7 @@ from bot.ui import cards
 from bot.ui.reply import Reply
 from bot.ui.requests import CHARACTER, Option, Request, Typed, between
 from bot.words import fold
-from rules import Dice, Kind, Use, Weapon
+from rules import Dice, Kind, Use
 
 
 def _read_against(text: str) -> Figures:
@@ -48,12 +48,6 @@ class WeaponRequest(Request):
 
 _DEFINING = {"speed", "kind", "damage"}
 _NO_COUNT = "How many of a weapon someone carries is not kept, so each is listed once."
-
-
-def at_hand(character: Character) -> list[Weapon]:
-    """What they carry, and what they last fought with if it is something else."""
-    held = character.held_weapon
-    return list((character.own_weapons | {held.name: held}).values())
 
 
 def _with_options(written: Written, options: Figures) -> Written:
@@ -212,22 +206,6 @@ def _forget_dropped(character: Character, before: tuple[Carried, ...]) -> None:
     """So that the next attack is not made with a weapon that has gone from the sheet."""
     if any(_wields(character, weapon.name) for weapon in before if weapon.name not in character.own_weapons):
         character.wielded = None
-
-
-def end_loan(table: Table, character: Character) -> None:
-    """A weapon that is not on the sheet goes with the borrower, and what was in hand before the loan comes back."""
-    if character.lent_to is None:
-        return
-    character.lent_to = None
-    if character.wielded is None:
-        return
-    entries = table.ledger.entries
-    lent_by = max((entry.action for entry in entries.of_field([character.id], "lent_to")), default=1)
-    before = {entry.field: entry.value for entry in entries.for_replay([character.id], lent_by)}
-    if character.wielded not in character.own_weapons:
-        character.wielded = before.get("wielded")
-    # The aim may hold a bonus that the borrower typed.
-    character.last_aim = character.last_aim and character.last_aim.with_weapon(character.in_hand)
 
 
 def _drop(table: Table, character: Character, request: WeaponRequest) -> Reply:

@@ -1,12 +1,10 @@
 """One card for a save, a spell, damage or healing, however many it falls on."""
 
 from collections.abc import Iterable
-from typing import cast
 
 from bot.combat.records.events import Event, What
 from bot.combat.records.rolls import Resolution, TargetResult
 from bot.store.actions import Action, ActionKind
-from bot.ui import cards
 from bot.ui.reply import DESCRIPTION_LENGTH, Colour, Reply, fit, why_and_undo
 from bot.ui.text import HEALTH_MARKS, REASONS, as_lines, as_phrases, escape, health_line, lowest_face, on_faces, worded
 from bot.words import clip
@@ -169,8 +167,3 @@ def why(action: Action, resolution: Resolution) -> Reply:
         lines.append("*A foe saves as a warrior of its hit dice. A mindless one has a table of its own.*")
         lines.append("*With no hit dice, its THAC0 gives them (our ruling).*")
     return Reply(f"Why? #{action.number}", [*lines, "", *map(escape, resolution.notes)])
-
-
-def card(action: Action) -> Reply:
-    """Draws the card of a save, damage or healing that has just been rolled."""
-    return cards.seen_by_whom(action, resolution_card(action, cast(Resolution, action.payload)))

@@ -4,7 +4,7 @@ from functools import partial
 
 from discord.ext import commands
 
-from bot.cogs.effects import card, effects, listing, wounds
+from bot.cogs.effects import effects, listing, wounds
 from bot.cogs.effects.effects import EffectRequest, RemovalRequest
 from bot.cogs.effects.wounds import DamageRequest, HealRequest, SaveRequest, TimeRequest
 from bot.table import permissions
@@ -40,7 +40,7 @@ class EffectGroup(commands.GroupCog, group_name="effect", group_description="Con
 
     @slash("Every running effect, with what it does and its time left", name="list")
     async def list_effects(self, interaction: Interaction) -> None:
-        await respond.show(interaction, listing.running, listing.effect_list)
+        await respond.show(interaction, listing.effect_list)
 
 
 class EffectSubcommands(commands.Cog):
@@ -54,14 +54,14 @@ class SaveCommands(commands.Cog):
     @suggesting(character=suggestions.several_actors)
     async def save(self, interaction: Interaction, request: SaveRequest) -> None:
         audience = Audience.PRIVATE if request.private else Audience.PUBLIC
-        await respond.change(interaction, partial(wounds.save, request=request), card.card, audience)
+        await respond.change(interaction, partial(wounds.save, request=request), audience)
 
     @slash("Deal damage that comes from no attack, such as a trap's")
     @suggesting(on=suggestions.several_fighters)
     async def damage(self, interaction: Interaction, request: DamageRequest) -> None:
-        await respond.change(interaction, partial(wounds.damage, request=request), card.card)
+        await respond.change(interaction, partial(wounds.damage, request=request))
 
     @slash("Heal wounds, as with a potion or a night's rest")
     @suggesting(on=suggestions.several_fighters)
     async def heal(self, interaction: Interaction, request: HealRequest) -> None:
-        await respond.change(interaction, partial(wounds.heal_wounds, request=request), card.card)
+        await respond.change(interaction, partial(wounds.heal_wounds, request=request))

@@ -4,7 +4,7 @@ import collections
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import Annotated, Protocol
+from typing import Annotated
 
 from pydantic import AfterValidator, ValidationInfo
 
@@ -67,25 +67,16 @@ class RemovalRequest(Request):
     on: Annotated[Several | None, Option("Only on these (on all of its bearers, if left out)")] = None
 
 
-class Lasting(Protocol):
-    """The options that say how long an effect or a spell lasts."""
-
-    @property
-    def rounds(self) -> int | None: ...
-    @property
-    def turns(self) -> int | None: ...
-    @property
-    def duration(self) -> Duration | None: ...
-
-
 def in_rounds(duration: Duration | None) -> bool:
     return duration is not None and duration.seconds == rules.ROUND_SECONDS
 
 
-def as_typed(request: Lasting, spell: Spell, dice: Roller) -> tuple[int, list[str]]:
+def roll_duration(
+    spell: Spell, rounds: int | None, turns: int | None, duration: Duration | None, dice: Roller
+) -> tuple[int, list[str]]:
     """The seconds, or 0 if none were typed, with a note of any dice. The spell's kind says how long a round is."""
-    if (duration := request.duration) is None:
-        return spell.seconds(request.rounds or 0, request.turns or 0), []
+    if duration is None:
+        return spell.seconds(rounds or 0, turns or 0), []
     if in_rounds(duration):
         duration = replace(duration, seconds=spell.seconds(rounds=1))
     seconds = duration.roll(dice)
@@ -124,12 +115,15 @@ def may_end(table: Table, effect: BorneEffect) -> bool:
     return is_theirs and all(_began_by_a_player(table, each) or _began_by_caller(table, each) for each in layers)
 
 
-def require_may_hinder(table: Table, rule: rules.Effect, bearers: Iterable[Fighter]) -> None:
-    """Refuses a player's hindrance on anyone of the party's side whom they do not play."""
-    if is_hindrance(rule):
-        for who in bearers:
-            if not who.hostile and not permissions.controls(table, who):
-                raise Refusal(f"Only the DM, or their own player, can put {rule.name} on {who.name}.")
+def may_put_on(table: Table, rule: rules.Effect, who: Fighter) -> bool:
+    """Says whether the caller may put an effect on a fighter. A player may hinder only foes and their own characters."""
+    return not is_hindrance(rule) or who.hostile or permissions.controls(table, who)
+
+
+def require_may_put_on(table: Table, rule: rules.Effect, bearers: Iterable[Fighter]) -> None:
+    for who in bearers:
+        if not may_put_on(table, rule, who):
+            raise Refusal(f"Only the DM, or their own player, can put {rule.name} on {who.name}.")
 
 
 _NO_FIGURES = ("name", "on", "rounds", "turns", "duration", "each_round")
@@ -223,14 +217,15 @@ def add(table: Table, request: EffectRequest) -> list[Reply]:
     if rule.name == DEAD:
         return [kill(table, request)]
     bearers = _bearers(table, request, rule.name)
-    require_may_hinder(table, rule, bearers)
+    require_may_put_on(table, rule, bearers)
     immune = [who for who in bearers if figures.is_immune(table, who, None, rule.name)]
     # An immunity that is overridden has not acted, so a hidden foe's is still a secret.
     secret = [who for who in immune if who.hidden and permissions.is_dm(table)]
     of_immunity = _immunity_notes(table, [who for who in immune if who not in secret], rule.name)
     if not permissions.is_dm(table) and not (bearers := [who for who in bearers if who not in immune]):
         raise Refusal(of_immunity[0])
-    seconds, of_its_dice = as_typed(request, Spell(rule.name, SpellKind.COMBAT), table.dice)
+    spell = Spell(rule.name, SpellKind.COMBAT)
+    seconds, of_its_dice = roll_duration(spell, request.rounds, request.turns, request.duration, table.dice)
     giver = None if permissions.is_dm(table) and request.on else roster.default_character(table)
     effect = effects.begin(table, rule.name, rule, seconds or None, giver)
     effect.each_round = request.each_round or effect.each_round

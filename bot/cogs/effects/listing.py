@@ -11,7 +11,6 @@ from bot.combat.records.characters import Character
 from bot.combat.records.effects import BorneEffect
 from bot.combat.records.fights import Fighter
 from bot.table.table import Table
-from bot.ui import text
 from bot.ui.reply import Reply
 from bot.ui.text import escape
 from bot.words import paragraphs, rough_duration
@@ -134,13 +133,15 @@ def concerning(table: Table, who: Fighter) -> list[RunningEffect]:
 
 
 def effect_line(effect: RunningEffect) -> str:
-    return f"✨ {text.escape(effect.countdown)}"
+    return f"✨ {escape(effect.countdown)}"
 
 
 def brief_effect_lines(effects: Sequence[RunningEffect]) -> list[str]:
-    return [f"✨ {text.escape(line)}" for line in in_brief(effects)]
+    return [f"✨ {escape(line)}" for line in in_brief(effects)]
 
 
-def effect_list(effects: list[RunningEffect]) -> Reply:
-    lines = paragraphs([f"{effect_line(each)}\n↳ #{each.effect.begun_by} · {escape(each.caster)}"] for each in effects)
+def effect_list(table: Table) -> Reply:
+    lines = paragraphs(
+        [f"{effect_line(each)}\n↳ #{each.effect.begun_by} · {escape(each.caster)}"] for each in running(table)
+    )
     return Reply("Running effects", lines or ["Nothing is running. `/cast` and `/effect add` begin an effect."])

@@ -6,6 +6,7 @@ from typing import Annotated
 import rules
 from bot import words
 from bot.cogs.effects import listing
+from bot.cogs.effects.card import resolution_card
 from bot.cogs.effects.effects import DEAD
 from bot.cogs.effects.listing import in_brief
 from bot.combat import effects, outcomes, turns
@@ -15,7 +16,7 @@ from bot.combat.records.fights import Fighter
 from bot.combat.records.rolls import Amount, Resolution, TargetResult
 from bot.errors import Refusal, TwoReadings
 from bot.readers import dice
-from bot.store.actions import Action, ActionKind, Visibility
+from bot.store.actions import ActionKind, Visibility
 from bot.table import journal, permissions, roster
 from bot.table.table import Table
 from bot.ui import cards
@@ -94,14 +95,12 @@ def follow_an_edit(table: Table, before: Vitals) -> None:
     table.happened.at_turn_start += [("", result) for result in follow_hit_points(table, before)]
 
 
-def why_no_save(who: Fighter) -> str:
-    return f"{who.name} has no saving throws yet. The DM can give its THAC0 or hit dice with /fight edit."
-
-
 def require_figures(table: Table, savers: Sequence[Fighter]) -> None:
     for who in savers:
         if who.saving_throws(table.setup.tables) is None:
-            raise Refusal(why_no_save(who))
+            raise Refusal(
+                f"{who.name} has no saving throws yet. The DM can give its THAC0 or hit dice with /fight edit."
+            )
 
 
 def _savers(table: Table, request: SaveRequest) -> list[Fighter]:
@@ -126,7 +125,7 @@ def _nature(table: Table, request: SaveRequest, savers: Sequence[Fighter]) -> Na
     return Nature.CHARM if table.caller.answers["of_the_mind"] else None
 
 
-def save(table: Table, request: SaveRequest) -> Action:
+def save(table: Table, request: SaveRequest) -> Reply:
     savers = _savers(table, request)
     if request.die is not None:
         permissions.require_table_dice(table)
@@ -140,7 +139,7 @@ def save(table: Table, request: SaveRequest) -> Action:
     results = tuple(outcomes.resolve(table, throw, who) for who in savers)
     resolution = Resolution(results, table_die=request.die is not None, natural20=table.setup.natural20)
     tally = f"{sum(result.saved for result in results)} of {len(results)} save against {request.kind}"
-    return journal.log(
+    action = journal.log(
         table,
         ActionKind.SAVE,
         results[0].verdict if len(results) == 1 else tally,
@@ -148,6 +147,7 @@ def save(table: Table, request: SaveRequest) -> Action:
         payload=resolution,
         visibility=Visibility.PRIVATE if request.private else Visibility.PUBLIC,
     )
+    return cards.seen_by_whom(action, resolution_card(action, resolution))
 
 
 def needs_healing(table: Table, who: Fighter) -> bool:
@@ -160,7 +160,7 @@ def require_may_heal(table: Table, patients: list[Fighter]) -> None:
         permissions.require_dm(table, "heal a foe")
 
 
-def damage(table: Table, request: DamageRequest) -> Action:
+def damage(table: Table, request: DamageRequest) -> Reply:
     victims = roster.find_several(table, request.on)
     for who in victims:
         if not who.hostile and not permissions.controls(table, who):
@@ -175,12 +175,13 @@ def damage(table: Table, request: DamageRequest) -> Action:
     summary = f"{amount.total} damage to {roster.named_briefly(victims)}"
     if len(results) == 1:
         summary = f"{results[0].name} takes {results[0].damage} damage"
-    return journal.log(
+    action = journal.log(
         table, ActionKind.DAMAGE, summary, resolution.shares(), reason=request.reason, payload=resolution
     )
+    return resolution_card(action, resolution)
 
 
-def heal_wounds(table: Table, request: HealRequest) -> Action:
+def heal_wounds(table: Table, request: HealRequest) -> Reply:
     if request.amount is None:
         permissions.require_dm(table, "heal in full")
     if request.on is None and roster.acts_as_dm(table):
@@ -200,7 +201,10 @@ def heal_wounds(table: Table, request: HealRequest) -> Action:
         if len(results) == 1
         else f"Healing for {roster.named_briefly(patients)}"
     )
-    return journal.log(table, ActionKind.HEAL, summary, resolution.shares(), reason=request.reason, payload=resolution)
+    action = journal.log(
+        table, ActionKind.HEAL, summary, resolution.shares(), reason=request.reason, payload=resolution
+    )
+    return resolution_card(action, resolution)
 
 
 _DAY = 86_400

@@ -40,6 +40,10 @@ class CastRequest(Request):
     ] = None
     duration: DurationOption = None
 
+    @property
+    def is_timed(self) -> bool:
+        return bool(self.rounds or self.turns or self.duration)
+
 
 _KINDS = {"Combat: 10-second rounds": SpellKind.COMBAT, "Utility: 1-minute rounds": SpellKind.UTILITY}
 
@@ -129,8 +133,7 @@ def _chosen_version(table: Table, name: str, caster: Fighter | None) -> SpellVer
 def look_up(table: Table, request: CastRequest, caster: Fighter | None) -> KnownAs:
     name = name_of(table, request, caster)
     earlier = known(table).get(name)
-    is_timed = request.rounds or request.turns or request.duration
-    if earlier is None and request.kind is None and is_timed:
+    if earlier is None and request.kind is None and request.is_timed:
         raise _which_kind(name, caster)
     remembered = any(kept.spell.name == name for kept in table.ledger.all(KnownSpell))
     if earlier and remembered and request.kind not in (None, earlier.kind):
@@ -138,7 +141,7 @@ def look_up(table: Table, request: CastRequest, caster: Fighter | None) -> Known
     version, level = spells.version_of(caster, name)
     class_known = spells.is_certain(name, level)
     listed = spells.casting_time(table, caster, name)
-    if version and request.level and not class_known and (version.save or not is_timed):
+    if version and request.level and not class_known and (version.save or not request.is_timed):
         version, class_known = _chosen_version(table, name, caster), True
         listed = listed if remembered else version.segments
     notes = _learn(table, request, name, earlier, listed)

@@ -1,4 +1,4 @@
-"""Showing a character's status, which is a heavy job only where it has a total of experience."""
+"""/character, /status and /party, with their suggestions and buttons."""
 
 from functools import partial
 from typing import Annotated

@@ -17,7 +17,7 @@ from bot.table.table import Table
 
 
 @dataclass
-class _Bout:
+class _Encounter:
     """A fight, or all of an evening's fighting that was in no fight."""
 
     fighters: defaultdict[int, Share] = field(default_factory=lambda: defaultdict(Share))
@@ -25,12 +25,12 @@ class _Bout:
 
 
 def everyone(table: Table) -> dict[int, Character]:
-    """The retired are among them, since what they took was still taken by the party."""
+    """Returns all characters by id. The retired count, since the damage that they took was taken by the party."""
     return {character.id: character for character in (*table.characters, *table.ledger.unlisted(Character))}
 
 
 def _awards(fighters: Mapping[int, Share], dead: Collection[int]) -> dict[int, int]:
-    """What the dead took was still taken by the party, and is shared among the rest."""
+    """Works out each survivor's experience. Damage that the dead took still counts as the party's."""
     taken = {who: share.taken - share.excess_taken for who, share in fighters.items()}
     living, party_taken = [who for who in fighters if who not in dead], sum(taken.values())
     return {
@@ -39,13 +39,14 @@ def _awards(fighters: Mapping[int, Share], dead: Collection[int]) -> dict[int, i
     }
 
 
-def _bouts(table: Table, parts: Iterable[Part]) -> list[_Bout]:
-    fights, evenings, last_at = defaultdict[int, _Bout](_Bout), [_Bout()], 0
+def _encounters(table: Table, parts: Iterable[Part]) -> list[_Encounter]:
+    """Groups the history into finished fights, and evenings of fighting outside any fight."""
+    fights, evenings, last_at = defaultdict[int, _Encounter](_Encounter), [_Encounter()], 0
     for moment, fight_id, who, harm in parts:
         if fight_id is None:
             if moment.at - last_at > PAUSE_BETWEEN_EVENINGS:
                 evenings[-1].ended_by = moment.number
-                evenings.append(_Bout())
+                evenings.append(_Encounter())
             last_at = moment.at
         (evenings[-1] if fight_id is None else fights[fight_id]).fighters[who] += harm
     for fight in table.fights:
@@ -57,20 +58,20 @@ def _bouts(table: Table, parts: Iterable[Part]) -> list[_Bout]:
 
 
 def earned(table: Table, span: Span | None = None) -> Counter[int]:
-    """By character, in that stretch of play or else in all.
+    """Totals each character's experience, in one span of play or else in all.
 
-    A fight counts once it has ended, and one who was dead by then has nothing from it.
+    A fight counts once it has ended, and a character who was dead by then has nothing from it.
     """
     characters, totals = everyone(table), Counter[int]()
     deaths = table.ledger.entries.of_field(characters, "dead")
-    for bout in _bouts(table, table.campaign.evenings.parts(characters, span)):
-        was_dead = {entry.record_id: entry.value for entry in deaths if entry.action < bout.ended_by}
-        totals.update(_awards(bout.fighters, [who for who, dead in was_dead.items() if dead]))
+    for encounter in _encounters(table, table.campaign.evenings.parts(characters, span)):
+        was_dead = {entry.record_id: entry.value for entry in deaths if entry.action < encounter.ended_by}
+        totals.update(_awards(encounter.fighters, [who for who, dead in was_dead.items() if dead]))
     return totals
 
 
 def notes_for_fight(table: Table, fight: Fight) -> list[str]:
-    """Plain sentences for the end of a fight."""
+    """Says what each character earns at the end of a fight."""
     if not table.setup.experience:
         return []
     characters = everyone(table)

@@ -18,17 +18,16 @@ from bot.ui.text import escape, no_tally, progress_summary, signed, tally, why_n
 
 PARTY_BUTTON = "party"
 CHART_BUTTON = "chart"
-
+PARTY_PAGE = 20
 _BARS_IN_A_PICTURE = 20
-
-
-def _progress_picture(bars: list[tuple[str, float, str]], steps: int) -> Picture:
-    def draw() -> bytes:
-        from bot.ui import charts
-
-        return charts.bar_chart("Swings towards full adaptation", bars, steps)
-
-    return Picture("Adaptation. " + "; ".join(f"{name}: {caption}" for name, _, caption in bars), draw)
+_FIRST_CHARACTER = "/character add name:Marina class:fighter level:7 weapon:trident"
+_POSITION_WORDS = {
+    "water": "in the water",
+    "dry": "out of the water",
+    "away": "away",
+    "front": "in the front rank",
+    "rear": "in the rear",
+}
 
 
 class PositionRequest(Request):
@@ -38,7 +37,7 @@ class PositionRequest(Request):
 
 
 def _members(table: Table) -> list[Character]:
-    """Each henchman follows their master."""
+    """Lists the party, with each henchman after their master."""
 
     def lineage(character: Character) -> list[int]:
         line = [character]
@@ -47,10 +46,6 @@ def _members(table: Table) -> list[Character]:
         return [member.id for member in line]
 
     return sorted(table.characters, key=lineage)
-
-
-PARTY_PAGE = 20
-_FIRST_CHARACTER = "/character add name:Marina class:fighter level:7 weapon:trident"
 
 
 def _member_lines(table: Table, character: Character, present: set[int]) -> str:
@@ -79,6 +74,15 @@ def party_card(table: Table, page: int = 0) -> Reply:
     )
 
 
+def _progress_picture(bars: list[tuple[str, float, str]], steps: int) -> Picture:
+    def draw() -> bytes:
+        from bot.ui import charts
+
+        return charts.bar_chart("Swings towards full adaptation", bars, steps)
+
+    return Picture("Adaptation. " + "; ".join(f"{name}: {caption}" for name, _, caption in bars), draw)
+
+
 def progress_charts(table: Table) -> list[Reply]:
     bars, house = [], table.setup.house
     for character in _members(table):
@@ -99,17 +103,8 @@ def progress_charts(table: Table) -> list[Reply]:
     ] or [Reply(lines=["There is nobody to chart yet."])]
 
 
-_WORDS = {
-    "water": "in the water",
-    "dry": "out of the water",
-    "away": "away",
-    "front": "in the front rank",
-    "rear": "in the rear",
-}
-
-
-def _named(table: Table, request: PositionRequest) -> tuple[list[Fighter], list[str]]:
-    """The DM's `party` takes in allies. Where they cannot be moved, there is a note."""
+def _whom_to_move(table: Table, request: PositionRequest) -> tuple[list[Fighter], list[str]]:
+    """Finds whom to move. The DM's `party` includes allies, and a note names any who cannot be moved."""
     typed = request.character
     if typed is None or not roster.is_list_or_group(table, typed):
         return [roster.find_character(table, typed)], []
@@ -123,15 +118,15 @@ def _named(table: Table, request: PositionRequest) -> tuple[list[Fighter], list[
     return moving, [note] if moving != named else []
 
 
-def _stand(characters: list[Fighter], request: PositionRequest, *, already: bool = False) -> str:
-    where = " and ".join(_WORDS[word] for word in (request.place, request.rank) if word)
+def _where_they_stand(characters: list[Fighter], request: PositionRequest, *, already: bool = False) -> str:
+    where = " and ".join(_POSITION_WORDS[word] for word in (request.place, request.rank) if word)
     return f"{roster.is_or_are(characters)} {'already ' if already else ''}{where}"
 
 
 def position(table: Table, request: PositionRequest) -> Reply:
     if request.place is None and request.rank is None:
         raise Refusal("Give a place or a rank, as in /character position rank:rear")
-    characters, notes = _named(table, request)
+    characters, notes = _whom_to_move(table, request)
     moved = False
     for who in characters:
         permissions.require_control(table, who)
@@ -143,7 +138,9 @@ def position(table: Table, request: PositionRequest) -> Reply:
         if request.place and isinstance(who, Character):
             notes += roster.join_nearby(table, who)
     if not moved and not table.happened.joined:
-        raise Refusal("\n".join([f"{_stand(characters, request, already=True)}.", *notes]))
+        raise Refusal("\n".join([f"{_where_they_stand(characters, request, already=True)}.", *notes]))
     if request.rank == "rear":
         notes.append("While the front stands, foes leave the rear alone, except for anyone who attacks in melee.")
-    return cards.done(journal.log(table, ActionKind.CHARACTER, _stand(characters, request), characters), notes)
+    return cards.done(
+        journal.log(table, ActionKind.CHARACTER, _where_they_stand(characters, request), characters), notes
+    )

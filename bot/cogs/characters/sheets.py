@@ -1,4 +1,4 @@
-"""Who follows whom, and the player that they share."""
+"""A character's sheet: its options and cells, and /character add, edit, use, retire and lend."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
@@ -45,40 +45,6 @@ from bot.ui.requests import (
 from bot.words import changed, fold, quoted
 from rules import CLASSES, Style
 
-HOW_TO_WRITE = f"Write up to {MOST_CLASSES} different classes like Fighter 4/Mage 5, with a level for each or for none."
-
-
-def checked_class(typed: str) -> str:
-    if len(typed) > limits.NAME_LENGTH and not classes.read(typed).names:
-        raise ValueError(f"use 1 to {limits.NAME_LENGTH} characters")
-    return SPELLINGS.get(fold(typed).replace(" ", "-"), typed)
-
-
-def after_edit(
-    kept_class: str | None, kept_level: int | None, typed_class: str | None, typed_level: int | None
-) -> tuple[str | None, int | None]:
-    """The class and level to keep, once either or both have been typed over those that were kept."""
-    if typed_class is None and typed_level is None:
-        return kept_class, kept_level
-    typed = classes.read(typed_class)
-    if typed.levels:
-        if typed_level is not None and set(typed.levels) != {typed_level}:
-            problem = f"{quoted(typed_class or '')} and level {typed_level} disagree."
-            raise InvalidOption("level", f"{problem} Leave out level, or leave the levels out of class.")
-        return classes.as_kept(classes.with_levels(typed_class, None))
-    before = classes.with_levels(kept_class, kept_level)
-    if classes.read(kept_class).levels:
-        kept_class, kept_level = classes.as_kept(before)
-    if len({each.level for each in before}) > 1:
-        if typed_class is None:
-            how = f"Give every level in class instead, which is {classes.in_words(before)} at present."
-            raise InvalidOption("level", f"Which class is level {typed_level}? {how}")
-        if typed.names and typed_level is None:
-            how = "Give level as well, or put the levels in class."
-            raise InvalidOption("class", f"At what level? The sheet has {classes.in_words(before)}. {how}")
-    return typed_class or kept_class, kept_level if typed_level is None else typed_level
-
-
 COLUMNS = (
     "name",
     "player",
@@ -102,16 +68,20 @@ COLUMNS = (
     "wisdom",
     "spells",
 )
+NOBODY = "nobody"
+"""The player of a henchman who has none, since a blank cell would give them their master's."""
+_HOW_TO_WRITE_CLASSES = (
+    f"Write up to {MOST_CLASSES} different classes like Fighter 4/Mage 5, with a level for each or for none."
+)
 
 
-def _weapon(weapon: Carried) -> str:
-    """In quotation marks, a kind of foe is not taken for a slip by a campaign that has never met it."""
-    if weapon.against and not bestiary.is_built_in(weapon.against.foe):
-        weapon = replace(weapon, against=replace(weapon.against, foe=f'"{weapon.against.foe}"'))
-    return describe(weapon)
+def _checked_class(typed: str) -> str:
+    if len(typed) > limits.NAME_LENGTH and not classes.read(typed).names:
+        raise ValueError(f"use 1 to {limits.NAME_LENGTH} characters")
+    return SPELLINGS.get(fold(typed).replace(" ", "-"), typed)
 
 
-_Classes = Annotated[Typed, AfterValidator(checked_class)]
+_Classes = Annotated[Typed, AfterValidator(_checked_class)]
 _Spells = Annotated[str, text_of(limits.SPELL_LIST_LENGTH)]
 _Rate = Annotated[str, AfterValidator(checked_rate)]
 _Saves = Annotated[str, AfterValidator(checked_saves)]
@@ -159,7 +129,7 @@ class Sheet(Request):
     spells: Annotated[_Spells | None, Option("All of them, in order, such as bless, hold person x2. Or none")] = None
 
     def kept_as_typed(self, *leaving_out: str) -> dict[str, Any]:
-        """The fields that go straight onto the character. The rest are looked up or worked out first."""
+        """Returns the fields that go straight onto the character. The rest are looked up or worked out first."""
         return self.given(
             "character_class", "level", "weapon", "henchman_of", "spells", "clear", "reason", *leaving_out
         )
@@ -192,12 +162,15 @@ class SheetEdit(Sheet):
     reason: ReasonOption = None
 
 
-NOBODY = "nobody"
-"""The player of a henchman who has none, since a blank cell would give them their master's."""
+def _weapon_cell(weapon: Carried) -> str:
+    """Describes a weapon. A kind of foe that is not built in is quoted, so that an import takes it for no typo."""
+    if weapon.against and not bestiary.is_built_in(weapon.against.foe):
+        weapon = replace(weapon, against=replace(weapon.against, foe=f'"{weapon.against.foe}"'))
+    return describe(weapon)
 
 
 def cells(table: Table, character: Character) -> dict[str, str]:
-    """`is_known` says whether every campaign knows a kind of foe."""
+    """Writes a character's sheet as text, by column, for an export or to compare before and after an edit."""
     character_class, level = character.character_class, character.level
     if classes.read(character_class).levels:
         # The first release kept such a class as a label, perhaps beside a level that an import would refuse.
@@ -209,14 +182,19 @@ def cells(table: Table, character: Character) -> dict[str, str]:
         "class": character_class,
         "level": level,
         "style": Style(character.style).value,
-        "weapons": "; ".join(_weapon(weapon) for weapon in character.weapons),
+        "weapons": "; ".join(_weapon_cell(weapon) for weapon in character.weapons),
         "henchman_of": master and master.name,
         "spells": spells.in_words(character.spells),
     }
     return {column: "" if values[column] is None else str(values[column]) for column in COLUMNS}
 
 
+def differences(before: dict[str, str], after: dict[str, str]) -> dict[str, str]:
+    return {column: changed(column, before[column], new) for column, new in after.items() if new != before[column]}
+
+
 def attach(table: Table, henchman: Character, master: Character) -> None:
+    """Makes a character another's henchman, unless that would make a circle."""
     above: Character | None = master
     for _ in table.characters:
         if above is henchman:
@@ -252,12 +230,9 @@ def share_players(
 
 
 def brought_along(henchmen: Collection[Character]) -> list[str]:
+    """Returns a note on the henchmen who were given their master's player."""
     who = words.listed(henchman.name for henchman in henchmen)
     return [f"A henchman who had no player takes their master's: {who}."] if henchmen else []
-
-
-def differences(before: dict[str, str], after: dict[str, str]) -> dict[str, str]:
-    return {column: changed(column, before[column], new) for column, new in after.items() if new != before[column]}
 
 
 def require_free_name(table: Table, character: Character) -> None:
@@ -266,8 +241,33 @@ def require_free_name(table: Table, character: Character) -> None:
         raise InvalidOption("name", f"{twin.name} already exists. Choose another name, or use /character edit.")
 
 
+def _class_and_level_after_edit(
+    kept_class: str | None, kept_level: int | None, typed_class: str | None, typed_level: int | None
+) -> tuple[str | None, int | None]:
+    """Returns the class and level to keep, once either or both have been typed over those that were kept."""
+    if typed_class is None and typed_level is None:
+        return kept_class, kept_level
+    typed = classes.read(typed_class)
+    if typed.levels:
+        if typed_level is not None and set(typed.levels) != {typed_level}:
+            problem = f"{quoted(typed_class or '')} and level {typed_level} disagree."
+            raise InvalidOption("level", f"{problem} Leave out level, or leave the levels out of class.")
+        return classes.as_kept(classes.with_levels(typed_class, None))
+    before = classes.with_levels(kept_class, kept_level)
+    if classes.read(kept_class).levels:
+        kept_class, kept_level = classes.as_kept(before)
+    if len({each.level for each in before}) > 1:
+        if typed_class is None:
+            how = f"Give every level in class instead, which is {classes.in_words(before)} at present."
+            raise InvalidOption("level", f"Which class is level {typed_level}? {how}")
+        if typed.names and typed_level is None:
+            how = "Give level as well, or put the levels in class."
+            raise InvalidOption("class", f"At what level? The sheet has {classes.in_words(before)}. {how}")
+    return typed_class or kept_class, kept_level if typed_level is None else typed_level
+
+
 def _set_classes_and_spells(table: Table, character: Character, sheet: Sheet) -> None:
-    character.character_class, character.level = after_edit(
+    character.character_class, character.level = _class_and_level_after_edit(
         character.character_class, character.level, sheet.character_class, sheet.level
     )
     if sheet.spells is not None:
@@ -275,7 +275,7 @@ def _set_classes_and_spells(table: Table, character: Character, sheet: Sheet) ->
 
 
 def _hint_for_label(label: str) -> str:
-    return f" {HOW_TO_WRITE}" if "/" in label else names.nearest(label, CLASSES)
+    return f" {_HOW_TO_WRITE_CLASSES}" if "/" in label else names.nearest(label, CLASSES)
 
 
 def create(table: Table, sheet: Sheet, player: int | None) -> Character:
@@ -298,8 +298,8 @@ def require_thac0(character: Character) -> None:
     raise InvalidOption("thac0", f"{character.name} needs a thac0, or a class and a level (class:fighter level:7).")
 
 
-def end_loan(table: Table, character: Character) -> None:
-    """A weapon that is not on the sheet goes with the borrower, and what was in hand before the loan comes back."""
+def _end_loan(table: Table, character: Character) -> None:
+    """Ends any loan. If the borrower wielded a weapon that is not on the sheet, the earlier one comes back."""
     if character.lent_to is None:
         return
     character.lent_to = None
@@ -315,8 +315,9 @@ def end_loan(table: Table, character: Character) -> None:
 
 
 def change(table: Table, character: Character, sheet: Sheet) -> None:
+    """Applies the given parts of a sheet to a character, except for the weapons and the master."""
     if sheet.player is not None and sheet.player != character.player:
-        end_loan(table, character)
+        _end_loan(table, character)
     _set_classes_and_spells(table, character, sheet)
     character.update(sheet.kept_as_typed("swings"))
     if sheet.swings is not None and sheet.swings != character.swings:
@@ -325,7 +326,7 @@ def change(table: Table, character: Character, sheet: Sheet) -> None:
         require_free_name(table, character)
 
 
-def _check_dm_options(table: Table, sheet: Sheet) -> None:
+def _require_dm_for_options(table: Table, sheet: Sheet) -> None:
     if sheet.swings is not None:
         permissions.require_dm(table, "set swings")
     if sheet.player not in (None, table.caller.user_id):
@@ -340,8 +341,8 @@ def _master(table: Table, request: Sheet) -> Character | None:
     return master
 
 
-def _outfit(table: Table, character: Character, request: Sheet, master: Character | None) -> list[str]:
-    """Returns the notes on the weapons."""
+def _set_master_and_weapons(table: Table, character: Character, request: Sheet, master: Character | None) -> list[str]:
+    """Sets a character's master and weapons, and returns the notes on the weapons."""
     if master:
         attach(table, character, master)
     return weapons.equip(table, character, request.weapon) if request.weapon else []
@@ -362,7 +363,7 @@ def _figures_that_still_win(character: Character, sheet: Sheet) -> list[str]:
 
 
 def _notes_on(table: Table, character: Character, sheet: Sheet) -> list[str]:
-    """What was typed and kept, but will not do what its typist may think."""
+    """Returns notes on anything that was typed and kept, but will not do what the user may expect."""
     notes = []
     if sheet.character_class and not classes.read(sheet.character_class).names:
         unknown = f"{words.quoted(sheet.character_class)} is not a class that I know, so it is only a label."
@@ -383,7 +384,7 @@ def _notes_on(table: Table, character: Character, sheet: Sheet) -> list[str]:
 
 
 def doubts_ac(ac: int | None, before: int | None) -> bool:
-    """Whether it may be ascending. One that the sheet has already was asked about when it came."""
+    """Says whether an AC may be ascending. One that the sheet already has was asked about when it was entered."""
     return ac is not None and ac > limits.WORST_AC and ac != before
 
 
@@ -398,21 +399,21 @@ def _require_descending(table: Table, name: str, ac: int | None, before: int | N
 
 
 def add(table: Table, request: Sheet) -> Reply:
-    _check_dm_options(table, request)
+    _require_dm_for_options(table, request)
     master = _master(table, request)
     character = create(table, request, master.player if master else table.caller.user_id)
-    on_weapons = _outfit(table, character, request, master)
+    weapon_notes = _set_master_and_weapons(table, character, request, master)
     _require_descending(table, character.name, request.ac)
     roster.join_nearby(table, character)
     tally = f" with {words.counted(character.swings, 'swing')}" if character.swings else ""
     journal.log(table, ActionKind.CHARACTER, f"{character.name} joins the party{tally}", [character])
-    return status.welcome_card(table, character, [*_notes_on(table, character, request), *on_weapons])
+    return status.welcome_card(table, character, [*_notes_on(table, character, request), *weapon_notes])
 
 
 def edit(table: Table, name: str, request: SheetEdit) -> Reply:
     character = roster.find_character(table, name)
     permissions.require_ownership(table, character)
-    _check_dm_options(table, request)
+    _require_dm_for_options(table, request)
     before, thac0_before = cells(table, character), figures.combatant(table, character).thac0
     player_before, vitals = character.player, wounds.vitals(table)
     if request.clear in request.given():
@@ -421,7 +422,7 @@ def edit(table: Table, name: str, request: SheetEdit) -> Reply:
     if request.clear:
         character.update({request.clear: getattr(Character, request.clear)})
     change(table, character, request)
-    on_weapons = _outfit(table, character, request, _master(table, request))
+    weapon_notes = _set_master_and_weapons(table, character, request, _master(table, request))
     require_thac0(character)
     wounds.follow_an_edit(table, vitals)
     given = share_players(
@@ -433,7 +434,7 @@ def edit(table: Table, name: str, request: SheetEdit) -> Reply:
     notes = list(differences(before, cells(table, character)).values())
     if not notes:
         problem = f"That would change nothing on {character.name}'s sheet. Give an option with its new value."
-        raise Refusal(" ".join([problem, *on_weapons]))
+        raise Refusal(" ".join([problem, *weapon_notes]))
     summaries = [
         f"{before['name']}: {'; '.join(notes)}",
         *(f"{each.name}: {changed('player', None, cells(table, each)['player'])}" for each in followers),
@@ -446,7 +447,7 @@ def edit(table: Table, name: str, request: SheetEdit) -> Reply:
     if character.thac0 is None and (thac0 := figures.combatant(table, character).thac0) != thac0_before:
         notes.append(changed("THAC0 by the table", thac0_before, thac0))
     notes = [people.with_names(table, note) for note in notes]
-    notes += [*brought_along(followers), *_notes_on(table, character, request), *on_weapons]
+    notes += [*brought_along(followers), *_notes_on(table, character, request), *weapon_notes]
     return cards.done(action, notes, title=f"{character.name}'s sheet is changed")
 
 
@@ -475,11 +476,11 @@ def lend(table: Table, name: str, borrower: tuple[int, str] | None) -> Reply:
     character = roster.find_character(table, name)
     permissions.require_ownership(table, character)
     if borrower and borrower[0] != character.player:
-        end_loan(table, character)
+        _end_loan(table, character)
         character.lent_to = borrower[0]
         action = journal.log(table, ActionKind.CHARACTER, f"{character.name} is lent to {borrower[1]}", [character])
         return cards.done(action, [f"To take them back, type /character lend character:{character.name}"])
     if character.lent_to is None:
         raise Refusal(f"{character.name} is not lent to anyone. Name another player to lend them to.")
-    end_loan(table, character)
+    _end_loan(table, character)
     return cards.done(journal.log(table, ActionKind.CHARACTER, f"{character.name} is taken back", [character]))

@@ -1,4 +1,4 @@
-"""A character's status, and its card."""
+"""The card of a character's sheet and progress, for /status and /character add."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -33,22 +33,20 @@ from bot.words import counted
 from rules import Weapon, total, wisdom_adjustment
 
 SHARE_BUTTON = "share"
+_PLACE_WORDS = {"water": "", "dry": "out of the water", "away": "away"}
 
 
 def progress_of(table: Table, character: Character) -> Progress:
     return Progress(character.name, figures.combatant(table, character), table.setup.house)
 
 
-_PLACE_WORDS = {"water": "", "dry": "out of the water", "away": "away"}
-
-
 def position_words(character: Character) -> list[str]:
-    """The water and the front rank go without saying."""
+    """Says where a character stands. The water and the front rank go without saying."""
     return ["rear" if character.rank == "rear" else "", _PLACE_WORDS[character.position]]
 
 
 def _person(table: Table, user_id: int) -> str:
-    """A stored name is preferred, since Discord shows a mention that it cannot resolve as a bare number."""
+    """Names a user, by a stored name if there is one: Discord shows a mention that it cannot resolve as a number."""
     name = people.name_of(table, user_id)
     return escape(f"@{name}") if name else f"<@{user_id}>"
 
@@ -113,6 +111,7 @@ def _facts(table: Table, character: Character, thac0: int) -> list[str]:
 
 
 def _weapon(progress: Progress, attack: rules.Attack, rate: Fraction | None) -> list[str]:
+    """Describes the attack's weapon and its modifiers. With no `rate`, the attacks a round are left out."""
     who, weapon, house = progress.who, attack.weapon, progress.house
     damage = f"{weapon.damage} damage" + (", halved" if rules.halves_damage(who, weapon, house) else "")
     lines = ["", f"**{escape(str(weapon))}**{' (specialised)' if weapon.specialised else ''} · {damage}"]

@@ -1,4 +1,4 @@
-"""The options of /character weapon."""
+"""The weapons on a sheet, as /character weapon, the weapon option and an import change them."""
 
 import re
 from dataclasses import replace
@@ -18,6 +18,9 @@ from bot.ui.reply import Reply
 from bot.ui.requests import CHARACTER, Option, Request, Typed, between
 from bot.words import fold
 from rules import Dice, Kind, Use
+
+_DEFINING_FIGURES = {"speed", "kind", "damage"}
+_NO_COUNT = "How many of a weapon someone carries is not kept, so each is listed once."
 
 
 def _read_against(text: str) -> Figures:
@@ -46,11 +49,8 @@ class WeaponRequest(Request):
         return plain | (self.damage or {}) | (self.against or {})
 
 
-_DEFINING = {"speed", "kind", "damage"}
-_NO_COUNT = "How many of a weapon someone carries is not kept, so each is listed once."
-
-
 def _with_options(written: Written, options: Figures) -> Written:
+    """Adds the command's options to the figures in a weapon's name, and refuses any that disagree."""
     for figure, value in options.items():
         if written.figures.get(figure, value) == value:
             continue
@@ -64,7 +64,7 @@ def _with_options(written: Written, options: Figures) -> Written:
 
 
 def _name_to_carry(character: Character, written: Written) -> str:
-    if not written.figures.keys() >= _DEFINING:
+    if not written.figures.keys() >= _DEFINING_FIGURES:
         return weapon_names.name_for_the_sheet(character, written.name)
     if known := names.find_ignoring_spaces(written.name, ALL_NAMES | {name: name for name in character.own_weapons}):
         return known
@@ -78,7 +78,7 @@ def _name_to_carry(character: Character, written: Written) -> str:
 
 
 def _may_hold_its_bonus(weapon: Carried, written: Written) -> bool:
-    """Many sheets write a weapon's dice with its bonus in them, which would then count twice."""
+    """Says whether the written dice may include the weapon's bonus, as on many sheets. It would count twice."""
     listed, dice = CATALOGUE.get(weapon.name), written.figures.get("damage")
     if not (listed and dice and weapon.magic):
         return False
@@ -86,6 +86,7 @@ def _may_hold_its_bonus(weapon: Carried, written: Written) -> bool:
 
 
 def _with_dice_settled(table: Table, weapon: Carried, written: Written) -> Carried:
+    """Asks whether doubtful dice include the weapon's bonus, and takes it out if they do."""
     if not _may_hold_its_bonus(weapon, written):
         return weapon
     key = f"bonus in the dice of {weapon.name}"
@@ -102,7 +103,7 @@ def _with_dice_settled(table: Table, weapon: Carried, written: Written) -> Carri
 
 
 def _without_listed_dice(weapon: Carried) -> Carried:
-    """A pair of dice that only repeats the catalogue's is no figure of its own."""
+    """Drops a weapon's own dice if they only repeat the catalogue's."""
     listed = CATALOGUE.get(weapon.name)
     if listed and (weapon.damage, weapon.damage_large) == (listed.damage, listed.damage_large):
         return replace(weapon, damage=None, damage_large=None)
@@ -110,12 +111,12 @@ def _without_listed_dice(weapon: Carried) -> Carried:
 
 
 def _as_written(character: Character, written: Written, kinds: FoeKinds, notes: list[str], *, fresh: bool) -> Carried:
-    """The weapon of that name with the written figures. Unless `fresh`, it keeps the others that it had."""
+    """Returns the named weapon with the written figures. Unless `fresh`, it keeps the others that it had."""
     name = _name_to_carry(character, written)
     had = next((weapon for weapon in character.weapons if weapon.name == name), Carried(name=name))
     if fresh:
         # A weapon of the character's own invention has no other figures to fall back on.
-        kept = () if name in CATALOGUE else (*_DEFINING, "damage_large")
+        kept = () if name in CATALOGUE else (*_DEFINING_FIGURES, "damage_large")
         had = Carried(name=name, **{figure: getattr(had, figure) for figure in kept})
     weapon = replace(had, **written.figures)
     if weapon.against and "against" in written.figures:
@@ -125,9 +126,9 @@ def _as_written(character: Character, written: Written, kinds: FoeKinds, notes: 
     return _without_listed_dice(weapon)
 
 
-def _passes_over(character: Character, written: Written, notes: list[str]) -> bool:
-    """Gear is not kept, unless it is a weapon of their own invention."""
-    is_own = written.figures.keys() >= _DEFINING or names.containing(
+def _skips_as_gear(character: Character, written: Written, notes: list[str]) -> bool:
+    """Says whether an item is gear, which is not kept. A weapon of the character's own invention never is."""
+    is_own = written.figures.keys() >= _DEFINING_FIGURES or names.containing(
         written.name, character.own_weapons.keys() - CATALOGUE.keys()
     )
     if is_own or not is_gear(written.name):
@@ -137,7 +138,7 @@ def _passes_over(character: Character, written: Written, notes: list[str]) -> bo
 
 
 def _add(weapons: dict[str, Carried], weapon: Carried, notes: list[str]) -> None:
-    """The same weapon twice is a count. Two that differ would need two names."""
+    """Adds a weapon to a list. The same weapon twice is kept once, and two that differ need two names."""
     if weapons.get(weapon.name) == weapon:
         notes.append(_NO_COUNT)
     elif weapon.name in weapons:
@@ -151,7 +152,7 @@ def _require_room(weapons: dict[str, Carried]) -> None:
 
 
 def _wields(character: Character, name: str) -> bool:
-    """With or without a bonus that was typed for an attack."""
+    """Says whether a character wields the named weapon, with or without a bonus typed for an attack."""
     return re.fullmatch(rf"{re.escape(name)}( [+-][0-9]+)?", character.wielded or "") is not None
 
 
@@ -166,11 +167,11 @@ def _put_on_the_sheet(character: Character, weapon: Carried) -> None:
 
 
 def equip(table: Table, character: Character, typed: str) -> list[str]:
-    """Adds each weapon of a list to the sheet, or changes the one of that name. Returns what there is to say."""
+    """Adds each weapon of a typed list to the sheet, or changes the one of that name, and returns notes."""
     kinds, notes = FoeKinds(table), list[str]()
     weapons: dict[str, Carried] = {}
     for text in weapon_names.split(typed) or [typed]:
-        if not _passes_over(character, written := weapon_names.read(character, text), notes):
+        if not _skips_as_gear(character, written := weapon_names.read(character, text), notes):
             weapon = _as_written(character, written, kinds, notes, fresh=False)
             _add(weapons, _with_dice_settled(table, weapon, written), notes)
     for weapon in weapons.values():
@@ -179,7 +180,7 @@ def equip(table: Table, character: Character, typed: str) -> list[str]:
 
 
 class Rearming:
-    """A list of weapons that is to replace all that someone carries. One that is refused leaves the others be."""
+    """Collects the weapons that are to replace a character's. Refusing one of them does not affect the others."""
 
     def __init__(self, before: tuple[Carried, ...], kinds: FoeKinds, notes: list[str]) -> None:
         self._stand_in, self._kinds, self._notes = Character(name="", weapons=before), kinds, notes
@@ -187,7 +188,7 @@ class Rearming:
 
     def add(self, text: str) -> None:
         written = weapon_names.read(self._stand_in, text)
-        if _passes_over(self._stand_in, written, self._notes):
+        if _skips_as_gear(self._stand_in, written, self._notes):
             return
         weapon = _as_written(self._stand_in, written, self._kinds, self._notes, fresh=True)
         # An export writes such dice too, and means them as they stand. The preview comes before any change.
@@ -203,7 +204,7 @@ class Rearming:
 
 
 def _forget_dropped(character: Character, before: tuple[Carried, ...]) -> None:
-    """So that the next attack is not made with a weapon that has gone from the sheet."""
+    """Stops a character from wielding a weapon that has gone from the sheet."""
     if any(_wields(character, weapon.name) for weapon in before if weapon.name not in character.own_weapons):
         character.wielded = None
 
@@ -234,12 +235,12 @@ def carry(table: Table, request: WeaponRequest) -> Reply:
     written, notes = _with_options(weapon_names.read(character, request.weapon), request.figures()), list[str]()
     carried = _with_dice_settled(table, _as_written(character, written, FoeKinds(table), notes, fresh=False), written)
     old = next((weapon for weapon in character.weapons if weapon.name == carried.name), None)
-    habits = (character.wielded, character.last_aim)
+    in_hand = (character.wielded, character.last_aim)
     _put_on_the_sheet(character, carried)
     weapon = character.own_weapons[carried.name]
     if request.missile is False and weapon.use == Use.MISSILE:
         notes.append(f"The {weapon.name.lower()} always shoots, so missile:false does nothing to it.")
-    if old == carried and (character.wielded, character.last_aim) == habits:
+    if old == carried and (character.wielded, character.last_aim) == in_hand:
         raise Refusal(" ".join([f"{character.name} already carries {describe(carried)}, so nothing changes.", *notes]))
     notes.insert(0, f"Speed {weapon.speed}, {weapon.kind}, {weapon.damage} ({weapon.damage_large} against large).")
     if old:

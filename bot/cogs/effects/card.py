@@ -1,4 +1,4 @@
-"""One card for a save, a spell, damage or healing, however many it falls on."""
+"""The card of a save, a spell, damage or healing, and its Why?."""
 
 from collections.abc import Iterable
 
@@ -23,7 +23,7 @@ _DEFENCES = {
 
 
 def rules_behind(events: Iterable[Event]) -> list[str]:
-    """For Why?: each rule that decided one of these, once."""
+    """Lists, for Why?, each rule that decided one of the events."""
     said = (_RULINGS.get(each.name) if each.what == What.AFFLICTED else _DEFENCES.get(each.what) for each in events)
     return [f"*{rule}*" for rule in dict.fromkeys(said) if rule]
 
@@ -34,7 +34,7 @@ def _needs(resolution: Resolution, save: Save) -> str:
 
 
 def _die(resolution: Resolution, result: TargetResult, save: Save) -> list[str]:
-    """What the die showed and, unless the figure is a hidden foe's, what it needed."""
+    """Says what a save's die showed and, unless the saver is a hidden foe, what it needed."""
     parts = [f"Rolled **{save.d20}**" + (" at the table" if resolution.table_die else "")]
     if save.natural:
         parts.append(f"a natural {save.d20} always {'saves' if save.saved else 'fails'}")
@@ -49,12 +49,12 @@ def _amount_lines(resolution: Resolution) -> list[str]:
 
 
 def _outcome(result: TargetResult) -> str:
-    deeds = [result.verdict.removeprefix(result.name).strip()] if result.save else []
+    phrases = [result.verdict.removeprefix(result.name).strip()] if result.save else []
     if result.damage is not None:
-        deeds.append(f"takes **{result.damage}**")
+        phrases.append(f"takes **{result.damage}**")
     if result.remark:
-        deeds.append(escape(result.remark))
-    return f"**{escape(result.name)}** {', and '.join(deeds)}"
+        phrases.append(escape(result.remark))
+    return f"**{escape(result.name)}** {', and '.join(phrases)}"
 
 
 def _health(result: TargetResult) -> str:
@@ -62,7 +62,7 @@ def _health(result: TargetResult) -> str:
 
 
 def turn_start_line(cause: str, result: TargetResult) -> str:
-    """What an effect did as its bearer's turn began. Regeneration has no `cause`."""
+    """Says what an effect did as its bearer's turn began. Regeneration has no `cause`."""
     name, remark, health = f"**{escape(result.name)}**", escape(result.remark), result.health
     if result.damage is None:
         if cause and result.event(What.KILLED):
@@ -76,7 +76,7 @@ def turn_start_line(cause: str, result: TargetResult) -> str:
 
 
 def _result_lines(resolution: Resolution, result: TargetResult) -> str:
-    """What came of it first, and the save below, so that each line fits a phone."""
+    """Writes one target's outcome with the save below it, so that each line fits a phone."""
     name, save, health = f"**{escape(result.name)}**", result.save, _health(result)
     if save is None:
         return _outcome(result) + health
@@ -91,7 +91,7 @@ def _result_lines(resolution: Resolution, result: TargetResult) -> str:
 
 
 def _only_result(resolution: Resolution, result: TargetResult) -> list[str]:
-    """The title has already said what came of it."""
+    """Writes the details of a lone target's result, whose outcome is already in the title."""
     lines = [f"{escape(result.name)} {escape(result.remark)}."] if result.damage and result.remark else []
     if result.save:
         lines += [escape(result.verdict) + "."] if result.damage is not None else []
@@ -108,7 +108,7 @@ def _colour(action: Action, resolution: Resolution) -> Colour:
 
 
 def _is_alone(action: Action, resolution: Resolution) -> bool:
-    """Whether the action's summary is its one result."""
+    """Says whether the action's summary already gives its only result."""
     return len(resolution.results) == 1 and action.kind != ActionKind.CAST
 
 

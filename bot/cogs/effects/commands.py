@@ -64,4 +64,4 @@ class SaveCommands(commands.Cog):
     @slash("Heal wounds, as with a potion or a night's rest")
     @suggesting(on=suggestions.several_fighters)
     async def heal(self, interaction: Interaction, request: HealRequest) -> None:
-        await respond.change(interaction, partial(wounds.heal_wounds, request=request))
+        await respond.change(interaction, partial(wounds.heal, request=request))

@@ -1,4 +1,4 @@
-"""Adding and removing effects, and who may."""
+"""/effect add and /effect remove, which also declare a death and raise the dead."""
 
 import collections
 import re
@@ -28,6 +28,13 @@ from bot.ui.reply import Reply
 from bot.ui.requests import SEVERAL, Name, Option, Request, Several, between
 from bot.words import duration
 from rules import Dice, Duration, Roller, Spell, SpellKind, Trait
+
+DEAD = "Dead"
+_A_PLAYER = "A player"
+"""The caster that is recorded when a player with no character adds an effect."""
+_NO_FIGURES = ("name", "on", "rounds", "turns", "duration", "each_round")
+"""The options that are no part of an effect as the campaign remembers it."""
+_TITLE_LENGTH = 45
 
 
 def _given_once(duration: Duration | None, earlier: ValidationInfo) -> Duration | None:
@@ -74,7 +81,7 @@ def in_rounds(duration: Duration | None) -> bool:
 def roll_duration(
     spell: Spell, rounds: int | None, turns: int | None, duration: Duration | None, dice: Roller
 ) -> tuple[int, list[str]]:
-    """The seconds, or 0 if none were typed, with a note of any dice. The spell's kind says how long a round is."""
+    """Returns the typed duration in seconds, or 0, with a note of any dice. The spell's kind sets a round's length."""
     if duration is None:
         return spell.seconds(rounds or 0, turns or 0), []
     if in_rounds(duration):
@@ -85,12 +92,8 @@ def roll_duration(
     return seconds, [f"Rolled {seconds // duration.seconds} on {duration.dice} for its duration."]
 
 
-A_PLAYER = "A player"
-"""Stands as the caster of what a player with no character puts on."""
-
-
 def _began_by_caller(table: Table, effect: BorneEffect) -> bool:
-    """Whether the caller began it. A character's effects are their present player's, and not a past borrower's."""
+    """Says whether the caller began an effect. A character's effects go with whoever plays the character now."""
     if caster := table.fighter(effect.caster_id):
         return permissions.plays(table, caster)
     # What a rule began, such as a stun, is not its attacker's to end.
@@ -99,14 +102,14 @@ def _began_by_caller(table: Table, effect: BorneEffect) -> bool:
 
 
 def _began_by_a_player(table: Table, effect: BorneEffect) -> bool:
-    return effect.caster == A_PLAYER or table.get(Character, effect.caster_id) is not None
+    return effect.caster == _A_PLAYER or table.get(Character, effect.caster_id) is not None
 
 
-def may_end(table: Table, effect: BorneEffect) -> bool:
-    """Whether the caller may end an effect, which is the one rule on that.
+def _may_end(table: Table, effect: BorneEffect) -> bool:
+    """Says whether the caller may end an effect.
 
-    The DM may end any, and anyone may bind a wound on the party's side. What only players have put on can be ended by
-    whoever began it first, and by its bearer's player.
+    The DM may end any, and anyone may bind a wound on the party's side. An effect that only players have put on can be
+    ended by whoever began it first, and by its bearer's player.
     """
     bearer, layers = table.fighter(effect.bearer), effects.with_renewals(table, effect)
     if permissions.is_dm(table) or (outcomes.BLEEDING in effect.names and bearer and not bearer.hostile):
@@ -116,7 +119,7 @@ def may_end(table: Table, effect: BorneEffect) -> bool:
 
 
 def may_put_on(table: Table, rule: rules.Effect, who: Fighter) -> bool:
-    """Says whether the caller may put an effect on a fighter. A player may hinder only foes and their own characters."""
+    """Says whether the caller may put an effect on a fighter. A player cannot hinder the rest of the party."""
     return not is_hindrance(rule) or who.hostile or permissions.controls(table, who)
 
 
@@ -126,11 +129,7 @@ def require_may_put_on(table: Table, rule: rules.Effect, bearers: Iterable[Fight
             raise Refusal(f"Only the DM, or their own player, can put {rule.name} on {who.name}.")
 
 
-_NO_FIGURES = ("name", "on", "rounds", "turns", "duration", "each_round")
-"""The options that are no part of an effect as the campaign remembers it."""
-
-
-def _as_typed(rule: rules.Effect, request: EffectRequest) -> rules.Effect:
+def _with_figures(rule: rules.Effect, request: EffectRequest) -> rules.Effect:
     traits = rule.traits
     if request.cannot_act is not None and request.cannot_act != (Trait.CANNOT_ACT in traits):
         traits = (
@@ -140,12 +139,13 @@ def _as_typed(rule: rules.Effect, request: EffectRequest) -> rules.Effect:
 
 
 def offered(table: Table) -> dict[str, rules.Effect]:
-    """The DM's own effects are a surprise until they are met."""
+    """Lists the effects that the caller may name. The DM's own are hidden from players, to keep them a surprise."""
     known = effects.known(table)
     return known if permissions.is_dm(table) else {name: known[name] for name in effects.BUILT_IN}
 
 
-def _rule(table: Table, request: EffectRequest) -> tuple[rules.Effect, list[str]]:
+def _rule_meant(table: Table, request: EffectRequest) -> tuple[rules.Effect, list[str]]:
+    """Finds or makes the effect that the request means, with a note if the campaign has just remembered it."""
     known, has_figures = offered(table), bool(request.given(*_NO_FIGURES))
     # An effect that an earlier release stored may have the marks in its name.
     exact = None if names.find_exact(request.name, known) else words.in_quotation_marks(request.name)
@@ -169,7 +169,7 @@ def _rule(table: Table, request: EffectRequest) -> tuple[rules.Effect, list[str]
         raise TwoReadings(
             f"Do these figures change an effect that I know, or is {words.quoted(name)} a new one?", answers
         )
-    rule = _as_typed(names.find_whole_name(name, known) or replace(earlier or rules.Effect(""), name=name), request)
+    rule = _with_figures(names.find_whole_name(name, known) or replace(earlier or rules.Effect(""), name=name), request)
     if rule == earlier:
         return rule, []
     kept = next((kept for kept in table.ledger.all(KnownEffect) if kept.rule.name == rule.name), None)
@@ -213,31 +213,31 @@ def _description(table: Table, effect: BorneEffect) -> list[str]:
 
 
 def add(table: Table, request: EffectRequest) -> list[Reply]:
-    rule, remembered = _rule(table, request)
+    rule, remembered = _rule_meant(table, request)
     if rule.name == DEAD:
-        return [kill(table, request)]
+        return [_kill(table, request)]
     bearers = _bearers(table, request, rule.name)
     require_may_put_on(table, rule, bearers)
     immune = [who for who in bearers if figures.is_immune(table, who, None, rule.name)]
     # An immunity that is overridden has not acted, so a hidden foe's is still a secret.
     secret = [who for who in immune if who.hidden and permissions.is_dm(table)]
-    of_immunity = _immunity_notes(table, [who for who in immune if who not in secret], rule.name)
+    immunity_notes = _immunity_notes(table, [who for who in immune if who not in secret], rule.name)
     if not permissions.is_dm(table) and not (bearers := [who for who in bearers if who not in immune]):
-        raise Refusal(of_immunity[0])
+        raise Refusal(immunity_notes[0])
     spell = Spell(rule.name, SpellKind.COMBAT)
-    seconds, of_its_dice = roll_duration(spell, request.rounds, request.turns, request.duration, table.dice)
+    seconds, dice_notes = roll_duration(spell, request.rounds, request.turns, request.duration, table.dice)
     giver = None if permissions.is_dm(table) and request.on else roster.default_character(table)
     effect = effects.begin(table, rule.name, rule, seconds or None, giver)
     effect.each_round = request.each_round or effect.each_round
     if giver is None and not permissions.is_dm(table):
-        effect.caster = A_PLAYER
+        effect.caster = _A_PLAYER
     put_on = outcomes.PutOn(effect)
     results = [(who, event.what) for who in bearers for event in outcomes.apply(table, [put_on], who, giver)]
     renewed, kept = ([who for who, what in results if what == wanted] for wanted in (What.RENEWED, What.OUTLASTED))
     outlasted = f"{rule.name} is already on {roster.named_briefly(kept)} and stays as it is."
     if len(kept) == len(bearers):
         raise Refusal(outlasted)
-    notes = [*_description(table, effect), *of_its_dice, *remembered, *of_immunity]
+    notes = [*_description(table, effect), *dice_notes, *remembered, *immunity_notes]
     if remembered and request.each_round:
         notes.append("Its damage each round is not remembered, so give each_round every time.")
     if renewed:
@@ -249,16 +249,13 @@ def add(table: Table, request: EffectRequest) -> list[Reply]:
     return [cards.done(action, notes), *cards.aside(_immunity_notes(table, secret, rule.name))]
 
 
-_TITLE_LENGTH = 45
-
-
 def by_label(running: Sequence[RunningEffect]) -> dict[str, RunningEffect]:
-    """Two of one name are told apart by their caster, their time left, and the number of the action that began them."""
-    counts = collections.Counter(timed.effect.name for timed in running)
+    """Labels the running effects. Two of one name are told apart by their action, caster and time left."""
+    counts = collections.Counter(shown.effect.name for shown in running)
     labelled = {}
-    for timed in running:
-        apart = f"#{timed.effect.begun_by} {words.clip(timed.title, _TITLE_LENGTH)} ({timed.caster}, {timed.time_left})"
-        labelled[timed.title if counts[timed.effect.name] == 1 else apart] = timed
+    for shown in running:
+        apart = f"#{shown.effect.begun_by} {words.clip(shown.title, _TITLE_LENGTH)} ({shown.caster}, {shown.time_left})"
+        labelled[shown.title if counts[shown.effect.name] == 1 else apart] = shown
     return labelled
 
 
@@ -266,24 +263,25 @@ def _matching(running: list[RunningEffect], typed: str) -> list[RunningEffect]:
     if picked := by_label(running).get(typed):
         return [picked]
     if numbered := re.match(r"#([0-9]+)\b", typed):
-        begun = [timed for timed in running if timed.effect.begun_by == int(numbered[1])]
-        return ([timed for timed in begun if words.fold(timed.effect.name) in words.fold(typed)] or begun)[:1]
-    called = [(timed, {timed.title, *timed.effect.names}) for timed in running]
-    whole = [timed for timed, known in called if any(names.is_name_of(typed, name) for name in known)]
-    return whole or [timed for timed, known in called if names.matching(typed, known)]
+        begun = [shown for shown in running if shown.effect.begun_by == int(numbered[1])]
+        return ([shown for shown in begun if words.fold(shown.effect.name) in words.fold(typed)] or begun)[:1]
+    called = [(shown, {shown.title, *shown.effect.names}) for shown in running]
+    whole = [shown for shown, known in called if any(names.is_name_of(typed, name) for name in known)]
+    return whole or [shown for shown, known in called if names.matching(typed, known)]
 
 
-def _chosen(table: Table, request: RemovalRequest) -> list[BorneEffect]:
+def _effects_to_remove(table: Table, request: RemovalRequest) -> list[BorneEffect]:
+    """Finds the records of the effect to remove, on the named bearers or else on all of them."""
     running = listing.running(table)
     matching, labels = _matching(running, request.name), by_label(running)
     if not matching:
-        known = {name for timed in labels.values() for name in timed.effect.names}
+        known = {name for shown in labels.values() for name in shown.effect.names}
         nearest = names.nearest(request.name, known | {DEAD} if dead_by_label(table) else known)
         raise Refusal(
             f"There is no running effect called {words.quoted(request.name)}.{nearest} /effect list shows them."
         )
-    if len(matching) > 1 and (request.on is None or not set.intersection(*(timed.effect.names for timed in matching))):
-        choices = [label for label, timed in labels.items() if timed in matching]
+    if len(matching) > 1 and (request.on is None or not set.intersection(*(shown.effect.names for shown in matching))):
+        choices = [label for label, shown in labels.items() if shown in matching]
         raise Refusal("\n".join(["Which one? Pick it from the suggestions.", *choices[:10]]))
     if request.on is None:
         # Prayer is one spell with two effects. A gaze that holds each victim for a time of their own is several.
@@ -291,18 +289,18 @@ def _chosen(table: Table, request: RemovalRequest) -> list[BorneEffect]:
         return [effect for effect in effects.running(table) if (effect.identity, effect.seconds) in identities]
     bearers = roster.find_several(table, request.on)
     ids = {who.id for who in bearers}
-    if chosen := [effect for timed in matching for effect in timed.records if effect.bearer in ids]:
+    if chosen := [effect for shown in matching for effect in shown.records if effect.bearer in ids]:
         return chosen
     raise Refusal(f"{matching[0].effect.name} is not on {roster.named_briefly(bearers)}.")
 
 
 def remove(table: Table, request: RemovalRequest) -> Reply:
-    if means_death(table, request.name):
-        return raise_up(table, request)
-    chosen = _chosen(table, request)
-    if not all(may_end(table, effect) for effect in chosen):
+    if _means_death(table, request.name):
+        return _raise_dead(table, request)
+    chosen = _effects_to_remove(table, request)
+    if not all(_may_end(table, effect) for effect in chosen):
         raise Refusal(f"Only the DM, or whoever began it, can end {chosen[0].name}.")
-    titles = [timed.title for timed in listing.as_shown(table, chosen)] or [chosen[0].name]
+    titles = [shown.title for shown in listing.as_shown(table, chosen)] or [chosen[0].name]
     for effect in chosen:
         if outcomes.BLEEDING in effect.names and (bearer := table.fighter(effect.bearer)):
             outcomes.bind_wounds(table, bearer)
@@ -314,19 +312,16 @@ def remove(table: Table, request: RemovalRequest) -> Reply:
     return cards.done(action, [f"{title} ends with it." for title in titles[1:]])
 
 
-DEAD = "Dead"
-
-
 def dead_by_label(table: Table) -> dict[str, Character]:
-    """The dead characters, as /effect remove suggests them."""
+    """Labels the dead characters as /effect remove suggests them."""
     return {f"{DEAD} on {who.name}": who for who in table.characters if who.dead}
 
 
-def means_death(table: Table, typed: str) -> bool:
+def _means_death(table: Table, typed: str) -> bool:
     return any(names.is_name_of(typed, name) for name in (DEAD, *dead_by_label(table)))
 
 
-def kill(table: Table, request: EffectRequest) -> Reply:
+def _kill(table: Table, request: EffectRequest) -> Reply:
     permissions.require_dm(table, "declare someone dead")
     if options := request.given("name", "on"):
         raise Refusal(f"{DEAD} has no figures, and stays until the DM removes it. Leave out {', '.join(options)}.")
@@ -364,8 +359,8 @@ def _to_raise(table: Table, request: RemovalRequest) -> list[Fighter]:
     return raised
 
 
-def raise_up(table: Table, request: RemovalRequest) -> Reply:
-    """It heals nothing."""
+def _raise_dead(table: Table, request: RemovalRequest) -> Reply:
+    """Raises the dead, without healing them."""
     permissions.require_dm(table, "raise the dead")
     raised, notes = _to_raise(table, request), []
     for who in raised:

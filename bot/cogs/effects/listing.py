@@ -1,4 +1,4 @@
-"""The running effects, as they are shown."""
+"""The running effects, as /effect list, the tracker and other cards show them."""
 
 import math
 from collections import defaultdict
@@ -16,6 +16,9 @@ from bot.ui.text import escape
 from bot.words import paragraphs, rough_duration
 from rules import Trait
 
+_LASTING_NAMED = 5
+_BEARERS_NAMED = 6
+
 
 @dataclass(frozen=True)
 class RunningEffect:
@@ -26,9 +29,9 @@ class RunningEffect:
     caster: str
     seconds_left: int | None
     players_to_warn: tuple[int, ...]
-    """Those whose characters breathe by it."""
+    """The players whose characters breathe water by this effect."""
     holder: str | None = None
-    """Whose grab it is."""
+    """The name of the fighter who holds the bearer, if this is a grab."""
     hides_dice: bool = False
     """Whether its damage is a figure of a hidden foe's power."""
 
@@ -50,26 +53,20 @@ class RunningEffect:
 
     @property
     def needs_watching(self) -> bool:
-        """Whether it will end, does harm, is a grab or leaves its bearer helpless."""
+        """Says whether the effect will end, does harm, is a grab or leaves its bearer helpless."""
         effect = self.effect
         holds = self.holder or (effect.rule and Trait.HELPLESS in effect.rule.traits)
         return self.seconds_left is not None or bool(effect.each_round or holds)
 
 
-_LASTING_NAMED = 5
-
-
 def in_brief(effects: Sequence[RunningEffect]) -> list[str]:
-    """A countdown for each effect that needs watching, and then one line for all the rest."""
+    """Writes a countdown for each effect that needs watching, and then one line for all the rest."""
     lasting = [shown.title for shown in effects if not shown.needs_watching]
     if len(lasting) < 2:
         return [shown.countdown for shown in effects]
     more = f"; and {len(lasting) - _LASTING_NAMED} more in /effect list" if len(lasting) > _LASTING_NAMED else ""
     countdowns = [shown.countdown for shown in effects if shown.needs_watching]
     return [*countdowns, f"Until removed: {'; '.join(lasting[:_LASTING_NAMED])}{more}"]
-
-
-_BEARERS_NAMED = 6
 
 
 def _players_to_warn(effect: BorneEffect, bearers: list[Fighter]) -> tuple[int, ...]:
@@ -80,7 +77,7 @@ def _players_to_warn(effect: BorneEffect, bearers: list[Fighter]) -> tuple[int, 
 
 
 def _urgency(shown: RunningEffect) -> tuple[float, bool]:
-    """What is about to end comes first. Among those that never end, a net or a hold comes before a ring."""
+    """Sorts effects by their time left. Among those that never end, a net or a hold comes before a ring."""
     rule = shown.effect.rule
     stops_its_bearer = rule is not None and Trait.CANNOT_ACT in rule.traits
     return math.inf if shown.seconds_left is None else shown.seconds_left, not stops_its_bearer
@@ -94,7 +91,7 @@ def _is_shown(table: Table, effect: BorneEffect) -> bool:
 
 
 def _foe_behind(table: Table, effect: BorneEffect) -> tuple[str | None, bool]:
-    """The name of whoever holds the bearer, and whether the dice of its damage are a secret."""
+    """Returns the name of whoever holds the bearer, and whether the effect's damage dice are a secret."""
     source = table.fighter(effect.source)
     if source is None:
         return None, False
@@ -103,7 +100,7 @@ def _foe_behind(table: Table, effect: BorneEffect) -> tuple[str | None, bool]:
 
 
 def as_shown(table: Table, borne: Iterable[BorneEffect]) -> list[RunningEffect]:
-    """What one action put on several bearers alike is shown as one. What is on the dead or the departed is left out."""
+    """Groups the effects that one action put on several bearers alike, leaving out the dead and the departed."""
     together: dict[object, list[BorneEffect]] = defaultdict(list)
     for effect in borne:
         if _is_shown(table, effect):
@@ -127,7 +124,7 @@ def running(table: Table) -> list[RunningEffect]:
 
 
 def concerning(table: Table, who: Fighter) -> list[RunningEffect]:
-    """Those that they bear, and the spells of theirs that are on others."""
+    """Lists the effects that a fighter bears, and the spells that the fighter has cast on others."""
     cast = [effect for effect in effects.running(table) if effect.caster_id == who.id != effect.bearer]
     return as_shown(table, [*effects.borne_by(table, who), *cast])
 

@@ -1,4 +1,4 @@
-"""Saves, damage, healing and rest."""
+"""The commands that change hit points outside an attack: /save, /damage, /heal, and /dm time with its rest."""
 
 from collections.abc import Collection, Sequence
 from typing import Annotated
@@ -25,9 +25,13 @@ from bot.ui.requests import D20, SEVERAL, Bonus, Option, ReasonOption, Request, 
 from bot.words import duration, fold, game_time, listed
 from rules import Cause, Dice, Modifier, Nature, SaveKind, wisdom_adjustment
 
+_DAY = 86_400
+Vitals = dict[int, tuple[int | None, int, bool]]
+"""Each character's hit points, wounds and whether they are down, by id."""
+
 
 def _parse_healing(text: str) -> Dice | None:
-    """None heals in full."""
+    """Reads an amount of healing. None means in full."""
     return None if fold(text) == "full" else dice.parse_amount(text)
 
 
@@ -65,14 +69,10 @@ class TimeRequest(Request):
 
 
 def require_no_dead_character(targets: list[Fighter]) -> None:
-    """A slain foe is another matter, since healing brings it back."""
+    """Refuses a dead character. A slain foe is allowed, since healing brings it back."""
     for who in targets:
         if isinstance(who, Character) and who.dead:
             raise Refusal(f"{who.name} is dead. The DM can raise them with /effect remove name:{DEAD} on:{who.name}")
-
-
-Vitals = dict[int, tuple[int | None, int, bool]]
-"""By character: their hit points, their wounds, and whether they are down."""
 
 
 def vitals(table: Table) -> Vitals:
@@ -80,7 +80,7 @@ def vitals(table: Table) -> Vitals:
 
 
 def follow_hit_points(table: Table, before: Vitals, also: Collection[int] = ()) -> list[TargetResult]:
-    """Brings Bleeding and death up to date for those whose hit points have changed, and `also` for these."""
+    """Updates Bleeding and death for the characters whose hit points have changed, and for the ids in `also`."""
     results = []
     for who in table.characters:
         hp, wounds, was_down = before.get(who.id, (None, 0, False))
@@ -91,11 +91,12 @@ def follow_hit_points(table: Table, before: Vitals, also: Collection[int] = ()) 
 
 
 def follow_an_edit(table: Table, before: Vitals) -> None:
-    """Does the same after a sheet has been edited or imported, and has what came of it announced."""
+    """Updates Bleeding and death after a sheet is edited or imported, and has the results announced."""
     table.happened.at_turn_start += [("", result) for result in follow_hit_points(table, before)]
 
 
-def require_figures(table: Table, savers: Sequence[Fighter]) -> None:
+def require_saving_throws(table: Table, savers: Sequence[Fighter]) -> None:
+    """Refuses any fighter who has no saving throws."""
     for who in savers:
         if who.saving_throws(table.setup.tables) is None:
             raise Refusal(
@@ -113,7 +114,7 @@ def _savers(table: Table, request: SaveRequest) -> list[Fighter]:
 
 
 def _nature(table: Table, request: SaveRequest, savers: Sequence[Fighter]) -> Nature | None:
-    """Asks whether a save against a spell is against one of the mind, but only where someone's Wisdom would count."""
+    """Asks whether a spell is one of the mind, but only where a saver's Wisdom would count."""
     wise = [f"{who.name} {bonus:+d}" for who in savers if (bonus := wisdom_adjustment(who.wisdom))]
     if request.kind != SaveKind.SPELL or request.bonus is not None or not wise:
         return None
@@ -131,7 +132,7 @@ def save(table: Table, request: SaveRequest) -> Reply:
         permissions.require_table_dice(table)
         if len(savers) > 1:
             raise Refusal("die is one d20 for one save. Name one character, or leave out die.")
-    require_figures(table, savers)
+    require_saving_throws(table, savers)
     bonus = Modifier(request.bonus or 0, "situation", Cause.SITUATION)
     throw = outcomes.SavingThrow(
         request.kind, modifiers=(bonus,), die=request.die, nature=_nature(table, request, savers)
@@ -151,7 +152,7 @@ def save(table: Table, request: SaveRequest) -> Reply:
 
 
 def needs_healing(table: Table, who: Fighter) -> bool:
-    """Healing also stops Bleeding, which need not have cost a hit point yet."""
+    """Says whether healing would help. It also stops Bleeding, which need not have cost a hit point yet."""
     return bool(who.wounds or who.dead or outcomes.bleeding_of(table, who))
 
 
@@ -167,7 +168,7 @@ def damage(table: Table, request: DamageRequest) -> Reply:
             raise Refusal(f"Only the DM, or their own player, can deal damage to {who.name}.")
         if who.dead:
             raise Refusal(roster.out_of_play(who))
-    require_figures(table, victims if request.save else [])
+    require_saving_throws(table, victims if request.save else [])
     amount = Amount.rolled(request.amount, table.dice)
     harm = outcomes.save_for_half(request.save, amount.total) if request.save else outcomes.Harm(amount.total)
     results = tuple(outcomes.resolve(table, harm, who) for who in victims)
@@ -181,7 +182,7 @@ def damage(table: Table, request: DamageRequest) -> Reply:
     return resolution_card(action, resolution)
 
 
-def heal_wounds(table: Table, request: HealRequest) -> Reply:
+def heal(table: Table, request: HealRequest) -> Reply:
     if request.amount is None:
         permissions.require_dm(table, "heal in full")
     if request.on is None and roster.acts_as_dm(table):
@@ -207,10 +208,7 @@ def heal_wounds(table: Table, request: HealRequest) -> Reply:
     return resolution_card(action, resolution)
 
 
-_DAY = 86_400
-
-
-def _heal(table: Table, days: int) -> tuple[list[Character], list[str]]:
+def _heal_by_rest(table: Table, days: int) -> tuple[list[Character], list[str]]:
     patients = [who for who in table.characters if not who.dead and needs_healing(table, who)]
     healing = outcomes.Healing(rules.healed_by_rest(days))
     results = [outcomes.resolve(table, healing, who) for who in patients]
@@ -221,7 +219,7 @@ def _heal(table: Table, days: int) -> tuple[list[Character], list[str]]:
 
 
 def _rest(table: Table, seconds: int) -> tuple[list[Character], list[str]]:
-    """Those who are healed or have their spells back, and the lines that say so."""
+    """Rests the party, and returns the characters who were healed or got spells back, with notes."""
     if table.fights:
         raise Refusal("Nobody rests while a fight is running. End it with /fight end, or leave out rest.")
     if not seconds:
@@ -229,7 +227,9 @@ def _rest(table: Table, seconds: int) -> tuple[list[Character], list[str]]:
     casters = [who for who in table.characters if who.used and not who.dead]
     if seconds < _DAY and not casters:
         raise Refusal("Less than a day of rest heals nothing, and no spell is used up. Give days, or leave out rest.")
-    healed, lines = _heal(table, seconds // _DAY) if seconds >= _DAY else ([], ["Less than a day heals no wounds."])
+    healed, lines = (
+        _heal_by_rest(table, seconds // _DAY) if seconds >= _DAY else ([], ["Less than a day heals no wounds."])
+    )
     for who in casters:
         table.ledger.change(who, "used", Operation.SET, {})
     if casters:

@@ -1,1 +1,1 @@
-"""/cast."""
+"""Casting spells, and the spells that a campaign knows."""

@@ -1,4 +1,4 @@
-"""/cast, of a spell or of a foe's power: who casts, whether they may, and on whom."""
+"""/cast, of a spell or of a foe's power: who casts, whether they may, on whom, and the notes on its card."""
 
 from collections.abc import Sequence
 
@@ -8,7 +8,7 @@ from bot.cogs.attack import aiming, attack
 from bot.cogs.attack.card import card_of
 from bot.cogs.effects import effects, wounds
 from bot.cogs.spells import spellbook
-from bot.cogs.spells.spellbook import CastRequest, KnownAs
+from bot.cogs.spells.spellbook import CasterSpell, CastRequest
 from bot.combat import attacks, order, targeting, turns
 from bot.combat import effects as combat_effects
 from bot.combat import spells as combat_spells
@@ -30,14 +30,17 @@ from bot.words import counted, duration, numbered
 from rules import Dice, Does, Power, Roller, SpellVersion, When
 
 _CASTERS_OFFERED = 5
+_CHANGES_NO_ROLL = "This changes no roll."
+_HOW_SPELLS_RETURN = "Spells come back when the DM types /dm time hours:8 rest:true"
 
 
-def _answer(action: Action, notes: Sequence[str] = ()) -> Reply:
-    """Returns a spell's card. One that rolled nothing needs none."""
+def _reply(action: Action, notes: Sequence[str] = ()) -> Reply:
+    """Returns a spell's card, or a plain reply if nothing was rolled."""
     return card_of(action) if action.payload else cards.done(action, notes)
 
 
-def _melee_note(table: Table, caster: Fighter, known: KnownAs) -> str:
+def _melee_note(table: Table, caster: Fighter, known: CasterSpell) -> str:
+    """Says why a spell may be cast in melee, or refuses it."""
     spell = known.spell
     if spell.castable_in_melee and known.segments_known == 1:
         return "Cast in melee: a 1-segment spell cannot be interrupted."
@@ -54,12 +57,12 @@ def _melee_note(table: Table, caster: Fighter, known: KnownAs) -> str:
     )
 
 
-def _is_resolved(known: KnownAs) -> bool:
-    """Whether the bot does something to its targets."""
+def _is_resolved(known: CasterSpell) -> bool:
+    """Says whether the bot does something to the spell's targets."""
     return bool(known.version and (known.version.effect or known.version.harms or known.version.heals))
 
 
-def _require_level(request: CastRequest, known: KnownAs, caster: Fighter | None, targets: list[Fighter]) -> None:
+def _require_level(request: CastRequest, known: CasterSpell, caster: Fighter | None, targets: list[Fighter]) -> None:
     version = known.version
     if version is None or known.level or not _is_resolved(known):
         return
@@ -102,14 +105,14 @@ def _require_targets(table: Table, version: SpellVersion, targets: list[Fighter]
             raise Refusal(f"There is nothing to heal on {roster.named_briefly(targets)}. Choose someone who is hurt.")
 
 
-def require_saves(table: Table, cast: Cast, targets: list[Fighter]) -> None:
-    """Who must save is known only once their defences are tried. The refusal takes the whole casting back."""
+def _require_saves(table: Table, cast: Cast, targets: list[Fighter]) -> None:
+    """Refuses, and so takes back, a casting at a target who turned out to need saving throws and has none."""
     results = zip(targets, cast.results, strict=False)
-    wounds.require_figures(table, [who for who, result in results if result.event(What.NO_SAVE)])
+    wounds.require_saving_throws(table, [who for who, result in results if result.event(What.NO_SAVE)])
 
 
 def _ask_on_whom(table: Table, caster: Fighter | None, version: SpellVersion, level: int | None) -> None:
-    """A table that keeps its own figures may want only the dice or the clock, which is plain if there are no foes."""
+    """Asks whom a spell is cast on. With no foes in a fight, the caster may want only its dice or its duration."""
     question = f"Whom is {version.name} cast on? Name them with the on option"
     if version.heals:
         raise Refusal(f"{question}.")
@@ -125,8 +128,8 @@ def _ask_on_whom(table: Table, caster: Fighter | None, version: SpellVersion, le
     raise TwoReadings(f"{question}, or choose here.", answers | {"Nobody": {"on_nobody": True}}, "turn")
 
 
-def _targets(table: Table, caster: Fighter | None, known: KnownAs, on: str | None) -> list[Fighter]:
-    """Nobody, for text that is only a label. With no text, a spell has its usual targets, if it has any."""
+def _targets(table: Table, caster: Fighter | None, known: CasterSpell, on: str | None) -> list[Fighter]:
+    """Finds a spell's targets. A label names nobody, and no text means the spell's usual targets."""
 
     def me() -> Fighter:
         if caster is None:
@@ -136,10 +139,10 @@ def _targets(table: Table, caster: Fighter | None, known: KnownAs, on: str | Non
     if on is not None:
         try:
             return [] if words.in_quotation_marks(on) else roster.find_several(table, on, me)
-        except (roster.NamesNobody, roster.NearMiss) as slip:
-            if isinstance(slip, roster.NamesNobody) and not _is_resolved(known):
+        except (roster.NamesNobody, roster.NearMiss) as error:
+            if isinstance(error, roster.NamesNobody) and not _is_resolved(known):
                 return []
-            raise Refusal(f"{slip} If it is only a label, put all of it in quotation marks.") from None
+            raise Refusal(f"{error} If it is only a label, put all of it in quotation marks.") from None
     usual = known.version.usual_target if known.version else None
     if caster is None or usual is None:
         if known.version and _is_resolved(known):
@@ -149,13 +152,13 @@ def _targets(table: Table, caster: Fighter | None, known: KnownAs, on: str | Non
 
 
 def cast_at(table: Table, caster: Fighter | None, request: CastRequest, picked: list[Fighter] | None = None) -> Reply:
-    """Targets are `picked` from a menu, or else read from the request."""
+    """Casts a spell at the targets `picked` from a menu, or else at those that the request names."""
     if caster:
         roster.require_free_to_act(table, caster)
-    of_caster = roster.hindrance_notes(table, caster) if caster else []
+    caster_notes = roster.hindrance_notes(table, caster) if caster else []
     known = spellbook.look_up(table, request, caster)
     if caster and order.in_melee(table, caster):
-        of_caster.append(_melee_note(table, caster, known))
+        caster_notes.append(_melee_note(table, caster, known))
     targets = picked or _targets(table, caster, known, request.on)
     if known.version:
         if caster:
@@ -166,17 +169,17 @@ def cast_at(table: Table, caster: Fighter | None, request: CastRequest, picked: 
     is_for_the_living = known.spell.name in spells.BOOK and not (known.version and known.version.heals)
     if is_for_the_living and targets and all(who.dead for who in targets):
         raise Refusal(f"{known.spell.name} does nothing to the dead. {' '.join(map(roster.out_of_play, targets[:3]))}")
-    seconds, lasts = length(request, known, table.dice)
+    seconds, duration_notes = _duration(request, known, table.dice)
     label = words.in_quotation_marks(request.on) or request.on
     casting = Casting(known.spell.name, known.version, known.level, seconds, known.class_known, label)
     done = combat_spells.cast(table, caster, casting, targets)
-    require_saves(table, done, targets)
-    notes = on_its_results(table, casting, done, targets, lasts)
+    _require_saves(table, done, targets)
+    notes = _result_notes(table, casting, done, targets, duration_notes)
     if request.level and known.version is None:
         notes.append("level does nothing for this spell, since I do not know what it does.")
     if caster:
-        notes += of_caster + on_its_caster(table, caster, casting, done, targets)
-    results = shown_results(casting, done)
+        notes += caster_notes + _caster_notes(table, caster, casting, done, targets)
+    results = _shown_results(casting, done)
     heals = bool(known.version and known.version.heals)
     resolution = Resolution(results, done.amounts, heals, (*notes, *known.notes), natural20=table.setup.natural20)
     on = roster.named_briefly(targets) or label
@@ -185,11 +188,11 @@ def cast_at(table: Table, caster: Fighter | None, request: CastRequest, picked: 
         caster.id if isinstance(caster, Character) else None
     )
     payload = resolution if resolution.results or resolution.amounts else None
-    return _answer(journal.log(table, ActionKind.CAST, summary, about, payload=payload), list(resolution.notes))
+    return _reply(journal.log(table, ActionKind.CAST, summary, about, payload=payload), list(resolution.notes))
 
 
 def _ask_if_whoever_is_up_has_it(table: Table, request: CastRequest) -> None:
-    spell = spellbook.name_of(table, request)
+    spell = spellbook.spell_meant(table, request)
     if who := next((who for who in turns.up(table, table.fight) if spell in repertoire(who)), None):
         raise TwoReadings(
             f"{who.name} is up, and has {spell}. Is it theirs, or nobody's, as a trap's is?",
@@ -198,14 +201,14 @@ def _ask_if_whoever_is_up_has_it(table: Table, request: CastRequest) -> None:
 
 
 def _caster(table: Table, request: CastRequest) -> Fighter | None:
-    """Someone who names nobody means their default character, unless only another of theirs has the spell."""
+    """Finds the caster. A player who names nobody means their default, unless only another of theirs has the spell."""
     if request.character is None and roster.acts_as_dm(table):
         if "nobody_casts" not in table.caller.answers:
             _ask_if_whoever_is_up_has_it(table, request)
         return None
     if request.character is not None:
         return roster.actor(table, request.character)
-    spell = spellbook.name_of(table, request)
+    spell = spellbook.spell_meant(table, request)
     theirs = [who for who in table.characters if who.in_play and permissions.plays(table, who)]
     of_its_class = [who for who in theirs if version_of(who, spell)[1] is not None]
     able = [who for who in theirs if spell in repertoire(who)] or of_its_class
@@ -222,12 +225,12 @@ def _takes_a_target(power: Power) -> bool:
     return power.when == When.AIMED or power.does != Does.REMINDER
 
 
-def _aim(table: Table, who: Foe, power: Power, targets: list[Fighter]) -> Reply:
+def _attack_with_power(table: Table, who: Foe, power: Power, targets: list[Fighter]) -> Reply:
     if len(targets) > 1:
         raise Refusal(f"{power.name} rolls to hit, so name one target.")
     aim = Aim(targets[0].id, weapon=power.name)
     aiming.require_possible(table, who, aim)
-    return _answer(attack.log(table, attacks.attack(table, who, aim, attack.manner_of(table))))
+    return _reply(attack.log(table, attacks.attack(table, who, aim, attack.manner_of(table))))
 
 
 def use_power(table: Table, who: Foe, power: Power, targets: list[Fighter]) -> Reply:
@@ -235,11 +238,11 @@ def use_power(table: Table, who: Foe, power: Power, targets: list[Fighter]) -> R
     if _takes_a_target(power) and not targets:
         raise Refusal(f"Whom does {who.name} use {power.name} on? Name them with the on option.")
     if power.when == When.AIMED:
-        return _aim(table, who, power, targets)
+        return _attack_with_power(table, who, power, targets)
     notes = roster.hindrance_notes(table, who)
     done = combat_spells.use_power(table, who, power, targets)
-    require_saves(table, done, targets)
-    notes += on_the_turn(table, who, done)
+    _require_saves(table, done, targets)
+    notes += _turn_notes(table, who, done)
     if not done.results:
         notes.insert(0, "The DM says what it does.")
     # Its dice are among its figures, so players are told only what they came to.
@@ -248,11 +251,11 @@ def use_power(table: Table, who: Foe, power: Power, targets: list[Fighter]) -> R
     on = f" on {roster.named_briefly(targets)}" if done.results else ""
     payload = resolution if done.results else None
     summary = f"{who.name} uses {power.name}{on}"
-    return _answer(journal.log(table, ActionKind.CAST, summary, resolution.shares(), payload=payload), notes)
+    return _reply(journal.log(table, ActionKind.CAST, summary, resolution.shares(), payload=payload), notes)
 
 
-def _user(table: Table, request: CastRequest) -> Fighter | None:
-    """A DM who names nobody means whoever is up, but only for a power that is not also the name of a spell."""
+def _power_user(table: Table, request: CastRequest) -> Fighter | None:
+    """Finds who might be using a power. A DM who names nobody means whoever is up, unless the name is a spell's."""
     if request.character is not None:
         return roster.actor(table, request.character)
     if not roster.acts_as_dm(table) or names.matching(request.spell, spellbook.known(table), names.Label.SPELL):
@@ -276,7 +279,7 @@ def _power_meant(table: Table, who: Foe, typed: str) -> Power | None:
 
 def cast(table: Table, request: CastRequest) -> Reply:
     """Casts a spell, or uses the foe's power of that name."""
-    who = _user(table, request)
+    who = _power_user(table, request)
     if not (isinstance(who, Foe) and who.actions and (power := _power_meant(table, who, request.spell))):
         return cast_at(table, _caster(table, request), request)
     if others := request.given("spell", "character", "on"):
@@ -284,14 +287,10 @@ def cast(table: Table, request: CastRequest) -> Reply:
     return use_power(table, who, power, roster.find_several(table, request.on, lambda: who) if request.on else [])
 
 
-_ONLY_A_CLOCK = "This changes no roll."
-_HOW_SPELLS_RETURN = "Spells come back when the DM types /dm time hours:8 rest:true"
-
-
-def length(request: CastRequest, known: KnownAs, dice: Roller) -> tuple[int | None, list[str]]:
-    """The seconds that it lasts, as `Casting` takes them, with the notes that say so. What is typed wins."""
+def _duration(request: CastRequest, known: CasterSpell, dice: Roller) -> tuple[int | None, list[str]]:
+    """Returns a spell's duration in seconds, with notes on it. A typed duration wins over the book's."""
     spell, version = known.spell, known.version
-    seconds, of_its_dice = effects.roll_duration(spell, request.rounds, request.turns, request.duration, dice)
+    seconds, dice_notes = effects.roll_duration(spell, request.rounds, request.turns, request.duration, dice)
     if not seconds and version:
         listed = combat_spells.listed_seconds(spell, version, known.level, class_known=known.class_known)
         if version.harms or version.heals or listed is None:
@@ -299,21 +298,26 @@ def length(request: CastRequest, known: KnownAs, dice: Roller) -> tuple[int | No
         seconds = listed
     if not seconds:
         return 0, ["It has no duration to track. To time a spell that lasts, give /cast its rounds or turns."]
-    notes = [*of_its_dice, f"It lasts {duration(seconds)}: {counted(seconds // rules.ROUND_SECONDS, 'combat round')}."]
+    notes = [*dice_notes, f"It lasts {duration(seconds)}: {counted(seconds // rules.ROUND_SECONDS, 'combat round')}."]
     if request.rounds or effects.in_rounds(request.duration):
         notes.append(f"Each listed round of a {spell.kind} spell is {duration(spell.seconds(rounds=1))}.")
     return seconds, notes
 
 
-def _on_its_effect(table: Table, casting: Casting, cast: Cast, targets: list[Fighter], lasts: list[str]) -> list[str]:
+def _effect_notes(
+    table: Table, casting: Casting, cast: Cast, targets: list[Fighter], duration_notes: list[str]
+) -> list[str]:
     version, known = casting.version, combat_effects.known(table)
     rule = known[version.effect] if version and version.effect else None
     if not targets:
         names_nobody = rule or casting.label or casting.seconds is None
-        return [*lasts, "It names no character or foe, so no roll is changed." if names_nobody else _ONLY_A_CLOCK]
-    notes = [f"{rule.name}: {what_it_does(rule)}.", *lasts] if rule else [*lasts]
+        return [
+            *duration_notes,
+            "It names no character or foe, so no roll is changed." if names_nobody else _CHANGES_NO_ROLL,
+        ]
+    notes = [f"{rule.name}: {what_it_does(rule)}.", *duration_notes] if rule else [*duration_notes]
     if rule is None and not cast.amounts:
-        notes.append(_ONLY_A_CLOCK)
+        notes.append(_CHANGES_NO_ROLL)
     if casting.seconds is None:
         notes.append(f"It stays until {'its bearer attacks' if version and version.until_attack else 'it is removed'}.")
     if version and version.save == "negates" and not casting.adjusts_saves:
@@ -335,8 +339,8 @@ def _by_kind(fighters: list[Fighter]) -> str:
     return ", ".join(map(numbered, kinds.values()))
 
 
-def _on_its_bands(cast: Cast, targets: list[Fighter]) -> list[str]:
-    """Who sleeps. Any band or die would tell something of a hidden foe, if only that it is in none of those shown."""
+def _sleep_notes(cast: Cast, targets: list[Fighter]) -> list[str]:
+    """Says who sleeps. The dice are left out if any target is hidden, since they would hint at its hit dice."""
     asleep = [who for who, result in zip(targets, cast.results, strict=True) if not result.escaped and not who.dead]
     notes = [f"{_by_kind(asleep)} {'falls' if len(asleep) == 1 else 'fall'} asleep."] if asleep else []
     if awake := [who for who, result in zip(targets, cast.results, strict=True) if result.event(What.IMMUNE)]:
@@ -345,32 +349,33 @@ def _on_its_bands(cast: Cast, targets: list[Fighter]) -> list[str]:
     return notes + [f"Rolled {each.total} on {each.dice} for those of up to {most} hit dice." for most, each in shown]
 
 
-def shown_results(casting: Casting, cast: Cast) -> tuple[TargetResult, ...]:
-    """That a spell with no save took hold goes without saying, and the notes say whom one with bands passed over."""
+def _shown_results(casting: Casting, cast: Cast) -> tuple[TargetResult, ...]:
+    """Picks the results that get a line. The notes cover a spell that simply took hold, and whom Sleep passed over."""
     unsaid = [[What.BEGUN], [What.IMMUNE]] if casting.version and casting.version.bands else [[What.BEGUN]]
     return tuple(result for result in cast.results if [event.what for event in result.events] not in unsaid)
 
 
-def on_its_results(table: Table, casting: Casting, cast: Cast, targets: list[Fighter], lasts: list[str]) -> list[str]:
-    """`lasts` is the notes on its length."""
+def _result_notes(
+    table: Table, casting: Casting, cast: Cast, targets: list[Fighter], duration_notes: list[str]
+) -> list[str]:
     version = casting.version
-    notes = _on_its_bands(cast, targets) if version and version.bands else []
+    notes = _sleep_notes(cast, targets) if version and version.bands else []
     if cast.amounts and not targets:
         notes.append("It names no character or foe, so no hit points are changed.")
-    notes += lasts if casting.seconds == 0 else _on_its_effect(table, casting, cast, targets, lasts)
+    notes += duration_notes if casting.seconds == 0 else _effect_notes(table, casting, cast, targets, duration_notes)
     return [*notes, version.note] if version and version.note else notes
 
 
-def on_the_turn(table: Table, caster: Fighter, cast: Cast) -> list[str]:
+def _turn_notes(table: Table, caster: Fighter, cast: Cast) -> list[str]:
     notes = [f"The spell ends {caster.name}'s {effect.name}." for effect in cast.broken]
     if cast.had_cast or cast.had_attacked:
-        deed = roster.what_was_cast(caster) if cast.had_cast else "attacked"
-        notes.append(f"{caster.name} has already {deed} in this round.")
+        acted = roster.what_was_cast(caster) if cast.had_cast else "attacked"
+        notes.append(f"{caster.name} has already {acted} in this round.")
     return [*notes, roster.turn_note(table, caster)] if cast.ticked else notes
 
 
-def _on_their_list(caster: Fighter, name: str, cast: Cast) -> list[str]:
-    """A foe's list is the DM's secret."""
+def _spell_list_notes(caster: Fighter, name: str, cast: Cast) -> list[str]:
+    """Says how many castings a character has left. A foe's list is the DM's secret."""
     if not isinstance(caster, Character) or not caster.spells:
         return []
     if name not in (castings := castings_left(caster)):
@@ -382,7 +387,7 @@ def _on_their_list(caster: Fighter, name: str, cast: Cast) -> list[str]:
     return [f"{caster.name} has {left} more {name}." if left else f"That was {caster.name}'s last {name}."]
 
 
-def on_its_caster(table: Table, caster: Fighter, casting: Casting, cast: Cast, targets: list[Fighter]) -> list[str]:
+def _caster_notes(table: Table, caster: Fighter, casting: Casting, cast: Cast, targets: list[Fighter]) -> list[str]:
     friends = [who for who in targets if who.hostile == caster.hostile and casting.version and casting.version.harmful]
     caught = [f"It catches {roster.named_briefly(friends)}, on the caster's own side."] if friends else []
-    return caught + _on_their_list(caster, casting.name, cast) + on_the_turn(table, caster, cast)
+    return caught + _spell_list_notes(caster, casting.name, cast) + _turn_notes(table, caster, cast)

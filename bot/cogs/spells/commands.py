@@ -1,4 +1,4 @@
-"""/cast."""
+"""The /cast command and its suggestions."""
 
 from functools import partial
 

@@ -1,4 +1,4 @@
-"""Which spell a name means, and which version of it the caster has."""
+"""Which spell a name means and which version the caster has, for /cast and for a typed list of spells."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -21,6 +21,8 @@ from bot.ui.requests import CHARACTER, Option, Request, Several, Typed, between
 from bot.ui.suggestions import Offers
 from rules import Spell, SpellKind, SpellVersion
 from rules.spell_index import indexed_as, spelling
+
+_KINDS = {"Combat: 10-second rounds": SpellKind.COMBAT, "Utility: 1-minute rounds": SpellKind.UTILITY}
 
 
 class CastRequest(Request):
@@ -45,19 +47,17 @@ class CastRequest(Request):
         return bool(self.rounds or self.turns or self.duration)
 
 
-_KINDS = {"Combat: 10-second rounds": SpellKind.COMBAT, "Utility: 1-minute rounds": SpellKind.UTILITY}
-
-
 def known(table: Table) -> dict[str, Spell]:
-    return {spell.name: spell for spell in (*rules.SPELLS, *(known.spell for known in table.ledger.all(KnownSpell)))}
+    """Returns the built-in spells and those that the campaign remembers, by name."""
+    return {spell.name: spell for spell in (*rules.SPELLS, *(kept.spell for kept in table.ledger.all(KnownSpell)))}
 
 
 @dataclass(frozen=True)
-class KnownAs:
+class CasterSpell:
     """A spell as this caster, in this campaign, has it."""
 
     spell: Spell
-    """With the kind and the casting time of this cast."""
+    """The spell, with the kind and the casting time of this cast."""
     segments_known: int | None
     """The casting time that the campaign knows, whatever was typed."""
     version: SpellVersion | None
@@ -68,7 +68,10 @@ class KnownAs:
 
 
 def _learn(table: Table, request: CastRequest, name: str, earlier: Spell | None, listed: int | None) -> list[str]:
-    """A player may fill in what is not known yet; only the DM changes what is. `listed` is the casting time so far."""
+    """Remembers a spell's kind and casting time. `listed` is the casting time so far.
+
+    A player may fill in what is not known yet, but only the DM changes what is.
+    """
     is_dm = permissions.is_dm(table)
     kind = earlier.kind if earlier and not (is_dm and request.kind) else request.kind
     segments = request.segments if request.segments != listed and (is_dm or listed is None) else None
@@ -85,29 +88,29 @@ def _learn(table: Table, request: CastRequest, name: str, earlier: Spell | None,
 
 
 def names_in_use(table: Table, caster: Fighter | None = None) -> list[str]:
-    """Those of the known spells, and the others on the caster's list or, with no caster, on the party's."""
+    """Names the known spells, and the others on the caster's list or, with no caster, on the party's."""
     listed = (name for who in ([caster] if caster else table.characters) for name in weapons.named_in(who.spells))
     return list(dict.fromkeys((*known(table), *listed)))
 
 
-def _settled(name: str, caster: Fighter | None) -> dict[str, str]:
-    """An answer must mean this spell and this caster, whoever is up by then."""
+def _pinned_options(name: str, caster: Fighter | None) -> dict[str, str]:
+    """Returns the options that pin a question's answer to this spell and caster, whoever is up by then."""
     return {"spell": f'"{name}"'} | ({"character": caster.name} if caster else {})
 
 
-def name_of(table: Table, request: CastRequest, caster: Fighter | None = None) -> str:
-    """The name of the spell that is meant, which may be a new one. It asks about a name that it does not know."""
-    typed = request.spell
+def spell_meant(table: Table, request: CastRequest, caster: Fighter | None = None) -> str:
+    """Returns the name of the spell that is meant, which may be a new one, and asks when in doubt."""
+    text = request.spell
     try:
-        meant = meant_by(typed, names_in_use(table, caster), may_well_be_new=request.kind is not None)
+        meant = meant_by(text, names_in_use(table, caster), may_well_be_new=request.kind is not None)
     except UnsureSpell as doubt:
-        fits = len(typed) <= limits.NAME_LENGTH
-        spells = {name: name for name in doubt.nearest} | ({"A new spell": typed} if fits else {})
+        fits = len(text) <= limits.NAME_LENGTH
+        spells = {name: name for name in doubt.nearest} | ({"A new spell": text} if fits else {})
         if spells:
-            answers = {label: _settled(name, caster) for label, name in spells.items()}
+            answers = {label: _pinned_options(name, caster) for label, name in spells.items()}
             raise TwoReadings(doubt.problem, answers) from None
         meant = None
-    name = meant or words.in_quotation_marks(typed) or typed
+    name = meant or words.in_quotation_marks(text) or text
     if meant is None and len(name) > limits.NAME_LENGTH:
         raise InvalidOption("spell", f"use 1 to {limits.NAME_LENGTH} characters.")
     return name
@@ -117,21 +120,22 @@ def _which_kind(name: str, caster: Fighter | None) -> TwoReadings:
     return TwoReadings(
         f"{words.quoted(name)} is a new spell in this campaign. Is it only good for fighting, "
         "or has it other uses too? That sets how long its rounds are, and this campaign will remember.",
-        {label: _settled(name, caster) | {"kind": kind} for label, kind in _KINDS.items()},
+        {label: _pinned_options(name, caster) | {"kind": kind} for label, kind in _KINDS.items()},
     )
 
 
 def _chosen_version(table: Table, name: str, caster: Fighter | None) -> SpellVersion:
-    """For a spell that priests and wizards cast differently, where no class of the caster's says which."""
+    """Asks whether a spell is the priest's or the wizard's, where no class of the caster's says which."""
     versions = {each.caster: each for each in rules.SPELL_VERSIONS if each.name == name}
     if (chosen := table.caller.answers.get("version")) not in versions:
-        answers = {f"A {group}'s": _settled(name, caster) | {"version": group} for group in versions}
+        answers = {f"A {group}'s": _pinned_options(name, caster) | {"version": group} for group in versions}
         raise TwoReadings(f"Priests and wizards have different figures for {name}. Whose is this?", answers)
     return versions[chosen]
 
 
-def look_up(table: Table, request: CastRequest, caster: Fighter | None) -> KnownAs:
-    name = name_of(table, request, caster)
+def look_up(table: Table, request: CastRequest, caster: Fighter | None) -> CasterSpell:
+    """Finds the spell that is being cast, and remembers anything new that the request says of it."""
+    name = spell_meant(table, request, caster)
     earlier = known(table).get(name)
     if earlier is None and request.kind is None and request.is_timed:
         raise _which_kind(name, caster)
@@ -147,10 +151,11 @@ def look_up(table: Table, request: CastRequest, caster: Fighter | None) -> Known
     notes = _learn(table, request, name, earlier, listed)
     spell = Spell(name, request.kind or (earlier.kind if earlier else SpellKind.COMBAT), request.segments or listed)
     segments = spell.segments if permissions.is_dm(table) else listed or spell.segments
-    return KnownAs(spell, segments, version, request.level or level or None, class_known, notes)
+    return CasterSpell(spell, segments, version, request.level or level or None, class_known, notes)
 
 
 def taken_for(written: str, spell: str) -> list[str]:
+    """Returns a note if what was written is not plainly the name of the spell that it was taken for."""
     return (
         []
         if spelling(written) == spelling(spell) or names.is_name_of(written, spell)
@@ -158,7 +163,7 @@ def taken_for(written: str, spell: str) -> list[str]:
     )
 
 
-def _as_written(text: str) -> list[str]:
+def _split_list(text: str) -> list[str]:
     written = read_spells(text, unread := Notes())
     if unread.phrases:
         how = f"write names of up to {limits.NAME_LENGTH} characters with commas, as in bless, sleep x2."
@@ -169,26 +174,27 @@ def _as_written(text: str) -> list[str]:
 
 
 def typed(table: Table, text: str, notes: list[str]) -> tuple[str, ...]:
-    """Every doubtful name is asked about at once."""
+    """Reads a typed list of spells, adding to `notes`. One refusal names every doubtful spell."""
     if words.fold(text) == "none":
         return ()
-    written, known = [*map(weapons.name_and_mark, _as_written(text))], names_in_use(table)
+    written, in_use = [*map(weapons.name_and_mark, _split_list(text))], names_in_use(table)
     spells, doubts = {}, []
     for each in dict(written):
         name = words.in_quotation_marks(each) or each
         try:
-            spells[each] = meant_by(each, known, may_well_be_new=True) or name[:1].upper() + name[1:]
+            spells[each] = meant_by(each, in_use, may_well_be_new=True) or name[:1].upper() + name[1:]
         except Refusal as doubt:
             doubts.append(str(doubt))
         else:
             notes += taken_for(name, spells[each])
-            known = list(dict.fromkeys((*known, spells[each])))
+            in_use = list(dict.fromkeys((*in_use, spells[each])))
     if doubts:
         raise InvalidOption("spells", " ".join(doubts))
     return tuple(spells[each] + mark for each, mark in written)
 
 
 def only_announced(table: Table, spells: Sequence[str]) -> list[str]:
+    """Returns notes on the spells that the bot has no figures for, and will only announce."""
     book, notes = known(table), []
     others = [spell for spell in weapons.named_in(spells) if spell not in book]
     for lack, is_indexed in (("have no figures for", True), ("do not know", False)):

@@ -113,7 +113,7 @@ class CharacterCommands(commands.Cog):
 
     @slash("Everyone's penalty and progress")
     async def party(self, interaction: Interaction) -> None:
-        await respond.show(interaction, party.party_card, Audience.PUBLIC)
+        await respond.show(interaction, party.party_card, audience=Audience.PUBLIC)
 
 
 async def _share(press: Interaction, character_id: int) -> None:
@@ -121,11 +121,11 @@ async def _share(press: Interaction, character_id: int) -> None:
 
 
 async def _turn_page(press: Interaction, page: int) -> None:
-    await respond.show(press, partial(party.party_card, page=page), Audience.IN_PLACE)
+    await respond.show(press, partial(party.party_card, page=page), audience=Audience.IN_PLACE)
 
 
 async def _chart(press: Interaction) -> None:
-    await respond.show_at_length(press, party.progress_charts, Audience.PUBLIC)
+    await respond.show_at_length(press, party.progress_charts, audience=Audience.PUBLIC)
 
 
 def register(host: Host) -> None:

@@ -54,7 +54,7 @@ class SaveCommands(commands.Cog):
     @suggesting(character=suggestions.several_actors)
     async def save(self, interaction: Interaction, request: SaveRequest) -> None:
         audience = Audience.PRIVATE if request.private else Audience.PUBLIC
-        await respond.change(interaction, partial(wounds.save, request=request), audience)
+        await respond.change(interaction, partial(wounds.save, request=request), audience=audience)
 
     @slash("Deal damage that comes from no attack, such as a trap's")
     @suggesting(on=suggestions.several_fighters)

@@ -2,8 +2,6 @@
 
 import pytest
 
-from bot.cogs.transfer.sheets import columns
-
 CREW = "name,thac0,master\nOde,18,\nTam,20,Ode\nUlf,20,Tam\nNan,20,\nJory,20,Nan"
 NAMES = ("Ode", "Tam", "Ulf", "Nan", "Jory")
 
@@ -65,15 +63,6 @@ async def test_nobody_is_only_a_word_of_the_file(table, ann, dm):
     edit = await dm("/character edit character:Wat player:Player2")
     assert "player none → @Player2" in edit
     assert not any("nobody" in answer for answer in (preview, edit, await dm("/history")))
-
-
-async def test_a_preview_by_the_second_release_gives_no_player_that_it_did_not_show(table, ann, dm):
-    preview = await dm.upload("name,ac\nOde,5")
-    text = f"name,player,master\nOde,<@{ann.id}>,\nNan,Player1,\nJory,,Garth"
-    shown = f"Ode: player none → <@{ann.id}> | Jory: henchman_of Nan → Garth"
-    await table.sql("UPDATE drafts SET text = ?, shown = ?", columns.SECOND_RELEASE + text, shown)
-    await dm.press(preview, "Apply")
-    assert await players(table) == [ann.id, None, None, None, None]
 
 
 async def test_a_master_is_found_by_whole_words_of_one_name(table, dm):

@@ -37,6 +37,13 @@ async def test_the_owners_own_choice_comes_back(ann, bob):
 
 
 async def test_a_sheet_names_people_and_a_character_who_is_not_the_default(lent, ann, dm):
-    assert r"Played by \@Player1 · Lent to \@Player2" in await dm("/status character:Garth")
+    sheet = (await dm("/status character:Garth")).message.embeds[0].description
+    assert r"Played by \@Player1 · Lent to \@Player2" in sheet
     card = await ann("/character add name:Dan thac0:20 class:pirate")
-    assert "so it is only a label" in card and "Next: /attack ac:3 weapon:trident character:Dan" in card
+    assert "so it is only a label" in card.message.embeds[0].description.splitlines()[-1]
+    assert card.message.embeds[0].footer.text == "Next: /attack ac:3 weapon:trident character:Dan"
+
+
+async def test_a_player_whose_name_is_not_known_is_mentioned(dm):
+    await dm.press(await dm.upload("name,thac0,player\nDan,20,<@123456789012345678>\n"), "Apply")
+    assert "Played by <@123456789012345678>" in (await dm("/status character:Dan")).message.embeds[0].description

@@ -54,8 +54,8 @@ def _damage(scene: Scene, attack: Attack, earlier: Damage | None) -> tuple[Damag
 
 def _riders(scene: Scene, who: Fighter, victim: Fighter, throw: Throw, thrown: list[tuple[int, int]]) -> list[Event]:
     """What rides on a hit. Its dice are noted in `thrown`, and are the throw's own for as long as those fit."""
-    riding, of_the_campaign = powers.riding_on(who, throw.weapon), planning.on_a_hit(scene, who, throw.weapon)
-    if not (riding or of_the_campaign):
+    riding = powers.riding_on(who, throw.weapon)
+    if not riding:
         return []
     earlier, fresh = deque(throw.event_dice), scene.dice
 
@@ -65,7 +65,7 @@ def _riders(scene: Scene, who: Fighter, victim: Fighter, throw: Throw, thrown: l
 
     scene.dice = roll
     try:
-        return powers.on_a_hit(scene, who, riding, victim) + outcomes.apply(scene, of_the_campaign, victim, who)
+        return powers.on_a_hit(scene, who, riding, victim)
     finally:
         scene.dice = fresh
 

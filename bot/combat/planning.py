@@ -5,24 +5,12 @@ from dataclasses import replace
 from typing import Literal
 
 import rules
-from bot.combat import figures, outcomes
+from bot.combat import figures
 from bot.combat.records.characters import Character
 from bot.combat.records.fights import Fighter
 from bot.combat.records.rolls import Aim, AttackRoll, Target
 from bot.combat.scene import Scene
-from rules import ArmourClass, Combatant, Does, Kind, Modifier, Power, Trait, Weapon
-
-
-def hit_modifiers(scene: Scene, who: Fighter, aim: Aim) -> list[Modifier]:
-    """The lines that the campaign adds to the d20, beyond those that `rules` works out from the sheet."""
-    lines: list[Modifier] = []
-    return lines
-
-
-def on_a_hit(scene: Scene, who: Fighter, weapon: Weapon) -> list[outcomes.Outcome]:
-    """What the campaign makes every hit do, besides its damage and the attacker's powers."""
-    riders: list[outcomes.Outcome] = []
-    return riders
+from rules import ArmourClass, Combatant, Does, Kind, Power, Trait, Weapon
 
 
 def strikes_of(who: Fighter, aim: Aim) -> list[Weapon]:
@@ -80,7 +68,6 @@ def plan(scene: Scene, who: Fighter, aim: Aim, target: Target | None = None) -> 
         swings_allowed=swings_allowed(scene, aim, target, who.sparred),
         fight_id=fight.id if fight else None,
         round=fight.round if fight else None,
-        hit_modifiers=tuple(hit_modifiers(scene, who, aim)),
         backstab=rules.backstab_multiplier(who.classes) if aim.backstab else 0,
         strikes_as=rules.strikes_as(who.hit_dice) if target.needs_magic else 0,
     )

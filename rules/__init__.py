@@ -3,53 +3,67 @@
 The names in `__all__` are the public surface; the modules behind them may move.
 """
 
-from rules.abilities import dexterity_adjustment, parse_strength, strength_adjustment, wisdom_adjustment
-from rules.attack import Attack, Verdict, judge, to_hit
-from rules.attack_rates import attack_rate, attacks_in_round
-from rules.catalogue import WEAPON_ALIASES, WEAPONS, weapon
+from rules.attack import Attack, Damage, Verdict, damage, damage_dice, judge, mean_damage, to_hit
 from rules.chances import Forecast, Odds, Road, forecast, hit_chance, odds, road
 from rules.classes import (
     CLASSES,
     ClassLevel,
     Edition,
+    MonkLevel,
     as_a_monk,
+    attack_rate,
+    attacks_in_round,
     backstab_multiplier,
     best_thac0,
     fighting_style,
     thac0,
 )
-from rules.combatant import Combatant, Style
-from rules.creatures import CREATURES, Creature
-from rules.dice import Dice, Roller
-from rules.drag import ArmourClass, armour_class, halves_damage, weapon_drag
-from rules.effects import EFFECTS, Effect, Trait
-from rules.errors import RulesError
-from rules.hit_dice import HitDice, fewest_hit_dice
-from rules.house import HouseRules, RuleSet
-from rules.initiative import INITIATIVE_DIE, Initiative, initiative_modifiers
-from rules.modifiers import Cause, Modifier, total
-from rules.monks import MonkLevel
-from rules.options import experience, may_use, stuns
-from rules.powers import (
+from rules.combatant import (
+    Combatant,
+    Style,
+    dexterity_adjustment,
+    parse_strength,
+    strength_adjustment,
+    wisdom_adjustment,
+)
+from rules.creatures import (
+    CREATURES,
     DEATH_AT,
+    Creature,
     Does,
     Duration,
+    HitDice,
     Nature,
     Power,
     When,
+    fewest_hit_dice,
     halved,
     healed_by_rest,
     resists,
     strikes_as,
     usual_morale,
 )
+from rules.dice import Dice, Roller
+from rules.drag import ArmourClass, armour_class, halves_damage, weapon_drag
+from rules.effects import EFFECTS, Effect, Trait
+from rules.errors import RulesError
+from rules.house import HouseRules, RuleSet, experience, may_use, stuns
+from rules.initiative import INITIATIVE_DIE, Initiative, initiative_modifiers
+from rules.modifiers import Cause, Modifier, total
 from rules.saves import Save, SaveKind, save, saving_throws
-from rules.spell_lists import spells_of
-from rules.spell_versions import SpellVersion
-from rules.spellbook import SPELL_VERSIONS, SPELLS
-from rules.spells import ROUND_SECONDS, Spell, SpellKind
-from rules.weapons import FISTS, OPEN_HAND, Kind, SecondBonus, Use, Weapon, natural_weapon
-from rules.wounds import Damage, damage, damage_dice, mean_damage
+from rules.spells import ROUND_SECONDS, SPELL_VERSIONS, SPELLS, Spell, SpellKind, SpellVersion, spells_of
+from rules.weapons import (
+    FISTS,
+    OPEN_HAND,
+    WEAPON_ALIASES,
+    WEAPONS,
+    Kind,
+    SecondBonus,
+    Use,
+    Weapon,
+    natural_weapon,
+    weapon,
+)
 
 __all__ = [
     "CLASSES",

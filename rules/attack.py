@@ -1,11 +1,13 @@
-"""One roll of the d20: its modifiers, and the two verdicts that they give."""
+"""One attack: the modifiers to its d20, whether it hits, and the damage that it deals."""
 
+from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass, replace
+from fractions import Fraction
 
-from rules.abilities import dexterity_adjustment, strength_adjustment
-from rules.combatant import Combatant
-from rules.dice import check_d20
-from rules.drag import eased_by_style, in_melee, slowed, weapon_drag
+from rules.combatant import Combatant, dexterity_adjustment, strength_adjustment
+from rules.creatures import halved
+from rules.dice import Dice, check_d20
+from rules.drag import eased_by_style, in_melee, slowed, water_halves, weapon_drag
 from rules.effects import effect_lines
 from rules.house import DEFAULT_RULES, HouseRules, RuleSet
 from rules.modifiers import Cause, Modifier, significant, total
@@ -14,6 +16,8 @@ from rules.weapons import Kind, Use, Weapon
 FEET_PER_POINT = 10
 BACKSTAB_BONUS = 4
 WORST_PENALTY = -8
+
+_NO_DAMAGE = Dice("0")
 
 
 @dataclass(frozen=True, slots=True)
@@ -199,3 +203,88 @@ def judge(attack: Attack, d20: int) -> Verdict:
 def judge_every_face(attack: Attack) -> list[Verdict]:
     modifiers = to_hit(attack)
     return [_verdict(attack, modifiers, d20) for d20 in range(1, 21)]
+
+
+@dataclass(frozen=True, slots=True)
+class Damage:
+    """Damage is what one hit dealt: its `dice`, the `faces` that they showed, and the modifiers."""
+
+    dice: Dice
+    faces: tuple[int, ...]
+    modifiers: tuple[Modifier, ...]
+
+    @property
+    def rolled(self) -> int:
+        """Returns what the dice came to, with any number in their sum, before the modifiers."""
+        return self.dice.total(self.faces)
+
+    @property
+    def total(self) -> int:
+        """Returns the damage dealt, with every modifier added."""
+        return self.rolled + total(self.modifiers)
+
+
+def damage_dice(attack: Attack) -> Dice:
+    """Returns the dice that a hit rolls, which depend on whether the target is large."""
+    return attack.weapon.damage_large if attack.large else attack.weapon.damage
+
+
+def _damage_bonuses(attack: Attack) -> tuple[Modifier, ...]:
+    who, weapon = as_hindered(attack), attack.weapon
+    strength = 0 if weapon.use == Use.MISSILE else strength_adjustment(who.strength).damage
+    skill = [
+        Modifier(who.skill_damage, "skill", Cause.SKILL),
+        Modifier(0 if weapon.unarmed else who.weapon_damage, "class", Cause.SKILL),
+        Modifier(2 if weapon.specialised else 0, "specialised", Cause.SPECIALISATION),
+    ]
+    return significant(
+        [
+            Modifier(strength, "Strength", Cause.STRENGTH),
+            attack.magic,
+            *effect_lines(who.effects, lambda effect: effect.damage),
+            *attack.damage_modifiers,
+            *slowed(skill, who, attack.house),
+            Modifier(-1 if attack.depth and not who.in_water else 0, "from out of the water", Cause.SURFACE),
+        ]
+    )
+
+
+def _defence(attack: Attack, dealt: int) -> Modifier:
+    """What the target's defences take from a hit, after all else. The label gives none of their figures away."""
+    weapon = attack.weapon
+    if max(0, attack.magic.value, attack.strikes_as) < attack.needs_magic:
+        return Modifier(-dealt, f"as the {weapon.name.lower()} does it no harm", Cause.DEFENCE)
+    lost = dealt - halved(dealt) if weapon.kind in attack.half_from else 0
+    return Modifier(-lost, f"as the {weapon.name.lower()} does it less harm", Cause.DEFENCE)
+
+
+def _damage_lines(attack: Attack, bonuses: tuple[Modifier, ...], rolled: int) -> tuple[Modifier, ...]:
+    if damage_dice(attack) == _NO_DAMAGE:
+        return ()
+    multiplied = rolled * attack.backstab if attack.backstab and rolled > 0 else rolled
+    in_water = multiplied > 0 and water_halves(as_hindered(attack), attack.weapon, attack.house)
+    lines = [
+        Modifier(multiplied - rolled, f"backstab ×{attack.backstab}", Cause.BACKSTAB),
+        Modifier(multiplied // 2 - multiplied if in_water else 0, "half damage", Cause.HALF_DAMAGE),
+        *bonuses,
+    ]
+    shortfall = max(0, 1 - rolled - total(lines))
+    lines.append(Modifier(shortfall, "a hit deals at least 1", Cause.MINIMUM))
+    return significant([*lines, _defence(attack, rolled + total(lines))])
+
+
+def damage(attack: Attack, faces: Sequence[int]) -> Damage:
+    """Returns what a hit deals, which is at least 1. A weapon whose damage is `0`, such as a net, deals nothing.
+
+    Nor does one that has less than the bonus that its target needs.
+    `faces` are those rolled for `damage_dice(attack)`, one for each die.
+    """
+    dice = damage_dice(attack)
+    return Damage(dice, tuple(faces), _damage_lines(attack, _damage_bonuses(attack), dice.total(faces)))
+
+
+def mean_damage(attack: Attack) -> Fraction:
+    """Returns the exact average damage of one hit."""
+    ways, bonuses = damage_dice(attack).ways(), _damage_bonuses(attack)
+    dealt = sum(count * (rolled + total(_damage_lines(attack, bonuses, rolled))) for rolled, count in ways.items())
+    return Fraction(dealt, sum(ways.values()))

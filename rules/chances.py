@@ -4,8 +4,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from math import exp, log
 
-from rules.attack import Attack, judge, judge_every_face
-from rules.wounds import mean_damage
+from rules.attack import Attack, judge, judge_every_face, mean_damage
 
 # So that a running sum which reaches a tenth exactly is not put off by rounding.
 _TOLERANCE = 1e-12

@@ -1,21 +1,19 @@
-"""Character classes: their THAC0 tables, the backstab, and the mariner's fighting styles."""
+"""What a class and a level give: THAC0, attacks a round, the backstab, a mariner's style and a monk's figures.
+
+The monk's figures are OSRIC 3.0's.
+"""
 
 from collections.abc import Iterable, Mapping
 from enum import StrEnum
+from fractions import Fraction
 from types import MappingProxyType
 from typing import NamedTuple
 
-from rules.combatant import Style
+from rules.combatant import Combatant, Style
+from rules.dice import Dice
+from rules.effects import Trait
 from rules.errors import RulesError
-from rules.monks import MonkLevel, monk_level
-
-
-class Edition(StrEnum):
-    """An edition of AD&D chooses which THAC0 tables are used."""
-
-    FIRST = "1e"
-    SECOND = "2e"
-
+from rules.weapons import OPEN_HAND, Weapon
 
 CLASSES: Mapping[str, str] = MappingProxyType(
     {
@@ -27,6 +25,59 @@ CLASSES: Mapping[str, str] = MappingProxyType(
     }
 )
 """Each class, and the group whose tables it uses. A monk has a THAC0 table of their own, in both editions."""
+
+# The levels at which the rate rises by half an attack. A specialist starts half an attack ahead.
+_WARRIOR_RISES = (7, 13)
+_FIRST_EDITION_RANGER_RISES = (8, 15)
+_SPECIALIST_RISES = (0, 7, 13)
+
+
+class MonkLevel(NamedTuple):
+    """A monk's level gives a `thac0`, and an `ac` before Dexterity.
+
+    With the open hand they have so many `attacks` a round, which deal `open_hand`. Weapons deal `weapon_damage` more.
+    """
+
+    thac0: int
+    ac: int
+    attacks: int
+    open_hand: Dice
+    weapon_damage: int
+
+
+# From level 1 up.
+_LEVELS = (
+    MonkLevel(20, 10, 1, Dice("1d3"), 0),
+    MonkLevel(20, 9, 1, Dice("1d4"), 1),
+    MonkLevel(20, 8, 1, Dice("1d6"), 1),
+    MonkLevel(18, 7, 1, Dice("1d6"), 2),
+    MonkLevel(18, 7, 1, Dice("1d6+1"), 2),
+    MonkLevel(18, 6, 1, Dice("1d6+1"), 3),
+    MonkLevel(16, 5, 1, Dice("1d6+2"), 3),
+    MonkLevel(16, 4, 1, Dice("2d6"), 4),
+    MonkLevel(16, 3, 2, Dice("2d6+1"), 4),
+    MonkLevel(14, 3, 2, Dice("2d6+1"), 5),
+    MonkLevel(14, 2, 2, Dice("2d6+2"), 5),
+    MonkLevel(14, 1, 2, Dice("3d6"), 6),
+    MonkLevel(12, 0, 2, Dice("3d6+1"), 6),
+    MonkLevel(12, -1, 3, Dice("3d6+1"), 7),
+    MonkLevel(12, -1, 3, Dice("4d6"), 7),
+    MonkLevel(10, -2, 4, Dice("5d6"), 8),
+    MonkLevel(10, -3, 4, Dice("6d6"), 8),
+)
+
+
+def monk_level(level: int) -> MonkLevel:
+    """Returns a monk's figures at that level. A level outside the table has those of its nearer end."""
+    return _LEVELS[min(max(level, 1), len(_LEVELS)) - 1]
+
+
+class Edition(StrEnum):
+    """An edition of AD&D chooses which THAC0 tables are used."""
+
+    FIRST = "1e"
+    SECOND = "2e"
+
 
 # From level 1 up.
 # fmt: off
@@ -121,3 +172,38 @@ def fighting_style(character_class: str | None, level: int | None, bought: Style
     if mariner_level >= 7:
         return Style.SUPERIOR
     return Style.UNDERWATER if mariner_level >= 3 and bought == Style.NONE else bought
+
+
+def _warrior_rate(warrior: ClassLevel, weapon: Weapon, edition: Edition) -> Fraction:
+    rises: tuple[int, ...] = _WARRIOR_RISES
+    if weapon.specialised:
+        rises = _SPECIALIST_RISES
+    elif warrior.name == "ranger" and edition == Edition.FIRST:
+        rises = _FIRST_EDITION_RANGER_RISES
+    return 1 + Fraction(sum(warrior.level >= level for level in rises), 2)
+
+
+def attack_rate(classes: Iterable[ClassLevel], weapon: Weapon, edition: Edition = Edition.FIRST) -> Fraction:
+    """Returns the attacks a round that the best of these classes has with this weapon, before any effect.
+
+    Only a warrior in melee, and a monk with the open hand, can have more than 1.
+    """
+    known = checked(classes)
+    rates = [_warrior_rate(each, weapon, edition) for each in known if CLASSES.get(each.name) == "warrior"]
+    if weapon.name == OPEN_HAND and (monk := as_a_monk(known)):
+        rates.append(Fraction(monk.attacks))
+    return max(rates) if rates and not weapon.ranged else Fraction(1)
+
+
+def attacks_in_round(rate: Fraction, round_number: int, who: Combatant) -> int:
+    """Returns how many attacks `who` has in that round at this `rate`, once their effects double or halve it.
+
+    Rounds count from 1, and part of an attack is taken early: 3/2 gives 2, 1, 2 and 1/2 gives 1, 0, 1.
+    """
+    if who.has(Trait.DOUBLE_ATTACKS):
+        rate *= 2
+    if who.has(Trait.HALF_ATTACKS):
+        rate /= 2
+    attacks, rounds = rate.as_integer_ratio()
+    # Dividing the negatives rounds each total up.
+    return -attacks * (round_number - 1) // rounds - -attacks * round_number // rounds

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from rules.abilities import dexterity_adjustment
-from rules.combatant import Combatant, Style
+from rules.combatant import Combatant, Style, dexterity_adjustment
 from rules.effects import Trait, effect_lines
 from rules.house import DEFAULT_RULES, HouseRules
 from rules.modifiers import Cause, Modifier, significant, total

@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from rules.abilities import dexterity_adjustment
-from rules.combatant import Combatant
+from rules.combatant import Combatant, dexterity_adjustment
 from rules.drag import eased_by_style, slowed, wielding
 from rules.house import DEFAULT_RULES, HouseRules
 from rules.modifiers import Cause, Modifier, significant, total

@@ -3,6 +3,9 @@
 The names in `__all__` are the public surface; the modules behind them may move.
 """
 
+from typing import TYPE_CHECKING
+
+from rules import creatures
 from rules.attack import Attack, Damage, Verdict, damage, damage_dice, judge, mean_damage, to_hit
 from rules.chances import Forecast, Odds, Road, forecast, hit_chance, odds, road
 from rules.classes import (
@@ -27,7 +30,6 @@ from rules.combatant import (
     wisdom_adjustment,
 )
 from rules.creatures import (
-    CREATURES,
     DEATH_AT,
     Creature,
     Does,
@@ -156,3 +158,13 @@ __all__ = [
     "weapon_drag",
     "wisdom_adjustment",
 ]
+
+if TYPE_CHECKING:
+    CREATURES: tuple[Creature, ...]
+else:
+
+    def __getattr__(name: str) -> tuple[Creature, ...]:
+        """Reads `CREATURES` when it is first asked for, so that importing the rules stays quick."""
+        if name == "CREATURES":
+            return creatures.read_bestiary()
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

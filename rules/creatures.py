@@ -2,10 +2,12 @@
 
 import re
 import unicodedata
-from dataclasses import KW_ONLY, dataclass
+from collections.abc import Mapping
+from dataclasses import KW_ONLY, dataclass, replace
 from enum import StrEnum
-from functools import lru_cache
-from typing import Literal, NamedTuple
+from functools import cache, lru_cache
+from importlib.resources import files
+from typing import Any, Literal, NamedTuple
 
 from rules.classes import ClassLevel, Edition
 from rules.combatant import Style
@@ -15,6 +17,7 @@ from rules.saves import SaveKind, row_of, saving_throws
 from rules.weapons import Kind, Weapon, natural_weapon, weapon
 
 _SIDES = 8
+_ONE = Dice("1")
 _SYMBOLS = str.maketrans(dict.fromkeys("−–—‐‒", "-") | dict.fromkeys("⁄∕", "/"))
 _WHOLE = re.compile(r"(?P<count>[0-9]{1,3})(?:d8)?(?: ?(?P<sign>[-+]) ?(?P<extra>[0-9]{1,3}))?")
 _FRACTIONS = {"1/2": "1d4", "1/4": "1d2"}
@@ -32,8 +35,6 @@ DEATH_AT = -10
 """The hit points at which a character dies, where a table plays bleeding."""
 _USUAL_CASTER = 11
 _DAYS_TO_HEAL_FULLY = 28
-
-_SPEAR, _TRIDENT = (weapon("spear"),), (weapon("trident"),)
 
 
 class _Reading(NamedTuple):
@@ -294,75 +295,55 @@ class Creature:
     large: bool = False
     _: KW_ONLY
     hit_dice: HitDice | None = None
+    creature_type: str | None = None
+    mindless: bool = False
+    power_phrases: tuple[str, ...] = ()
+    """Its powers and its morale, in the words that a DM would type."""
+    appearing: Dice = _ONE
+    """How many are met together, which may be a whole settlement."""
+    weight: int = 0
+    """Its share of wandering encounters."""
+    usual: bool = False
+    """Whether it is the size that its name means without the brackets."""
 
     def thac0(self, edition: Edition = Edition.FIRST) -> int:
         """Returns the creature's THAC0 in that edition's tables."""
         return self.thac0_1e if edition == Edition.FIRST else self.thac0_2e
 
 
-def _natural(name: str, count: int, damage: str, kind: Kind = Kind.PIERCE) -> tuple[Weapon, ...]:
-    return (natural_weapon(name, Dice(damage), kind),) * count
+def _strikes(attack: Mapping[str, Any]) -> list[Weapon]:
+    """Returns a weapon for each strike of one of the `attacks` in the bestiary's file."""
+    if "weapon" not in attack:
+        strike = natural_weapon(attack["name"], Dice(attack["damage"]), Kind(attack["kind"]))
+    elif "damage" in attack:
+        strike = replace(weapon(attack["weapon"]), damage=Dice(attack["damage"]), damage_large=Dice(attack["damage"]))
+    else:
+        strike = weapon(attack["weapon"])
+    return [strike] * int(attack.get("count", 1))
 
 
-def _listed(
-    name: str,
-    ac: int,
-    hit_dice: str,
-    routine: tuple[Weapon, ...],
-    style: Style = Style.SUPERIOR,
-    *,
-    large: bool = False,
-) -> Creature:
-    dice = HitDice(hit_dice)
-    thac0s = dice.thac0(Edition.FIRST), dice.thac0(Edition.SECOND)
-    return Creature(name, ac, dice.hit_points, *thac0s, routine, style, large, hit_dice=dice)
+def _creature(name: str, entry: dict[str, Any]) -> Creature:
+    """Builds a creature from its entry in the file. A key that is no field of `Creature` raises `TypeError`."""
+    hit_dice = HitDice(entry.pop("hit_dice"))
+    return Creature(
+        name,
+        hit_dice=hit_dice,
+        hit_points=hit_dice.hit_points,
+        thac0_1e=hit_dice.thac0(Edition.FIRST),
+        thac0_2e=hit_dice.thac0(Edition.SECOND),
+        routine=tuple(strike for attack in entry.pop("attacks", ()) for strike in _strikes(attack)),
+        style=Style(entry.pop("style")),
+        appearing=Dice(entry.pop("appearing")),
+        power_phrases=tuple(entry.pop("powers")),
+        **entry,
+    )
 
 
-CREATURES: tuple[Creature, ...] = (
-    _listed("Giant crab", 3, "3", _natural("Pincer", 2, "2d4", Kind.SLASH), Style.UNDERWATER, large=True),
-    _listed("Giant crayfish", 4, "4+4", _natural("Pincer", 2, "2d6", Kind.SLASH), large=True),
-    _listed("Crabman", 4, "3", _natural("Pincer", 2, "1d4", Kind.SLASH), Style.UNDERWATER, large=True),
-    _listed(
-        "Lizard man", 5, "2+1", _natural("Claw", 2, "1d2", Kind.SLASH) + _natural("Bite", 1, "1d8"), Style.UNDERWATER
-    ),
-    _listed("Locathah", 6, "2", _SPEAR),
-    _listed("Merman", 7, "1+1", _TRIDENT),
-    _listed("Sahuagin", 5, "2+2", _TRIDENT),
-    _listed("Sahuagin guard", 5, "3+3", _TRIDENT),
-    _listed("Sahuagin warchief", 4, "4+4", _TRIDENT),
-    _listed("Triton", 4, "3", _TRIDENT),
-    _listed("Nixie", 7, "1d4 hp", _SPEAR),
-    _listed("Sea hag", 7, "3", _natural("Claw", 2, "1d3+3", Kind.SLASH)),
-    _listed("Shark (3 HD)", 6, "3", _natural("Bite", 1, "1d4+1")),
-    _listed("Shark (5 HD)", 6, "5", _natural("Bite", 1, "2d4")),
-    _listed("Shark (8 HD)", 6, "8", _natural("Bite", 1, "3d4"), large=True),
-    _listed("Barracuda", 6, "2", _natural("Bite", 1, "2d4")),
-    _listed("Giant moray eel", 6, "5", _natural("Bite", 1, "3d6"), large=True),
-    _listed("Electric eel", 9, "2", _natural("Bite", 1, "1d4")),
-    _listed("Weed eel", 8, "1d6 hp", _natural("Bite", 1, "1")),
-    _listed("Giant gar", 3, "8", _natural("Bite", 1, "2d10"), large=True),
-    _listed("Giant pike", 5, "4", _natural("Bite", 1, "3d6"), large=True),
-    _listed(
-        "Crocodile",
-        4,
-        "3",
-        _natural("Bite", 1, "2d4") + _natural("Tail", 1, "1d12", Kind.CRUSH),
-        Style.UNDERWATER,
-        large=True,
-    ),
-    _listed(
-        "Giant crocodile",
-        3,
-        "7",
-        _natural("Bite", 1, "3d6") + _natural("Tail", 1, "2d10", Kind.CRUSH),
-        Style.UNDERWATER,
-        large=True,
-    ),
-    _listed(
-        "Giant octopus", 7, "8", _natural("Tentacle", 8, "1d4", Kind.CRUSH) + _natural("Bite", 1, "2d6"), large=True
-    ),
-    _listed(
-        "Giant squid", 3, "12", _natural("Tentacle", 8, "1d6", Kind.CRUSH) + _natural("Bite", 1, "5d4"), large=True
-    ),
-    _listed("Dragon turtle", 0, "13", _natural("Claw", 2, "2d6", Kind.SLASH) + _natural("Bite", 1, "4d8"), large=True),
-)
+@cache
+def read_bestiary() -> tuple[Creature, ...]:
+    """Returns the creatures of `bestiary.toml`, in the order of the file."""
+    # Importing the parser here spares every program that never asks for a creature.
+    import tomllib
+
+    entries = tomllib.loads(files("rules").joinpath("bestiary.toml").read_text("utf-8"))
+    return tuple(_creature(name, entry) for name, entry in entries.items())

@@ -1,69 +1,36 @@
-"""The creatures that a campaign knows: those of `bestiary.toml`, and its own."""
+"""The creatures that a campaign knows: those of `rules.CREATURES`, and its own."""
 
 import re
-import tomllib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from functools import cache, cached_property, lru_cache
-from importlib.resources import files
-from typing import Annotated
 
-from pydantic import BaseModel, ConfigDict, Field, PlainValidator, TypeAdapter
-
+import rules
 from bot.combat.records.foes import KnownCreature, PreparedGroup
 from bot.combat.records.rolls import TYPES, is_of_kind
 from bot.errors import Refusal
 from bot.names import find_whole_name
 from bot.readers.powers.phrases import read_powers
-from bot.readers.routines import parse_routine
 from bot.table import permissions
 from bot.table.table import Table
 from bot.words import fold, in_quotation_marks, quoted, singulars
-from rules import Dice, Edition, HitDice, Kind, Power, SecondBonus, Style, Weapon
-
-
-class Entry(BaseModel):
-    """One creature, as the file writes it."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid")
-
-    usual: bool = False
-    """Whether it is the one that its name means without the brackets."""
-    ac: int
-    hit_dice: Annotated[HitDice, PlainValidator(HitDice)]
-    attacks: str = ""
-    kinds: dict[str, Kind] = Field(default_factory=dict)
-    """Of the attacks whose names would suggest another."""
-    style: Style
-    type: str
-    large: bool = False
-    mindless: bool = False
-    appearing: Annotated[Dice, PlainValidator(Dice)]
-    """How many are met together, which may be a whole settlement."""
-    weight: int = 0
-    """Its share of wandering encounters."""
-    phrases: tuple[str, ...] = Field(alias="powers")
-
-    @cached_property
-    def routine(self) -> tuple[Weapon, ...]:
-        strikes = parse_routine(self.attacks) if self.attacks else ()
-        return tuple(replace(strike, kind=self.kinds.get(strike.name.lower(), strike.kind)) for strike in strikes)
-
-    @cached_property
-    def powers(self) -> tuple[Power, ...]:
-        return read_powers("; ".join(self.phrases), self.routine)
-
-
-@cache
-def entries() -> Mapping[str, Entry]:
-    """The built-in creatures by their full names, in the order of the file."""
-    text = files("bot.table").joinpath("bestiary.toml").read_text(encoding="utf-8")
-    return TypeAdapter(dict[str, Entry]).validate_python(tomllib.loads(text))
+from rules import Creature, Edition, Power, SecondBonus, Weapon
 
 
 def _plain_name(name: str) -> str:
     return re.sub(r" \(.*\)", "", name)
+
+
+@cache
+def powers_of(creature: Creature) -> tuple[Power, ...]:
+    """Reads a built-in creature's powers from their phrases."""
+    return read_powers("; ".join(creature.power_phrases), creature.routine)
+
+
+@cache
+def _built_in_kinds() -> tuple[str, ...]:
+    return *TYPES, *(creature.name for creature in rules.CREATURES)
 
 
 @cache
@@ -73,22 +40,22 @@ def built_in(edition: Edition) -> Mapping[str, KnownCreature]:
     All campaigns share these records, so none is ever changed.
     """
     known = {
-        name: KnownCreature(
-            name=_plain_name(name),
-            ac=entry.ac,
-            hit_points=entry.hit_dice.hit_points,
-            thac0=entry.hit_dice.thac0(edition),
-            routine=entry.routine,
-            style=entry.style,
-            large=entry.large,
-            hit_dice=entry.hit_dice,
-            powers=entry.powers,
-            creature_type=entry.type,
-            mindless=entry.mindless,
+        creature.name: KnownCreature(
+            name=_plain_name(creature.name),
+            ac=creature.ac,
+            hit_points=creature.hit_points,
+            thac0=creature.thac0(edition),
+            routine=creature.routine,
+            style=creature.style,
+            large=creature.large,
+            hit_dice=creature.hit_dice,
+            powers=powers_of(creature),
+            creature_type=creature.creature_type,
+            mindless=creature.mindless,
         )
-        for name, entry in entries().items()
+        for creature in rules.CREATURES
     }
-    return {_plain_name(name): known[name] for name, entry in entries().items() if entry.usual} | known
+    return {_plain_name(each.name): known[each.name] for each in rules.CREATURES if each.usual} | known
 
 
 def known_creatures(table: Table) -> dict[str, KnownCreature]:
@@ -104,7 +71,7 @@ _SLIP = 0.8
 @lru_cache(maxsize=256)
 def is_built_in(kind: str) -> bool:
     """Whether every campaign knows it."""
-    return is_of_kind(kind, [*TYPES, *entries()])
+    return is_of_kind(kind, _built_in_kinds())
 
 
 class FoeKinds:
@@ -125,7 +92,7 @@ class FoeKinds:
 
     @cached_property
     def _to_suggest(self) -> set[str]:
-        names = {fold(name).partition(" (")[0] for name in (*TYPES, *entries(), *self._own)}
+        names = {fold(name).partition(" (")[0] for name in (*_built_in_kinds(), *self._own)}
         return names | {word for name in names for word in name.split() if len(word) > 4}
 
     def _knows(self, kind: str) -> bool:

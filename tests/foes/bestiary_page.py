@@ -4,8 +4,8 @@ from pathlib import Path
 
 from bot.readers.powers.phrases import in_words
 from bot.readers.routines import routine_words
-from bot.table import bestiary
-from rules import Does
+from bot.table.bestiary import powers_of
+from rules import CREATURES, Does
 
 PAGE = Path(__file__).parents[2] / "docs" / "bestiary.md"
 TABLES_BEGIN = "## Figures\n"
@@ -18,16 +18,19 @@ def table(*rows):
 
 
 def figures(name, entry):
-    morale = next(f"{power.figure}%" if power.amount else "fearless" for power in entry.powers if power.does in MORALE)
-    kind = ", ".join([entry.type, *["large"] * entry.large, *["mindless"] * entry.mindless])
+    powers = powers_of(entry)
+    morale = next(f"{power.figure}%" if power.amount else "fearless" for power in powers if power.does in MORALE)
+    kind = ", ".join([entry.creature_type, *["large"] * entry.large, *["mindless"] * entry.mindless])
     attacks = routine_words(entry.routine) or "none"
     return name, entry.ac, entry.hit_dice, attacks, entry.style, kind, morale, entry.appearing
 
 
 def page():
-    creatures = sorted(bestiary.entries().items())
+    creatures = sorted((creature.name, creature) for creature in CREATURES)
     headings = ("Creature", "AC", "HD", "Attacks", "Style", "Type", "Morale", "Appearing")
-    powers = {name: [in_words(each) for each in entry.powers if each.does not in MORALE] for name, entry in creatures}
+    powers = {
+        name: [in_words(each) for each in powers_of(entry) if each.does not in MORALE] for name, entry in creatures
+    }
     return "\n".join(
         [
             PAGE.read_text(encoding="utf-8").partition(TABLES_BEGIN)[0] + TABLES_BEGIN,

@@ -11,11 +11,13 @@ from bot.table import bestiary
 from rules import Dice, Does, Edition, Kind, When
 from tests.foes import bestiary_page
 
+ENTRIES = {creature.name: creature for creature in rules.CREATURES}
+
 
 def test_only_a_note_is_a_reminder_and_no_note_is_lost():
-    for name, entry in bestiary.entries().items():
+    for name, entry in ENTRIES.items():
         one_by_one = []
-        for phrase in entry.phrases:
+        for phrase in entry.power_phrases:
             first, *others = powers = read_powers(phrase, entry.routine)
             label, _, note = phrase.partition("note: ")
             assert first.reminder == (note or None) and not any(each.reminder for each in others), (name, phrase)
@@ -24,23 +26,21 @@ def test_only_a_note_is_a_reminder_and_no_note_is_lost():
             # A misspelt attack must not pass for an action.
             assert (first.when in (When.ACTION, When.AIMED)) == ("): " in label), (name, phrase)
             one_by_one += powers
-        assert entry.powers == tuple(one_by_one), name
+        assert bestiary.powers_of(entry) == tuple(one_by_one), name
 
 
 def test_every_creature_is_whole_and_can_be_imported():
     adapter, known = TypeAdapter(StatBlock), bestiary.built_in(Edition.FIRST)
-    assert len(bestiary.entries()) >= 64
-    for name, entry in bestiary.entries().items():
-        assert sum(power.does in bestiary_page.MORALE for power in entry.powers) == 1, name
-        assert set(entry.kinds) <= {strike.name.lower() for strike in entry.routine}, name
+    assert len(ENTRIES) >= 64
+    for name, entry in ENTRIES.items():
+        assert sum(power.does in bestiary_page.MORALE for power in bestiary.powers_of(entry)) == 1, name
         assert (entry.routine or known[name].actions) and entry.appearing.lowest >= 1 and entry.weight >= 0, name
         exported = adapter.dump_json(StatBlock(**known[name].figures()))
-        assert adapter.validate_json(exported, context=References()).powers == entry.powers
+        assert adapter.validate_json(exported, context=References()).powers == bestiary.powers_of(entry)
 
 
 @pytest.mark.parametrize("edition", Edition)
-def test_the_first_26_are_the_librarys(edition):
-    assert list(bestiary.entries())[:26] == [creature.name for creature in rules.CREATURES]
+def test_the_bot_knows_the_librarys_creatures(edition):
     known = bestiary.built_in(edition)
     for theirs in rules.CREATURES:
         ours = known[theirs.name]
@@ -50,8 +50,8 @@ def test_the_first_26_are_the_librarys(edition):
 
 
 def test_the_other_figures_are_served():
-    known, lacedon = bestiary.built_in(Edition.FIRST), bestiary.entries()["Lacedon"]
-    assert (lacedon.appearing, lacedon.weight, bestiary.entries()["Sahuagin king"].weight) == (Dice("4d6"), 40, 0)
+    known, lacedon = bestiary.built_in(Edition.FIRST), ENTRIES["Lacedon"]
+    assert (lacedon.appearing, lacedon.weight, ENTRIES["Sahuagin king"].weight) == (Dice("4d6"), 40, 0)
     assert (known["Lacedon"].creature_type, known["Lacedon"].mindless) == ("undead", False) and known["Zombie"].mindless
     assert [strike.kind for strike in known["Sea serpent"].routine] == [Kind.PIERCE, Kind.CRUSH]
 

@@ -1,6 +1,6 @@
 """/fight wander and its buttons."""
 
-from bot.table import bestiary
+from rules import CREATURES
 
 
 async def waiting(table):
@@ -10,7 +10,7 @@ async def waiting(table):
 
 def face_of(creature):
     """The highest face of the weighted die that gives it."""
-    weights = {name: entry.weight for name, entry in bestiary.entries().items()}
+    weights = {creature.name: creature.weight for creature in CREATURES}
     return sum(list(weights.values())[: list(weights).index(creature) + 1])
 
 
@@ -39,7 +39,7 @@ async def test_hd_holds_for_every_roll(table, ann, dm):
         await dm.press(card, "Roll again")
         met.add(card.headline.split(": ")[1].split(" × ")[-1])
         assert card.headline.startswith("Kelp: ") and len(await waiting(table)) == 1
-    small = {name.split(" (")[0] for name, entry in bestiary.entries().items() if entry.hit_dice.count <= 2}
+    small = {each.name.split(" (")[0] for each in CREATURES if each.hit_dice.count <= 2}
     assert len(met) > 2 and met <= small
 
 

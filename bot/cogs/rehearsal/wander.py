@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import accumulate
 from typing import Annotated
 
+import rules
 from bot import limits, names
 from bot.cogs.fight import fight
 from bot.cogs.fight.fight import FightRequest
@@ -21,7 +22,7 @@ from bot.table.table import Table
 from bot.ui.reply import Button, Colour, Reply, custom_id
 from bot.ui.requests import Name, Option, Request, between
 from bot.ui.text import escape
-from rules import Dice
+from rules import Creature, Dice
 
 START_PREPARED_BUTTON = "start"
 WANDER_AGAIN_BUTTON = "wander"
@@ -45,7 +46,7 @@ _USUAL_NAME = "Wandering"
 _DOING = "roll a wandering encounter"
 
 
-def _roll_creature(table: Table, hd: int | None) -> str:
+def _roll_creature(table: Table, hd: int | None) -> Creature:
     """The campaign's own creature of a name stands in for the bestiary's, so its hit dice are those that count."""
     known = bestiary.known_creatures(table)
 
@@ -53,13 +54,11 @@ def _roll_creature(table: Table, hd: int | None) -> str:
         creature = names.find_whole_name(name, known)
         return hd is None or bool(creature and creature.hit_dice and creature.hit_dice.count <= hd)
 
-    weights = {
-        name: entry.weight for name, entry in bestiary.entries().items() if entry.weight and is_small_enough(name)
-    }
-    if not weights:
+    wandering = [creature for creature in rules.CREATURES if creature.weight and is_small_enough(creature.name)]
+    if not wandering:
         raise Refusal(f"No wandering creature has as few hit dice as {hd}. Try a higher hd.")
-    limits_of_each = list(accumulate(weights.values()))
-    return list(weights)[bisect_left(limits_of_each, table.dice(limits_of_each[-1]))]
+    highest_faces = list(accumulate(creature.weight for creature in wandering))
+    return wandering[bisect_left(highest_faces, table.dice(highest_faces[-1]))]
 
 
 def _roll_number(table: Table, appearing: Dice, party: int) -> tuple[int, list[str]]:
@@ -80,8 +79,8 @@ def _roll(table: Table, name: str, hd: int | None, replacing: PreparedGroup | No
             f"Add a character with {roster.how_to_add(table)}"
         )
     creature = _roll_creature(table, hd)
-    count, how = _roll_number(table, bestiary.entries()[creature].appearing, party)
-    foes, notes = figures.group_for(table, FoeRequest(creature=creature, count=count))
+    count, how = _roll_number(table, creature.appearing, party)
+    foes, notes = figures.group_for(table, FoeRequest(creature=creature.name, count=count))
     notes += how
     if replacing:
         replacing.active = False

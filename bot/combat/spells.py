@@ -16,6 +16,7 @@ from bot.combat.records.foes import Foe
 from bot.combat.records.rolls import Amount, TargetResult
 from bot.combat.records.weapons import AT_WILL, named_in
 from bot.combat.scene import Scene
+from bot.words import counted
 from rules import Cause, ClassLevel, Does, HitDice, Modifier, Power, SaveKind, Spell, SpellVersion, Trait, When
 from rules.spell_index import INDEX, indexed_as, list_of
 
@@ -65,7 +66,7 @@ class Cast:
 
 def _save_modifiers(casting: Casting, targets: int) -> tuple[Modifier, ...]:
     adjustment = casting.version.save_adjustment(targets) if casting.version and casting.adjusts_saves else 0
-    return (Modifier(adjustment, f"for {targets} target{'' if targets == 1 else 's'}", Cause.SPELL),)
+    return (Modifier(adjustment, f"for {counted(targets, 'target')}", Cause.SPELL),)
 
 
 def _past_defences(casting: Casting, outcome: Outcome) -> Outcome:

@@ -3,19 +3,21 @@
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from difflib import get_close_matches
 from functools import cache, cached_property, lru_cache
 
 import rules
 from bot.combat.records.foes import KnownCreature, PreparedGroup
 from bot.combat.records.rolls import TYPES, is_of_kind
 from bot.errors import Refusal
-from bot.names import find_whole_name
+from bot.names import VERY_ALIKE, find_whole_name, similar
 from bot.readers.powers.phrases import read_powers
 from bot.table import permissions
 from bot.table.table import Table
 from bot.words import fold, in_quotation_marks, quoted, singulars
 from rules import Creature, Edition, Power, SecondBonus, Weapon
+
+PREPARED = " (prepared)"
+"""Tells an encounter from a creature or a character of the same name."""
 
 
 def _plain_name(name: str) -> str:
@@ -65,9 +67,6 @@ def known_creatures(table: Table) -> dict[str, KnownCreature]:
     return {name: each for name, each in built_in(table.setup.tables).items() if fold(name) not in taken} | own
 
 
-_SLIP = 0.8
-
-
 @lru_cache(maxsize=256)
 def is_built_in(kind: str) -> bool:
     """Whether every campaign knows it."""
@@ -104,7 +103,7 @@ class FoeKinds:
         """A slip seldom adds or drops much, and a short word is close to too many: an orc is no orca."""
         for typed in (fold(kind), *sorted(singulars(fold(kind)))):
             alike = [name for name in self._to_suggest if len(typed) > 3 and abs(len(name) - len(typed)) <= 1]
-            if close := get_close_matches(typed, alike, 1, _SLIP):
+            if close := similar(typed, alike, VERY_ALIKE):
                 return close[0]
         return None
 
@@ -127,10 +126,6 @@ def checked_routine(table: Table, routine: tuple[Weapon, ...], notes: list[str])
     bonuses = dict.fromkeys(weapon.against for weapon in routine if weapon.against)
     checked = {against: kinds.checked(against, notes) for against in bonuses}
     return tuple(replace(weapon, against=checked[weapon.against]) if weapon.against else weapon for weapon in routine)
-
-
-PREPARED = " (prepared)"
-"""Tells an encounter from a creature or a character of the same name."""
 
 
 @dataclass(frozen=True)

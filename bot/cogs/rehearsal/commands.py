@@ -7,7 +7,6 @@ from typing import Protocol, cast
 
 from discord.ext import commands
 
-from bot.cogs.fight import tracker
 from bot.cogs.foes import encounters
 from bot.cogs.foes.cards import REHEARSE_FIGHT_BUTTON, REHEARSE_PREPARED_BUTTON
 from bot.cogs.rehearsal import card, setup, wander
@@ -66,7 +65,7 @@ class RehearsalSubcommands(commands.Cog):
     @slash("DM: roll a wandering encounter, and prepare it privately")
     async def wander(self, interaction: Interaction, request: WanderRequest) -> None:
         rolling = partial(wander.wander, request=request)
-        await respond.change(interaction, rolling, wander.wanderers, Audience.PRIVATE)
+        await respond.change(interaction, rolling, audience=Audience.PRIVATE)
 
 
 def _rehearsing(function: Callable[[Table, int], Programme]) -> Handler:
@@ -78,7 +77,7 @@ def register(host: Host) -> None:
         {
             REHEARSE_FIGHT_BUTTON: _rehearsing(setup.of_fight),
             REHEARSE_PREPARED_BUTTON: _rehearsing(setup.of_prepared),
-            START_PREPARED_BUTTON: changing(wander.start, tracker.opening),
-            WANDER_AGAIN_BUTTON: changing(wander.roll_again, wander.wanderers, Audience.IN_PLACE),
+            START_PREPARED_BUTTON: changing(wander.start),
+            WANDER_AGAIN_BUTTON: changing(wander.roll_again, audience=Audience.IN_PLACE),
         }
     )

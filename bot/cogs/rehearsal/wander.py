@@ -2,7 +2,6 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import accumulate
 from typing import Annotated
 
@@ -10,7 +9,6 @@ import rules
 from bot import limits, names
 from bot.cogs.fight import fight
 from bot.cogs.fight.fight import FightRequest
-from bot.cogs.fight.tracker import Tracker
 from bot.cogs.foes import cards, encounters, figures
 from bot.cogs.foes.cards import REHEARSE_PREPARED_BUTTON
 from bot.cogs.foes.powers import FoeRequest
@@ -26,24 +24,13 @@ from rules import Creature, Dice
 
 START_PREPARED_BUTTON = "start"
 WANDER_AGAIN_BUTTON = "wander"
+_USUAL_NAME = "Wandering"
+_DOING = "roll a wandering encounter"
 
 
 class WanderRequest(Request):
     hd: Annotated[int | None, between(1, 99), Option("The most hit dice that they may have")] = None
     encounter: Annotated[Name | None, Option("What to prepare them as (Wandering, if left out)")] = None
-
-
-@dataclass(frozen=True)
-class Wanderers:
-    """A wandering encounter that has just been rolled, and the `hd` that it was rolled with."""
-
-    group: PreparedGroup
-    hd: int | None
-    notes: Sequence[str]
-
-
-_USUAL_NAME = "Wandering"
-_DOING = "roll a wandering encounter"
 
 
 def _roll_creature(table: Table, hd: int | None) -> Creature:
@@ -71,7 +58,17 @@ def _roll_number(table: Table, appearing: Dice, party: int) -> tuple[int, list[s
     return band, [*how, f"That is too many for a party of {party}, so 1d{most} of them are met: {band}."]
 
 
-def _roll(table: Table, name: str, hd: int | None, replacing: PreparedGroup | None) -> Wanderers:
+def _card(group: PreparedGroup, hd: int | None, notes: Sequence[str]) -> Reply:
+    buttons = [
+        Button("Rehearse", custom_id(REHEARSE_PREPARED_BUTTON, group.id)),
+        Button("Start", custom_id(START_PREPARED_BUTTON, group.id), "primary"),
+        Button("Roll again", custom_id(WANDER_AGAIN_BUTTON, group.id, hd)),
+    ]
+    lines = [*map(escape, notes), "", *cards.group_lines(group.foes, with_powers=True)]
+    return Reply(escape(f"{group.encounter}: {group.foes.title}"), lines, colour=Colour.DANGER, buttons=buttons)
+
+
+def _roll(table: Table, name: str, hd: int | None, replacing: PreparedGroup | None) -> Reply:
     party = sum(character.in_play for character in table.characters)
     if not party:
         raise Refusal(
@@ -88,10 +85,10 @@ def _roll(table: Table, name: str, hd: int | None, replacing: PreparedGroup | No
     encounters.require_room(table, encounters.find(table, name), foes)
     group = table.ledger.add(PreparedGroup(encounter=name, foes=foes))
     journal.log(table, ActionKind.FIGHT, f"Rolled for {name}: {foes.title}", visibility=Visibility.PRIVATE)
-    return Wanderers(group, hd, [*notes, f"They wait in private, prepared as {name}."])
+    return _card(group, hd, [*notes, f"They wait in private, prepared as {name}."])
 
 
-def wander(table: Table, request: WanderRequest) -> Wanderers:
+def wander(table: Table, request: WanderRequest) -> Reply:
     """A roll that was never used gives way to the next. What the DM has named or added to does not."""
     permissions.require_dm(table, _DOING)
     name = request.encounter or _USUAL_NAME
@@ -104,23 +101,12 @@ def wander(table: Table, request: WanderRequest) -> Wanderers:
     return _roll(table, name, request.hd, taken.groups[0] if taken else None)
 
 
-def roll_again(table: Table, group_id: int, hd: int) -> Wanderers:
+def roll_again(table: Table, group_id: int, hd: int) -> Reply:
     permissions.require_dm(table, _DOING)
     group = encounters.group_of_button(table, group_id)
     return _roll(table, group.encounter, hd or None, group)
 
 
-def start(table: Table, group_id: int) -> Tracker:
+def start(table: Table, group_id: int) -> Reply:
     permissions.require_dm(table, "start a fight")
-    return fight.start(table, FightRequest(name=encounters.group_of_button(table, group_id).encounter))
-
-
-def wanderers(view: Wanderers) -> Reply:
-    group = view.group
-    buttons = [
-        Button("Rehearse", custom_id(REHEARSE_PREPARED_BUTTON, group.id)),
-        Button("Start", custom_id(START_PREPARED_BUTTON, group.id), "primary"),
-        Button("Roll again", custom_id(WANDER_AGAIN_BUTTON, group.id, view.hd)),
-    ]
-    lines = [*map(escape, view.notes), "", *cards.group_lines(group.foes, with_powers=True)]
-    return Reply(escape(f"{group.encounter}: {group.foes.title}"), lines, colour=Colour.DANGER, buttons=buttons)
+    return fight.start_fight(table, FightRequest(name=encounters.group_of_button(table, group_id).encounter))

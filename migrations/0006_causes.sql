@@ -2,6 +2,10 @@
 -- stand only while it does. Earlier entries have no cause, so a correction leaves them to the DM.
 ALTER TABLE entries ADD COLUMN cause INTEGER;
 
+-- An attack of release 1.0 named its fight only in its payload.
+UPDATE actions SET fight_id = json_extract(payload, '$.fight_id')
+WHERE kind = 'attack' AND fight_id IS NULL AND CASE WHEN json_valid(payload) THEN json_extract(payload, '$.fight_id') END;
+
 -- Any number of foes can have left a fight. These find the few that bear on an action, and hold nothing that is in use.
 CREATE INDEX left_seats_by_owner ON records (campaign_id, parent_id, json_extract(data, '$.who'))
 WHERE kind = 'seat' AND listed = 0;

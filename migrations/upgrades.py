@@ -112,9 +112,26 @@ def _payload_to_4(payload: Json) -> Json:
     return payload | {"results": [_result_to_4(result) for result in payload["results"]]}
 
 
+def _record_to_5(kind: str, values: Json) -> Json:
+    """Give a foe of release 1.0 its creature, after which it was named.
+
+    A rename has always stored the creature, but a lone foe gains a number when others join. Every number is dropped,
+    so that the foe's origin and its present state give the same creature.
+    """
+    if kind != "foe" or not values.keys() >= {"name", "hp"} or values.get("creature"):
+        return values
+    return values | {"creature": re.sub(r"( [0-9]+)+$", "", values["name"])}
+
+
+def fight_of_action(version: int, kind: str, fight_id: int | None, payload: Json | None) -> int | None:
+    """Return an imported action's fight. An attack of release 1.0 named it only in its payload."""
+    return payload.get("fight_id") if version < 5 and kind == "attack" and payload and not fight_id else fight_id
+
+
 UPGRADES = [
     Upgrade(_record_to_2, _payload_to_2),
     Upgrade(_record_to_3, _unchanged),
     Upgrade(_record_to_4, _payload_to_4),
+    Upgrade(_record_to_5, _unchanged),
 ]
 """The first leads from version 1 to version 2."""

@@ -20,8 +20,6 @@ _SPARRING = "json_extract(payload, '$.target.kind') IS 'character' AND json_extr
 # The target of a miss has a share of nothing, but was attacked all the same.
 _TOOK_PART = f"CASE kind WHEN 'attack' THEN NOT ({_SPARRING}) ELSE attacks OR dealt OR taken END"
 _SUMS = "sum(attacks), sum(hits), sum(swings), sum(dealt), sum(taken), sum(excess_dealt), sum(excess_taken)"
-# An attack of format 1 names its fight only in its payload.
-_FIGHT = "coalesce(fight_id, json_extract(payload, '$.fight_id'))"
 
 
 class Moment(NamedTuple):
@@ -113,13 +111,13 @@ class Evenings:
     def parts(self, characters: Collection[int], span: Span | None) -> Iterator[Part]:
         """Each character's part in each action of fighting, in order. With no span, it is the whole campaign's."""
         numbers = _numbers(span) if span else (0, LARGEST_INTEGER)
-        columns = f"number, at, {_FIGHT}, character_id, dealt, taken, excess_dealt, excess_taken"
+        columns = "number, at, fight_id, character_id, dealt, taken, excess_dealt, excess_taken"
         for number, at, fight_id, who, *harm in self._parts(columns, characters, numbers, "ORDER BY number"):
             yield Part(Moment(number, at), fight_id, who, Share(0, 0, 0, *harm))
 
     def fighters_in_fight(self, characters: Collection[int], fight_id: int, started_by: int) -> dict[int, Share]:
         """The totals of those who took part in it."""
-        rest = f"AND {_FIGHT} = ? GROUP BY character_id ORDER BY character_id"
+        rest = "AND fight_id = ? GROUP BY character_id ORDER BY character_id"
         rows = self._parts(f"character_id, {_SUMS}", characters, (started_by, LARGEST_INTEGER), rest, fight_id)
         return {who: Share(*row) for who, *row in rows}
 

@@ -129,8 +129,6 @@ class Ledger(RecordSet):
         fled = f"{_LEFT_HOSTILE} AND json_extract(data, '$.fled') = 1 AND {_FOE_KIND}"
         for kind, most in wanted.items():
             self._recall(fight_id, "left_foes", f"{fled} = ? AND id NOT {AMONG} LIMIT ?", kind, held, most)
-        # Only its name gives the kind of a foe of the first release.
-        self._recall(fight_id, "left_foes", f"{fled} IS NULL")
 
     def recall_one_removed(self, fight_id: int) -> None:
         """Makes sure that one hostile foe is held of those that were removed or fled, if any was."""

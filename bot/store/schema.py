@@ -15,7 +15,7 @@ import migrations
 from bot.combat.records.base import Operation
 from bot.combat.records.fights import Deeds, Fight, TurnSlot, share_of_turn
 from bot.errors import Fatal
-from bot.store import backups, files
+from bot.store import backups, codec, files
 from bot.store.actions import Action, Entry
 from bot.store.campaign import Campaign
 from bot.store.connection import AMONG
@@ -121,6 +121,17 @@ def prepare(db: sqlite3.Connection, path: Path) -> None:
     db.executescript("BEGIN IMMEDIATE; DELETE FROM meta WHERE 0; ROLLBACK")
 
 
+def _rewrite_old_foes(db: sqlite3.Connection) -> None:
+    """Store the creature that the codec gives a foe of release 1.0, since an index reads only what is stored."""
+    query = (
+        """SELECT rowid, data_version, data FROM records
+               WHERE kind = 'foe' AND json_extract(data, '$.creature') IS NULL"""
+    )
+    for row, version, data in db.execute(query).fetchall():
+        text = codec.encode_record(codec.decode_record("foe", version, data))
+        db.execute("UPDATE records SET data = ?, data_version = ? WHERE rowid = ?", (text, codec.VERSION, row))
+
+
 def _migrate(db: sqlite3.Connection, path: Path, version: int) -> None:
     scripts = migrations.scripts()
     if version == len(scripts):
@@ -136,6 +147,7 @@ def _migrate(db: sqlite3.Connection, path: Path, version: int) -> None:
     try:
         # executescript commits first, so the transaction has to be inside the script.
         db.executescript(f"BEGIN IMMEDIATE;\n{pending}PRAGMA user_version = {len(scripts)}")
+        _rewrite_old_foes(db)
         if version < FORMAT:
             for (campaign_id,) in db.execute("SELECT id FROM campaigns").fetchall():
                 catch_up(db, campaign_id)

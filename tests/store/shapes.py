@@ -85,6 +85,6 @@ def problems():
 
 if __name__ == "__main__":
     if KEPT.exists() and (found := problems()):
-        sys.exit(f"Add an upgrade to bot/store/upgrades.py for: {', '.join(found)}")
+        sys.exit(f"Add an upgrade to migrations/upgrades.py for: {', '.join(found)}")
     lines = ",\n".join(f"{json.dumps(name)}: {json.dumps(shape)}" for name, shape in current().items())
     KEPT.write_text(f'{{"version": {codec.VERSION}, "shapes": {{\n{lines}\n}}}}\n', encoding="utf-8")

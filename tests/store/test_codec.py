@@ -11,7 +11,7 @@ from tests.store import shapes
 
 
 def test_no_stored_shape_has_changed_without_an_upgrade():
-    assert shapes.problems() == [], "add an upgrade to bot/store/upgrades.py"
+    assert shapes.problems() == [], "add an upgrade to migrations/upgrades.py"
     kept = json.loads(shapes.KEPT.read_text(encoding="utf-8"))
     assert kept == {"version": codec.VERSION, "shapes": shapes.current()}, "run: python -m tests.store.shapes"
 

@@ -24,6 +24,7 @@ from bot.store import codec
 from bot.store.actions import ActionKind, Entry
 from bot.store.archive import layout, reading
 from bot.store.archive.layout import ActionRow, BadArchive, EntryRow, MemberRow, RecordRow
+from migrations.upgrades import fight_of_action
 
 T = TypeVar("T")
 
@@ -231,7 +232,9 @@ class Checker:
             for step, each in enumerate(row.entries, 1)
             if (entry := self._entry(row.number, step, each))
         ]
-        return CheckedAction(row, self._payload(row), entries)
+        payload = self._payload(row)
+        row.fight_id = fight_of_action(self.version, row.kind, row.fight_id, row.payload)
+        return CheckedAction(row, payload, entries)
 
     def _payload(self, row: ActionRow) -> str | None:
         payload, text = None, b""

@@ -10,7 +10,6 @@ import sqlite3
 
 from bot.store.archive import reading
 from bot.store.archive.layout import MEGABYTE, BadArchive
-from bot.store.campaign import Members
 
 ERASED = 0
 """The `guild_id` of a campaign that only waits to be deleted."""
@@ -71,7 +70,8 @@ def from_records(db: sqlite3.Connection, campaign_id: int, user_id: int) -> None
 
 def from_drafts(db: sqlite3.Connection, campaign_id: int, user_id: int, user_name: str) -> None:
     """Drops each preview or question that has their id, their present name or the one that the campaign remembers."""
-    called = filter(None, (str(user_id), user_name, Members(db, campaign_id).name_of(user_id)))
+    remembered = db.execute("SELECT name FROM members WHERE campaign_id = ? AND user_id = ?", (campaign_id, user_id))
+    called = filter(None, (str(user_id), user_name, *(name for (name,) in remembered)))
     naming = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, called))})(?!\w)", re.IGNORECASE)
     query = "SELECT id, text, reason, shown FROM drafts WHERE campaign_id = ? AND id > 0"
     for draft_id, *texts in db.execute(query, (campaign_id,)).fetchall():

@@ -18,20 +18,24 @@ HIGHEST_LEVEL = 100
 MOST_CLASSES = 4
 
 SPELLINGS = {name: name for name in CLASSES} | {"mu": "magic-user", "magicuser": "magic-user"}
-# M, P and R are left out, since each could be more than one class.
-_ABBREVIATIONS = {
-    **dict.fromkeys(("f", "ftr"), "fighter"),
-    **dict.fromkeys(("c", "cl", "clr"), "cleric"),
-    **dict.fromkeys(("t", "th", "thf"), "thief"),
-    **dict.fromkeys(("d", "dru"), "druid"),
+CLASS_NAMES = SPELLINGS | {
+    **dict.fromkeys(("f", "ftr", "man-at-arms", "woman-at-arms"), "fighter"),
+    **dict.fromkeys(("c", "cl", "clr", "priestess"), "cleric"),
+    **dict.fromkeys(("t", "th", "thf", "thieves"), "thief"),
+    **dict.fromkeys(("d", "dr", "drd", "dru"), "druid"),
     **dict.fromkeys(("i", "ill"), "illusionist"),
-    **dict.fromkeys(("man-at-arms", "woman-at-arms"), "fighter"),
-    "a": "assassin",
+    **dict.fromkeys(("a", "asn"), "assassin"),
+    **dict.fromkeys(("rgr", "rng"), "ranger"),
+    "brd": "bard",
     "m-u": "magic-user",
+    "mnk": "monk",
     "pal": "paladin",
-    "rgr": "ranger",
+    "pr": "priest",
     "wiz": "wizard",
 }
+"""The class that each name or abbreviation stands for, on a sheet or in a stat line."""
+UNCLEAR_LETTERS = ("b", "m", "p", "r", "w")
+"""Each is the letter of two classes, such as mage and monk, or ranger and rogue."""
 _ONE_CLASS = re.compile(r"(?P<name>[a-z][a-z -]*?)\.? ?(?P<level>[0-9]{1,3})?")
 _LEVELS_AT_THE_END = re.compile(r"(?P<names>[^0-9()]+?) ?(\()?(?P<levels>[0-9]{1,3}(?: ?/ ?[0-9]{1,3})+)(?(2)\))")
 
@@ -60,7 +64,7 @@ def read(text: str | None) -> Written:
         if match is None:
             return Written()
         key = match["name"].replace(" ", "-")
-        name = SPELLINGS.get(key) or _ABBREVIATIONS.get(key)
+        name = CLASS_NAMES.get(key)
         if name is None or name in names:
             return Written()
         names.append(name)
@@ -74,7 +78,8 @@ def read(text: str | None) -> Written:
 @lru_cache(maxsize=1024)
 def with_levels(text: str | None, level: int | None) -> tuple[ClassLevel, ...]:
     names, levels = read(text)
-    # The first release kept "Fighter 7" as a label, so a level beside it is the one that was kept up to date.
+    # Release 1.0 kept "Fighter 7" as a label, so a level beside it is the one that was kept up to date. An upgrade
+    # cannot split such a label, since the class and the level have separate entries, which are undone separately.
     if level is not None and (not levels or len(names) == 1):
         levels = (level,) * len(names)
     return tuple(map(ClassLevel, names, levels))

@@ -77,11 +77,11 @@ async def test_a_character_called_total_survives_an_export(table, dm):
     assert "Total (new)" in await other.upload((await (await dm("/dm export")).files())["party.csv"])
 
 
-async def test_a_preview_by_the_first_release_applies_as_it_was_shown(table, dm):
-    preview = await dm.upload("name,thac0,hp\nOrla,16,12\n'Total,16,12")
-    await table.sql("UPDATE drafts SET text = ?", "name,thac0,Max HP,hp,Wpn\nOrla,16,31,12,Spear\nTotal,16,31,12,")
-    await dm.press(preview, "Apply")
-    assert [await table.stored(name, "hp") for name in ("Orla", "Total")] == [12, 12]
+@pytest.mark.parametrize("mark", ["", "\ufdd3"], ids=["1.0", "1.1"])
+async def test_a_preview_from_before_release_1_2_is_to_be_imported_again(table, dm, mark):
+    preview = await dm.upload("name,thac0,hp\nOrla,16,12")
+    await table.sql("UPDATE drafts SET text = ?", f"{mark}name,thac0,hp\nOrla,16,12")
+    await dm.refused(dm.press(preview, "Apply"), "from an earlier version of the bot. Run /dm import again")
 
 
 async def test_a_part_of_a_name_means_the_weapon_that_is_carried(dm):

@@ -1,16 +1,16 @@
 """Moving a whole campaign out and in."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from bot.cogs.characters import sheets
-from bot.cogs.fight import turns
-from bot.cogs.fight.turns import TurnCall
+from bot.cogs.fight import announcements
 from bot.cogs.transfer.sheets import columns
-from bot.combat.records.fights import Fight
 from bot.errors import Refusal
 from bot.store.actions import KEPT_DM, ActionKind, Caller
 from bot.store.archive import importing, layout, writing
-from bot.store.archive.reading import Packed, in_proportion
+from bot.store.archive.checking import Contents
+from bot.store.archive.reading import in_proportion
+from bot.store.archive.writing import Packed
 from bot.table import journal, people, permissions, roster
 from bot.table.table import Table
 from bot.ui import cards
@@ -21,46 +21,34 @@ from bot.words import clip, counted, listed
 APPLY_CAMPAIGN_BUTTON = "move"
 RESUME_FIGHT_BUTTON = "resume"
 
-File = tuple[str, bytes]
-
-
-@dataclass(frozen=True)
-class Export:
-    messages: list[list[File]]
-    """The files, in groups that each fit one upload."""
-    left_out: dict[str, int]
-    """The size of each file that is too large even when zipped."""
-    upload_limit: int
-    importable: bool
-    """Whether campaign.json is within the limits of an import."""
-
-
-@dataclass(frozen=True)
-class Arrival:
-    campaign_id: int
-    characters: int
-    actions: int
-    kept_dm_as: int | None
-    """The number of the action that kept this campaign's DM, where the file named another."""
-    call: TurnCall | None
-    """For the fight that came to this channel."""
-    waiting: list[Fight]
-
-
-@dataclass(frozen=True)
-class ArchivePreview:
-    draft_id: int
-    characters: list[str]
-    fights: int
-    encounters: int
-    actions: int
-    reason_given: bool
-
-
 PLAIN_BYTES = 10 * 2**20
 """More than this is zipped, whatever the caller may upload."""
 MESSAGE_BYTES = 25_000_000
 """Discord takes 25 MiB in one request, even where it reports a higher limit for a file. The rest is for the text."""
+_LARGEST_UPLOAD = 24_000_000
+"""About what one request can carry, however boosted the server is."""
+GONE = (
+    "That import has already been applied, or its preview was dropped by a newer one or by the /forget of someone "
+    "in it. /party shows what is here. If the campaign is missing, upload the file again."
+)
+
+
+File = tuple[str, bytes]
+
+
+class Arrival(NamedTuple):
+    """A campaign that has just been imported."""
+
+    campaign_id: int
+    card: Reply
+    fight_id: int | None
+    """The fight that came to this channel."""
+    calls: list[Reply]
+    """The call of that fight's turn."""
+
+
+def _megabytes(size: int) -> str:
+    return f"{size / 1_000_000:.2f} MB"
 
 
 def _size(files: list[File]) -> int:
@@ -87,7 +75,7 @@ def _fitted(files: list[Packed], limit: int) -> tuple[list[list[File]], dict[str
     return messages, left_out
 
 
-def export(table: Table, upload_limit: int) -> Export:
+def export(table: Table, upload_limit: int) -> list[Reply]:
     """A long read, so all three files show the campaign at the same moment."""
     permissions.require_dm(table, "export")
     upload_limit = min(upload_limit, MESSAGE_BYTES)
@@ -109,13 +97,27 @@ def export(table: Table, upload_limit: int) -> Export:
         and sum(writer.rows.values()) <= layout.ROWS
         and writer.rows["records"] <= layout.RECORDS
     )
-    return Export(*_fitted(files, upload_limit), upload_limit, importable)
+    return _export_cards(files, upload_limit, importable=importable)
 
 
-GONE = (
-    "That import has already been applied, or its preview was dropped by a newer one or by the /forget of someone "
-    "in it. /party shows what is here. If the campaign is missing, upload the file again."
-)
+def _export_cards(packed: list[Packed], upload_limit: int, *, importable: bool) -> list[Reply]:
+    messages, left_out = _fitted(packed, upload_limit)
+    lines = [
+        "`campaign.json` holds everything. To move the campaign, give it to /dm import in an empty one, zipped or not.",
+        "/dm import also reads `party.csv` back, but that does not carry the settings, so penalties may differ.",
+        "Keep `history.csv` and `campaign.json` from the players, as they hold hidden numbers.",
+    ]
+    for name, size in left_out.items():
+        limit = _megabytes(upload_limit)
+        lines.append(f"⚠️ `{name}` is left out: it takes {_megabytes(size)}, and one upload can be {limit} here.")
+    if not importable:
+        lines.append("⚠️ This campaign is larger than /dm import accepts.")
+    if left_out and upload_limit < _LARGEST_UPLOAD:
+        lines.append("A boosted server allows larger uploads, so export again if this one is boosted.")
+    if left_out or not importable:
+        lines.append("To keep or move all of it, ask whoever hosts the bot for a backup of its database.")
+    first, *others = messages
+    return [Reply(lines=lines, files=first), *(Reply(lines=["The export goes on."], files=files) for files in others)]
 
 
 def require_room(table: Table) -> Caller:
@@ -129,6 +131,26 @@ def require_room(table: Table) -> Caller:
             "To add only the characters, import party.csv."
         )
     return table.caller
+
+
+def preview(contents: Contents, draft_id: int, reason: str | None) -> Reply:
+    party = f": {escape(listed(contents.characters, 30))}" if contents.characters else ""
+    lines = [
+        f"{counted(len(contents.characters), 'character')}{party}.",
+        f"{counted(contents.actions, 'line')} of history, {counted(contents.fights, 'running fight')} "
+        f"and {counted(len(contents.prepared), 'prepared encounter')}.",
+        "Its settings, clock, effects, creatures and history replace this campaign's. Who is DM here does not change.",
+    ]
+    if contents.fights:
+        lines.append("The first running fight comes to this channel.")
+    if reason:
+        lines.append("⚠️ The reason is not kept, since a campaign arrives with its own history.")
+    return Reply(
+        "This import brings in a whole campaign",
+        lines,
+        footer="Nothing is changed until you press Apply",
+        buttons=[Button("Apply", custom_id(APPLY_CAMPAIGN_BUTTON, draft_id), "primary")],
+    )
 
 
 def _keep_dm(empty: Table, arrived: Table) -> int | None:
@@ -152,10 +174,29 @@ def take_over(table: Table, incoming_id: int) -> Arrival:
     require_room(table)
     arrived = Table(importing.take_over(table.campaign, incoming_id), table.caller, table.dice)
     actions = arrived.history.last_number()
-    kept_dm_as = _keep_dm(table, arrived)
-    call = turns.call(arrived, arrived.fight) if arrived.fight else None
+    card = _arrival_card(arrived, actions, kept_dm_as=_keep_dm(table, arrived))
+    if (fight := arrived.fight) is None:
+        return Arrival(incoming_id, card, None, [])
+    return Arrival(incoming_id, card, fight.id, [announcements.current_call(arrived, fight)])
+
+
+def _arrival_card(arrived: Table, actions: int, kept_dm_as: int | None) -> Reply:
     waiting = [fight for fight in arrived.fights if fight.waiting]
-    return Arrival(incoming_id, len(arrived.characters), actions, kept_dm_as, call, waiting)
+    lines = [
+        f"It has {counted(len(arrived.characters), 'character')}, and its history goes up to #{actions}.",
+        "To have an old roll explained, give /history its number.",
+    ]
+    if kept_dm_as:
+        lines.append(f"The file had another DM setting. This campaign keeps its own, as #{kept_dm_as}.")
+    if waiting:
+        lines.append("Other fights are waiting. Once this channel's has ended, press one to go on with it here.")
+    buttons = [
+        Button(
+            clip(f"Resume {fight.name or 'fight'} #{fight.started_by}", 80), custom_id(RESUME_FIGHT_BUTTON, fight.id)
+        )
+        for fight in waiting[:MOST_BUTTONS]
+    ]
+    return Reply("The campaign is imported", lines, buttons=buttons)
 
 
 def resume_fight(table: Table, fight_id: int) -> Reply:
@@ -168,69 +209,3 @@ def resume_fight(table: Table, fight_id: int) -> Reply:
     fight.channel_id = table.caller.channel_id
     table.resumed.append(fight)
     return cards.done(journal.log(table, ActionKind.FIGHT, f"{fight.name or 'A fight'} goes on in round {fight.round}"))
-
-
-LISTS = ("weapons ", "spells ")
-_LARGEST_UPLOAD = 24_000_000
-"""About what one request can carry, however boosted the server is."""
-
-
-def _megabytes(size: int) -> str:
-    return f"{size / 1_000_000:.2f} MB"
-
-
-def export_card(view: Export) -> list[Reply]:
-    lines = [
-        "`campaign.json` holds everything. To move the campaign, give it to /dm import in an empty one, zipped or not.",
-        "/dm import also reads `party.csv` back, but that does not carry the settings, so penalties may differ.",
-        "Keep `history.csv` and `campaign.json` from the players, as they hold hidden numbers.",
-    ]
-    for name, size in view.left_out.items():
-        limit = _megabytes(view.upload_limit)
-        lines.append(f"⚠️ `{name}` is left out: it takes {_megabytes(size)}, and one upload can be {limit} here.")
-    if not view.importable:
-        lines.append("⚠️ This campaign is larger than /dm import accepts.")
-    if view.left_out and view.upload_limit < _LARGEST_UPLOAD:
-        lines.append("A boosted server allows larger uploads, so export again if this one is boosted.")
-    if view.left_out or not view.importable:
-        lines.append("To keep or move all of it, ask whoever hosts the bot for a backup of its database.")
-    first, *others = view.messages
-    return [Reply(lines=lines, files=first), *(Reply(lines=["The export goes on."], files=files) for files in others)]
-
-
-def archive_preview(view: ArchivePreview) -> Reply:
-    party = f": {escape(listed(view.characters, 30))}" if view.characters else ""
-    lines = [
-        f"{counted(len(view.characters), 'character')}{party}.",
-        f"{counted(view.actions, 'line')} of history, {counted(view.fights, 'running fight')} "
-        f"and {counted(view.encounters, 'prepared encounter')}.",
-        "Its settings, clock, effects, creatures and history replace this campaign's. Who is DM here does not change.",
-    ]
-    if view.fights:
-        lines.append("The first running fight comes to this channel.")
-    if view.reason_given:
-        lines.append("⚠️ The reason is not kept, since a campaign arrives with its own history.")
-    return Reply(
-        "This import brings in a whole campaign",
-        lines,
-        footer="Nothing is changed until you press Apply",
-        buttons=[Button("Apply", custom_id(APPLY_CAMPAIGN_BUTTON, view.draft_id), "primary")],
-    )
-
-
-def arrived(view: Arrival) -> Reply:
-    lines = [
-        f"It has {counted(view.characters, 'character')}, and its history goes up to #{view.actions}.",
-        "To have an old roll explained, give /history its number.",
-    ]
-    if view.kept_dm_as:
-        lines.append(f"The file had another DM setting. This campaign keeps its own, as #{view.kept_dm_as}.")
-    if view.waiting:
-        lines.append("Other fights are waiting. Once this channel's has ended, press one to go on with it here.")
-    buttons = [
-        Button(
-            clip(f"Resume {fight.name or 'fight'} #{fight.started_by}", 80), custom_id(RESUME_FIGHT_BUTTON, fight.id)
-        )
-        for fight in view.waiting[:MOST_BUTTONS]
-    ]
-    return Reply("The campaign is imported", lines, buttons=buttons)

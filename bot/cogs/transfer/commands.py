@@ -12,15 +12,13 @@ import discord
 from discord.ext import commands
 
 from bot import limits, workers
-from bot.cogs.fight import announcements
-from bot.cogs.fight.announcements import News
 from bot.cogs.transfer import campaign, party
-from bot.cogs.transfer.campaign import APPLY_CAMPAIGN_BUTTON, RESUME_FIGHT_BUTTON, ArchivePreview, Arrival
+from bot.cogs.transfer.campaign import APPLY_CAMPAIGN_BUTTON, RESUME_FIGHT_BUTTON, Arrival
 from bot.cogs.transfer.party import APPLY_BUTTON, PASTE_BUTTON, ImportRequest
 from bot.cogs.transfer.sheets import files
 from bot.errors import Refusal, StorageFailure
 from bot.store.actions import Caller
-from bot.store.archive import checking, importing, reading
+from bot.store.archive import checking, importing, reading, writing
 from bot.store.database import Store
 from bot.table import permissions
 from bot.table.transactions import GameAccess
@@ -52,8 +50,7 @@ async def read(reader: Callable[[bytes], T], data: bytes) -> T:
 
 async def export(interaction: Interaction) -> None:
     async def produce(game: GameAccess) -> Outcome:
-        files = await game.read_at_length(partial(campaign.export, upload_limit=interaction.filesize_limit))
-        return Outcome(campaign.export_card(files))
+        return Outcome(await game.read_at_length(partial(campaign.export, upload_limit=interaction.filesize_limit)))
 
     await respond.answer(interaction, produce, Audience.PRIVATE, heavy=Heavy.FILE)
 
@@ -61,13 +58,10 @@ async def export(interaction: Interaction) -> None:
 async def preview(interaction: Interaction, game: GameAccess, data: bytes, reason: str | None) -> Outcome:
     # The file is checked first, so that nobody is sent to make an empty campaign for a file that is none.
     found = await read(checking.check, data)
-    packed = await asyncio.to_thread(reading.compressed, data)
+    packed = await asyncio.to_thread(writing.compressed, data)
     caller = await game.write_bookkeeping(campaign.require_room)
     await importing.keep(interaction.client.store, caller.guild_id, game.campaign_id, interaction.id, packed)
-    view = ArchivePreview(
-        interaction.id, found.characters, found.fights, len(found.prepared), found.actions, reason_given=bool(reason)
-    )
-    return Outcome([campaign.archive_preview(view)])
+    return Outcome([campaign.preview(found, interaction.id, reason)])
 
 
 async def _bring_in(store: Store, game: GameAccess, caller: Caller, draft_id: int) -> Arrival:
@@ -95,15 +89,14 @@ async def apply(press: Interaction, draft_id: int) -> None:
         arrivals.append((arrival, caller))
         # The button that was pressed belongs to the empty campaign. Those of the answer belong to the new one.
         game.campaign_id = arrival.campaign_id
-        call = announcements.messages(News(turns=[arrival.call] if arrival.call else []))
-        return Outcome([campaign.arrived(arrival)], Announcements(call))
+        return Outcome([arrival.card], Announcements(arrival.calls))
 
     await respond.answer(press, produce, Audience.PUBLIC, heavy=Heavy.FILE)
     for arrival, caller in arrivals:
         with suppress(StorageFailure):
-            if arrival.call:
+            if arrival.fight_id:
                 game = GameAccess(host.store, replace(caller, posted_by=arrival.campaign_id), host.dice)
-                await redrawing.redraw_tracker(press, game, arrival.call.fight.id)
+                await redrawing.redraw_tracker(press, game, arrival.fight_id)
             await importing.discard(host.store, caller.guild_id, caller.posted_by or 0)
             await host.store.purge()
 
@@ -151,7 +144,7 @@ async def offer_paste_box(interaction: Interaction, reason: str | None) -> None:
         if is_dm:
             await open_paste_box(interaction, reason)
             return
-    await respond.show(interaction, party.require_importer, lambda _: party.paste_prompt())
+    await respond.show(interaction, party.paste_prompt)
 
 
 async def _preview(interaction: Interaction, game: GameAccess, text: str, reason: str | None) -> Outcome:
@@ -159,8 +152,7 @@ async def _preview(interaction: Interaction, game: GameAccess, text: str, reason
     request = ImportRequest(reason=reason or None)
     await game.read(party.require_importer)
     parsed = await game.read_at_length(partial(party.parse, text=text))
-    view = await game.write_bookkeeping(partial(party.preview, parsed=parsed, request=request))
-    return Outcome([party.import_preview(view)])
+    return Outcome([await game.write_bookkeeping(partial(party.preview, parsed=parsed, request=request))])
 
 
 async def preview_text(interaction: Interaction, text: str, reason: str | None) -> None:

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple, NoReturn
 
@@ -14,7 +14,6 @@ from bot.cogs.characters.sheets import Sheet
 from bot.cogs.characters.weapons import Rearming
 from bot.cogs.effects import wounds
 from bot.cogs.spells import spellbook
-from bot.cogs.transfer.campaign import LISTS
 from bot.cogs.transfer.sheets import columns, reading, rows
 from bot.cogs.transfer.sheets.faults import Faults
 from bot.cogs.transfer.sheets.rows import Item, Row
@@ -53,13 +52,6 @@ class ImportChange(NamedTuple):
     """Each begins with its column. They are for the history, so a changed list is given whole."""
     lines: list[str]
     """The same for the preview, where a changed list gives only what differs."""
-
-
-@dataclass(frozen=True)
-class PartyPreview:
-    draft_id: int
-    changes: list[ImportChange]
-    notes: list[str]
 
 
 _SEPARATORS = {"weapons": "; ", "spells": ", "}
@@ -185,7 +177,7 @@ class Lists:
 
 _MOST_FAULTS = 30
 """Of those found inside the transaction, where each may cost a search for the nearest name."""
-_MOST_DOUBTS, _ROWS_DOUBTED, _SLIP = 5, 100, 0.75
+_MOST_DOUBTS, _ROWS_DOUBTED = 5, 100
 _MOST_NOTES = 20
 _ASCENDING = re.compile(f"{columns.ASCENDING}([0-9]{{2}})")
 _GIVE_A_THAC0 = {"class", "level", "thac0"}
@@ -205,7 +197,7 @@ def _doubts(table: Table, rows: list[Row]) -> Iterator[str]:
     here = {words.fold(character.name): character.name for character in table.characters}
     left_out = [name for key, name in here.items() if key not in typed]
     for name in islice((name for key, name in typed.items() if key not in here), _ROWS_DOUBTED):
-        if close := names.near_misses(name, left_out, _SLIP):
+        if close := names.near_misses(name, left_out, names.ALIKE):
             yield f"{name} would be a new character. If you meant {close[0]}, correct the name and import again."
 
 
@@ -356,11 +348,22 @@ def _take_in(table: Table, parsed: Parsed) -> tuple[dict[int, ImportChange], lis
                 sheets.attach(table, character, _find_master(row.henchman_of, everyone))
     faults.refuse_if_any()
     wounds.follow_an_edit(table, vitals)
-    absent = _share_players(table, rows, entered, players) if parsed.party.shares_players else []
+    absent = _share_players(table, rows, entered, players)
     return describe(table, [*entered, *absent], before), sheets.brought_along(absent)
 
 
-def preview(table: Table, parsed: Parsed, request: ImportRequest) -> PartyPreview:
+def require_importer(table: Table) -> None:
+    permissions.require_dm(table, "import")
+
+
+def paste_prompt(table: Table) -> Reply:
+    require_importer(table)
+    return Reply(
+        lines=["Press **Paste** to enter your tally."], buttons=[Button("Paste", custom_id(PASTE_BUTTON), "primary")]
+    )
+
+
+def preview(table: Table, parsed: Parsed, request: ImportRequest) -> Reply:
     """The preview is the import itself, made and then rolled back."""
     require_importer(table)
     on_lists = dict.fromkeys(note for lists in parsed.lists for note in lists.notes)
@@ -374,7 +377,29 @@ def preview(table: Table, parsed: Parsed, request: ImportRequest) -> PartyPrevie
     shown = [
         change._replace(lines=[people.with_names(table, line) for line in change.lines]) for change in changes.values()
     ]
-    return PartyPreview(table.caller.interaction_id, shown, [*on_henchmen, *notes])
+    return _preview_card(table.caller.interaction_id, shown, [*on_henchmen, *notes])
+
+
+def _preview_card(draft_id: int, changes: list[ImportChange], notes: list[str]) -> Reply:
+    warnings = [f"⚠️ {escape(note)}" for note in notes]
+    if not changes:
+        return Reply("Nothing to change", ["The party already matches that import.", *warnings])
+    return Reply(
+        f"This import changes {counted(len(changes), 'character')}",
+        paragraphs([*map(_change_lines, changes), warnings]),
+        footer="Nothing is changed until you press Apply",
+        buttons=[Button("Apply", custom_id(APPLY_BUTTON, draft_id), "primary")],
+    )
+
+
+def _change_lines(change: ImportChange) -> list[str]:
+    """On a phone a list needs a line of its own, and a newcomer's short figures can share one."""
+    name = f"**{escape(change.name)}**"
+    if not change.is_new:
+        return [name, *map(escape, change.lines)]
+    lists = [figure for figure in change.lines if figure.partition(" ")[0] in _SEPARATORS]
+    short = " · ".join(figure for figure in change.lines if figure not in lists)
+    return [f"{name} (new)", *map(escape, filter(None, (short, *lists)))]
 
 
 def _pending(table: Table, draft_id: int) -> Draft:
@@ -388,10 +413,9 @@ def _pending(table: Table, draft_id: int) -> Draft:
 def draft_text(table: Table, draft_id: int) -> str:
     """What to `parse` for `apply`."""
     text = _pending(table, draft_id).text
-    if text.startswith(columns.DRAFT):
-        return text.removeprefix(columns.DRAFT)
-    # A preview that an earlier release made must be read as it was then, or Apply would do more than it showed.
-    return text if text.startswith(columns.SECOND_RELEASE) else columns.FIRST_RELEASE + text
+    if not text.startswith(columns.DRAFT):
+        raise Refusal("That preview is from an earlier version of the bot. Run /dm import again.")
+    return text.removeprefix(columns.DRAFT)
 
 
 def apply(table: Table, draft_id: int, parsed: Parsed) -> Reply:
@@ -412,35 +436,3 @@ def apply(table: Table, draft_id: int, parsed: Parsed) -> Reply:
         f"To take all of it back, type /dm undo roll:{action.number}",
     ]
     return cards.done(action, notes, title=f"Imported {words.counted(len(changes), 'character')}")
-
-
-def require_importer(table: Table) -> None:
-    permissions.require_dm(table, "import")
-
-
-def paste_prompt() -> Reply:
-    return Reply(
-        lines=["Press **Paste** to enter your tally."], buttons=[Button("Paste", custom_id(PASTE_BUTTON), "primary")]
-    )
-
-
-def import_preview(view: PartyPreview) -> Reply:
-    notes = [f"⚠️ {escape(note)}" for note in view.notes]
-    if not view.changes:
-        return Reply("Nothing to change", ["The party already matches that import.", *notes])
-    return Reply(
-        f"This import changes {counted(len(view.changes), 'character')}",
-        paragraphs([*map(_change_lines, view.changes), notes]),
-        footer="Nothing is changed until you press Apply",
-        buttons=[Button("Apply", custom_id(APPLY_BUTTON, view.draft_id), "primary")],
-    )
-
-
-def _change_lines(change: ImportChange) -> list[str]:
-    """On a phone a list needs a line of its own, and a newcomer's short figures can share one."""
-    name = f"**{escape(change.name)}**"
-    if not change.is_new:
-        return [name, *map(escape, change.lines)]
-    lists = [figure for figure in change.lines if figure.startswith(LISTS)]
-    short = " · ".join(figure for figure in change.lines if figure not in lists)
-    return [f"{name} (new)", *map(escape, filter(None, (short, *lists)))]

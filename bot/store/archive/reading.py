@@ -20,39 +20,6 @@ _MOST_ENTRIES = 1000
 _BROKEN_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, UnicodeError)
 
 
-class Packed:
-    """A file that is zipped as it is written. Its plain form is kept only while that could still be sent."""
-
-    def __init__(self, name: str, most_plain: int) -> None:
-        self.name = name
-        self.size = 0
-        self._most_plain = most_plain
-        self._plain, self._zipped = io.BytesIO(), io.BytesIO()
-        self._zip = zipfile.ZipFile(self._zipped, "w")
-        # Its date stays at the default, so that the same campaign always gives the same bytes.
-        entry = zipfile.ZipInfo(name)
-        entry.compress_type = zipfile.ZIP_DEFLATED
-        self._stream = self._zip.open(entry, "w")
-
-    def write(self, data: bytes) -> None:
-        self.size += len(data)
-        self._stream.write(data)
-        if self.size <= self._most_plain:
-            self._plain.write(data)
-
-    def close(self) -> None:
-        self._stream.close()
-        self._zip.close()
-
-    @property
-    def zipped(self) -> tuple[str, bytes]:
-        return f"{self.name}.zip", self._zipped.getvalue()
-
-    @property
-    def plainest(self) -> tuple[str, bytes]:
-        return (self.name, self._plain.getvalue()) if self.size <= self._most_plain else self.zipped
-
-
 def is_zipped(data: bytes) -> bool:
     return data.startswith(_ZIP)
 
@@ -109,15 +76,6 @@ def opened(data: bytes, *, uploaded: bool = False) -> Iterator[io.BufferedReader
         raise BadArchive("the zip is damaged or incomplete") from None
 
 
-def compressed(data: bytes) -> bytes:
-    if is_zipped(data):
-        return data
-    packed = Packed(layout.NAME, 0)
-    packed.write(data)
-    packed.close()
-    return packed.zipped[1]
-
-
 _DEPTH_CHANGE = {"start_map": 1, "start_array": 1, "end_map": -1, "end_array": -1}
 _ROW_DEPTH = 2
 _KEYS = ("format", "version", *layout.SECTIONS)
@@ -131,24 +89,23 @@ class RawRow(NamedTuple):
     values: Any
 
 
-class _Source:
-    """The file as UTF-8, which is all that the parser reads. An editor may have saved it as UTF-16."""
+def _as_utf8(stream: io.BufferedReader) -> codecs.StreamRecoder:
+    """Recode a file for ijson, which reads only UTF-8. An editor may have saved the file as UTF-16."""
+    return codecs.EncodedFile(stream, "utf-8", json.detect_encoding(stream.peek(4)))
+
+
+class _LimitedSource:
+    """A stream that refuses a row as soon as the row is too large."""
 
     def __init__(self, stream: io.BufferedReader) -> None:
-        self._text = io.TextIOWrapper(stream, json.detect_encoding(stream.peek(4)))
-
-    def read(self, size: int) -> bytes:
-        return self._text.read(size).encode()
-
-
-class _LimitedSource(_Source):
-    row_bytes = 0
-    """Read since the last row ended."""
+        self._stream = _as_utf8(stream)
+        self.row_bytes = 0
+        """How much has been read since the last row ended."""
 
     def read(self, size: int) -> bytes:
         if self.row_bytes > layout.ROW_BYTES:
             raise BadArchive(f"one of its rows is larger than {layout.ROW_BYTES // MEGABYTE} MB")
-        piece = super().read(size)
+        piece = self._stream.read(size)
         self.row_bytes += len(piece)
         return piece
 
@@ -212,6 +169,6 @@ def rows(data: bytes, *, uploaded: bool = True) -> Iterator[RawRow]:
 
     for section in layout.SECTIONS:
         with opened(data, uploaded=uploaded) as stream:
-            found = ijson.items(_Source(stream), f"{section}.item", use_float=True)
+            found = ijson.items(_as_utf8(stream), f"{section}.item", use_float=True)
             for position, values in enumerate(islice(found, lengths[section]), 1):
                 yield RawRow(version, section, position, values)

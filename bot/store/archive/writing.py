@@ -1,6 +1,8 @@
 """Writing a campaign as campaign.json."""
 
+import io
 import sqlite3
+import zipfile
 from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
 from typing import Any
@@ -12,6 +14,7 @@ from bot.combat.records.fights import Fight
 from bot.store import codec
 from bot.store.actions import Action
 from bot.store.archive import layout
+from bot.store.archive.reading import is_zipped
 from bot.store.campaign import Campaign
 from bot.store.entries import COLUMNS, WITH_KINDS
 
@@ -19,6 +22,48 @@ _PAGE = 50
 _ENTRIES = f"SELECT {COLUMNS}, voided_by FROM {WITH_KINDS} WHERE e.campaign_id = ? ORDER BY action, step"
 _SHARES = """SELECT action, character_id, attacks, hits, swings, dealt, taken, excess_dealt, excess_taken FROM shares
              WHERE campaign_id = ? ORDER BY action, character_id"""
+
+
+class Packed:
+    """A file that is zipped as it is written. Its plain form is kept only while that could still be sent."""
+
+    def __init__(self, name: str, most_plain: int) -> None:
+        self.name = name
+        self.size = 0
+        self._most_plain = most_plain
+        self._plain, self._zipped = io.BytesIO(), io.BytesIO()
+        self._zip = zipfile.ZipFile(self._zipped, "w")
+        # Its date stays at the default, so that the same campaign always gives the same bytes.
+        entry = zipfile.ZipInfo(name)
+        entry.compress_type = zipfile.ZIP_DEFLATED
+        self._stream = self._zip.open(entry, "w")
+
+    def write(self, data: bytes) -> None:
+        self.size += len(data)
+        self._stream.write(data)
+        if self.size <= self._most_plain:
+            self._plain.write(data)
+
+    def close(self) -> None:
+        self._stream.close()
+        self._zip.close()
+
+    @property
+    def zipped(self) -> tuple[str, bytes]:
+        return f"{self.name}.zip", self._zipped.getvalue()
+
+    @property
+    def plainest(self) -> tuple[str, bytes]:
+        return (self.name, self._plain.getvalue()) if self.size <= self._most_plain else self.zipped
+
+
+def compressed(data: bytes) -> bytes:
+    if is_zipped(data):
+        return data
+    packed = Packed(layout.NAME, 0)
+    packed.write(data)
+    packed.close()
+    return packed.zipped[1]
 
 
 def portable(record: Record) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 
 from bot.cogs.characters.sheets import COLUMNS, NOBODY
@@ -60,12 +60,8 @@ DATE = "\ufdd0"
 """Begins a cell that a workbook holds as a date or a time."""
 UNCALCULATED = "\ufdd1"
 """Stands for a formula whose result was not saved."""
-FIRST_RELEASE = "\ufdd2"
-"""Begins a text that is to be read with the first release's headings, and without looking for totals."""
-SECOND_RELEASE = "\ufdd3"
-"""Begins a draft of the second release. Like the first, it gave a player only by their id, and to that row alone."""
 DRAFT = "\ufdd4"
-"""Begins every later draft."""
+"""Begins a draft. One without it is from a release before 1.2, which read sheets differently."""
 ASCENDING = "\ufdd5"
 """Begins a text whose ACs are ascending, before the two digits that each is to be taken from."""
 
@@ -117,46 +113,41 @@ def write_actions(actions: Iterable[Action]) -> bytes:
     return csv_lines(row for action in actions for row in _rows(action))
 
 
-_FIRST_COLUMNS = COLUMNS[: COLUMNS.index("swings") + 1]
-FIRST_HEADINGS = {column.replace("_", ""): column for column in _FIRST_COLUMNS} | {
-    "character": "name",
-    "charactername": "name",
-    "thaco": "thac0",
-    "lvl": "level",
-    "armorclass": "ac",
-    "armourclass": "ac",
-    "hitpoints": "hp",
-    "str": "strength",
-    "dex": "dexterity",
-    "weapon": "weapons",
-    "successfulswings": "swings",
-    "tally": "swings",
-}
-"""Those that the first release knew."""
-
 _HIT_POINTS = ("hp", "hps", "hitpoints")
 _SPELLINGS = {
-    "name": ["pc", "pcname", "char", "charname"],
+    "name": ["character", "charactername", "pc", "pcname", "char", "charname"],
     "player": ["playedby", "discordid"],
     "class": ["classes", "cls", "classlevel", "classlvl"],
-    "level": ["levels", "lv", "lev", "lvls"],
-    "hp": ["hps", "hpcurmax", "hpcurrentmax"],
+    "level": ["lvl", "levels", "lv", "lev", "lvls"],
+    "hp": ["hitpoints", "hps", "hpcurmax", "hpcurrentmax"],
     "max_hp": [each for hp in _HIT_POINTS for most in ("max", "maximum", "total") for each in (most + hp, hp + most)],
     "current_hp": [
         each for hp in _HIT_POINTS for left in ("cur", "curr", "current", "left") for each in (left + hp, hp + left)
     ],
-    "swings": ["swing", "swingssofar", "swingstodate", "totalswings", "swingcount", "swingtally", "tallysofar"],
+    "swings": [
+        "swing",
+        "swingssofar",
+        "swingstodate",
+        "totalswings",
+        "swingcount",
+        "swingtally",
+        "successfulswings",
+        "tally",
+        "tallysofar",
+    ],
+    "thac0": ["thaco"],
+    "strength": ["str"],
+    "dexterity": ["dex"],
+    "weapons": ["weapon"],
     "wisdom": ["wis"],
-    "ac": ["landac", "baseac"],
+    "ac": ["armorclass", "armourclass", "landac", "baseac"],
     "henchman_of": ["master"],
     "attacks": ["at", "att", "atk", "atks", "attacksperround"],
     "saves": ["savingthrows"],
 }
-HEADINGS = (
-    FIRST_HEADINGS
-    | {column.replace("_", ""): column for column in COLUMNS}
-    | {spelling: column for column, spellings in _SPELLINGS.items() for spelling in spellings}
-)
+HEADINGS = {column.replace("_", ""): column for column in COLUMNS} | {
+    spelling: column for column, spellings in _SPELLINGS.items() for spelling in spellings
+}
 
 
 _WEAPON = "(weapon|wpn|weap)s?"
@@ -170,10 +161,10 @@ _LISTS = {
 """The columns of which a sheet may have several."""
 
 
-def column_for(heading: str, known: Mapping[str, str] = HEADINGS) -> str | None:
+def column_for(heading: str) -> str | None:
     key = re.sub(r"[\W_]", "", fold(heading)) if heading else ""
-    lists = (column for column, pattern in _LISTS.items() if known is HEADINGS and pattern.fullmatch(key))
-    return known.get(key) or next(lists, None) if key else None
+    lists = (column for column, pattern in _LISTS.items() if pattern.fullmatch(key))
+    return HEADINGS.get(key) or next(lists, None) if key else None
 
 
 def is_list(column: str) -> bool:

@@ -40,6 +40,6 @@ def decode(data: bytes) -> str:
 
     encoding = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=limits.IMPORT_BYTES)["encoding"]
     with suppress(UnicodeError):
-        if "\0" not in (text := data.decode(encoding or "utf-8")):
+        if encoding and "\0" not in (text := data.decode(encoding)):
             return text
     raise Refusal(f"That file is not text that can be read. {_SAVE_AS_CSV}")

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from bot import limits
 from bot.cogs.transfer.sheets import columns, tables
-from bot.cogs.transfer.sheets.columns import FIRST_HEADINGS, HEADINGS, is_blank, is_list, unguard
+from bot.cogs.transfer.sheets.columns import is_blank, is_list, unguard
 from bot.cogs.transfer.sheets.faults import Fault, Faults, Place
 from bot.cogs.transfer.sheets.rows import Row, read_lists, read_row
 from bot.cogs.transfer.sheets.tables import find_header, passed_over, table_cells, tally_cells
@@ -29,8 +29,6 @@ class Party(NamedTuple):
     """On what was passed over."""
     faults: tuple[Fault, ...]
     """Held back, so that they are shown together with those that only the campaign can reveal."""
-    shares_players: bool
-    """Whether a henchman may take their master's player, which no draft of an earlier release showed."""
 
 
 class _Entry(NamedTuple):
@@ -100,10 +98,10 @@ def _without_dividers(entries: list[_Entry], known: Collection[str], notes: list
     return kept
 
 
-def _rows(entries: Iterable[_Entry], faults: Faults, *, trust_ids: bool) -> list[Row]:
+def _rows(entries: Iterable[_Entry], faults: Faults) -> list[Row]:
     rows: dict[str, Row] = {}
     for where, cells, further in entries:
-        row = read_row(where, cells, faults, trust_ids=trust_ids)
+        row = read_row(where, cells, faults)
         more = [item for below in further for item in read_lists(*below, faults)]
         if row is None:
             continue
@@ -144,22 +142,17 @@ def read_party(
     """A blank cell says nothing, and so changes nothing. `known` are the folded names of the party."""
     if max(text.count("\n"), text.count("\r")) > _MOST_LINES:
         raise Refusal(f"An import has at most {limits.IMPORT_ROWS} rows. Delete the rest, and the empty ones too.")
-    first_release = text.startswith(columns.FIRST_RELEASE)
-    earlier_release = first_release or text.startswith(columns.SECOND_RELEASE)
-    text, notes = _without_notes(_CODE_FENCE.sub("", text[1:] if earlier_release else text))
+    text, notes = _without_notes(_CODE_FENCE.sub("", text))
     _refuse_json(text)
-    faults, header = Faults(), find_header(text, FIRST_HEADINGS if first_release else HEADINGS)
+    faults, header = Faults(), find_header(text)
     entries = _entries(table_cells(text, header, faults) if header else tally_cells(text, known, faults))
     if header and (ignored := passed_over(text, header)):
         notes.append(f"{'Rows' if header.on_its_side else 'Columns'} passed over: {listed(ignored)}.")
     if longer := [entry.where.in_a_sentence for entry in entries if entry.cells.pop("more", None)]:
         notes.append(f"All but the name and the tally is passed over, in {listed(longer)}.")
-    if not first_release:
-        entries = _without_dividers(entries, known, notes)
-    rows = _rows(entries, faults, trust_ids=first_release)
+    rows = _rows(_without_dividers(entries, known, notes), faults)
     if not rows:
         faults.refuse_if_any()
         raise Refusal("There is nobody in that. Paste lines like Garth 11, or attach a sheet with a name column.")
-    if not earlier_release:
-        rows = [_with_player(row, person_called) for row in rows]
-    return Party(rows, notes + _notes_on(rows), tuple(faults.found), shares_players=not earlier_release)
+    rows = [_with_player(row, person_called) for row in rows]
+    return Party(rows, notes + _notes_on(rows), tuple(faults.found))

@@ -181,8 +181,8 @@ def _value(column: str, cell: str) -> str | None:
     raise InvalidOption(column, f"{quoted(text)} will not do: write a whole number, without separators.")
 
 
-def _player(cell: str | None, *, trusted: bool) -> int | None:
-    if cell and (re.fullmatch(r"\d([.,]\d+)?e\+?\d+", cell) or (_ROUNDED_ID.fullmatch(cell) and not trusted)):
+def _player(cell: str | None) -> int | None:
+    if cell and (re.fullmatch(r"\d([.,]\d+)?e\+?\d+", cell) or _ROUNDED_ID.fullmatch(cell)):
         raise InvalidOption("player", "the spreadsheet has rounded this id. Write it as <@123456789012345678>.")
     mention = re.fullmatch(r"<@!?([0-9]{1,19})>|([0-9]{15,19})", cell or "")
     return int(mention[1] or mention[2]) if mention else None
@@ -240,7 +240,7 @@ def read_lists(where: Place, cells: dict[str, str], faults: Faults) -> list[Item
     return items
 
 
-def read_row(where: Place, cells: dict[str, str], faults: Faults, *, trust_ids: bool = False) -> Row | None:
+def read_row(where: Place, cells: dict[str, str], faults: Faults) -> Row | None:
     """Each bad cell is noted and left out. Without a name there is no row."""
     whole_line = cells.pop("whole_line", None)
     problems: dict[str, str] = {}
@@ -252,7 +252,7 @@ def read_row(where: Place, cells: dict[str, str], faults: Faults, *, trust_ids: 
     named, master = values.pop("player", None), values.pop("henchman_of", None)
     player, current, maximum = None, None, None
     with _noting(problems):
-        player = _player(named, trusted=trust_ids)
+        player = _player(named)
     with _noting(problems):
         current, maximum = read(values)
     if (levels := values.get("level")) and "/" in levels:

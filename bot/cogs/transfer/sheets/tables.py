@@ -8,15 +8,7 @@ from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
-from bot.cogs.transfer.sheets.columns import (
-    HEADINGS,
-    column_for,
-    is_blank,
-    is_list,
-    names_a_total,
-    numbered,
-    plain_column,
-)
+from bot.cogs.transfer.sheets.columns import column_for, is_blank, is_list, names_a_total, numbered, plain_column
 from bot.cogs.transfer.sheets.faults import Faults, Place, letters
 from bot.errors import Refusal
 from bot.words import fold, quoted, tidy
@@ -142,13 +134,13 @@ def _headings_down_the_side(records: Records, delimiter: str) -> Header | None:
     return None
 
 
-def find_header(text: str, known: Mapping[str, str] = HEADINGS) -> Header | None:
+def find_header(text: str) -> Header | None:
     """The early row that names the most columns, or else the column that holds the headings."""
     best, most, nameless = None, 0, None
     early = {delimiter: _early_records(text, delimiter) for delimiter in _DELIMITERS}
     for delimiter, records in early.items():
         for number, cells in records[:_LINES_BEFORE_A_HEADER]:
-            columns = [column_for(cell, known) for cell in cells]
+            columns = [column_for(cell) for cell in cells]
             named = len(set(columns) - {None})
             if "name" in columns and named > most:
                 best, most = Header(delimiter, number, cells, columns), named

@@ -86,7 +86,7 @@ class Attack:
 
 
 def as_hindered(attack: Attack) -> Combatant:
-    """The attacker as the water treats them in this attack, allowing for free action."""
+    """Returns the attacker as the water treats them in this attack, allowing for free action."""
     return in_melee(attack.attacker) if attack.melee else attack.attacker
 
 
@@ -250,7 +250,10 @@ def _damage_bonuses(attack: Attack) -> tuple[Modifier, ...]:
 
 
 def _defence(attack: Attack, dealt: int) -> Modifier:
-    """What the target's defences take from a hit, after all else. The label gives none of their figures away."""
+    """Returns what the target's defences take from a hit, after all else.
+
+    The label gives none of their figures away.
+    """
     weapon = attack.weapon
     if max(0, attack.magic.value, attack.strikes_as) < attack.needs_magic:
         return Modifier(-dealt, f"as the {weapon.name.lower()} does it no harm", Cause.DEFENCE)

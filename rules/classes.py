@@ -119,7 +119,7 @@ class ClassLevel(NamedTuple):
 
 
 def checked(classes: Iterable[ClassLevel]) -> list[ClassLevel]:
-    """The classes with their names in lower case. No table has a row for a negative level."""
+    """Returns the classes with their names in lower case, and refuses a negative level."""
     tidied = [ClassLevel(name.lower(), level) for name, level in classes]
     if any(each.level < 0 for each in tidied):
         raise RulesError("A level cannot be negative.")

@@ -70,7 +70,7 @@ class Term(NamedTuple):
 
 
 def _dice_for_range(low: int, high: int) -> str:
-    """As the old books meant it: like dice alone if they fit, or else the fewest real dice and a number."""
+    """Returns the dice that the old books meant by a range: like dice alone, or the fewest real dice and a number."""
     if low == 1:
         return f"1d{high}"
     if low and high % low == 0 and high // low in (*_REAL_DICE, 3):
@@ -134,7 +134,7 @@ def _scaled(terms: list[Term], times: int) -> list[Term]:
 
 
 def _read_sum(text: str) -> list[Term]:
-    """Only the start of a sum can be a range, so that 1d20+2-3 stays arithmetic."""
+    """Reads a sum into terms. Only its start can be a range, so that 1d20+2-3 stays arithmetic."""
     span = _RANGE.match(text)
     if span is None or int(span["low"]) >= int(span["high"]):
         return _read_terms(text)
@@ -189,7 +189,10 @@ def _tidy(text: str) -> str:
 
 
 def _pool_ways(pool: Term) -> Counter[int]:
-    """Deals out the faces from best to worst. Once the kept dice are settled, the rest may show any worse face."""
+    """Counts the throws that give each total of a group that keeps or drops dice.
+
+    Deals out the faces from best to worst. Once the kept dice are settled, the rest may show any worse face.
+    """
     faces = range(1, pool.sides + 1) if pool.keeps_lowest else range(pool.sides, 0, -1)
     settled: Counter[int] = Counter()
     by_dice_dealt = [Counter({0: 1}), *(Counter[int]() for _ in range(pool.kept - 1))]
@@ -205,7 +208,7 @@ def _pool_ways(pool: Term) -> Counter[int]:
 
 
 def _with_die(counts: list[int], sides: int, step: int) -> list[int]:
-    """One more die sums a sliding window of the counts so far, taking every `step`th."""
+    """Adds one die to the counts so far, by summing a sliding window of every `step`th count."""
     widened = counts + [0] * ((sides - 1) * step)
     for start in range(step):
         running = [0] * sides + list(accumulate(widened[start::step]))
@@ -214,6 +217,7 @@ def _with_die(counts: list[int], sides: int, step: int) -> list[int]:
 
 
 def _count_ways(terms: Sequence[Term], lowest: int, highest: int) -> dict[int, int]:
+    """Counts the throws that give each total, without listing the throws."""
     groups = [term for term in terms if term.sides > 1]
     unit = gcd(*(group.factor for group in groups)) or 1
     if (highest - lowest) // unit >= MAX_TOTALS:
@@ -237,7 +241,7 @@ def check_d20(face: int) -> None:
 
 @lru_cache(maxsize=512)
 def _each_die(text: str) -> tuple[Term, ...]:
-    """Each die's group, in the order written."""
+    """Returns each die's group, in the order written."""
     return tuple(term for term in _parse(text) if term.sides for _ in range(term.amount))
 
 

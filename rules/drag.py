@@ -21,7 +21,7 @@ def weapon_drag(weapon: Weapon) -> int:
 
 
 def eased_by_style(penalties: Sequence[Modifier], style: Style) -> list[Modifier]:
-    """To-hit or initiative penalties as a style leaves them. It works on their sum."""
+    """Returns to-hit or initiative penalties as a style leaves them. The style works on their sum."""
     if style == Style.SUPERIOR:
         return []
     if style == Style.UNDERWATER:
@@ -30,7 +30,7 @@ def eased_by_style(penalties: Sequence[Modifier], style: Style) -> list[Modifier
 
 
 def slowed(adjustments: Sequence[Modifier], who: Combatant, house: HouseRules) -> list[Modifier]:
-    """Speed and skill adjustments, then one line for what the water takes from their bonuses."""
+    """Returns speed and skill adjustments, then one line for what the water takes from their bonuses."""
     bonus = sum(line.value for line in adjustments if line.value > 0)
     if not bonus or who.style == Style.SUPERIOR or not house.drags_on(who):
         return list(adjustments)
@@ -43,17 +43,17 @@ def slowed(adjustments: Sequence[Modifier], who: Combatant, house: HouseRules) -
 
 
 def in_melee(who: Combatant) -> Combatant:
-    """`who` as the water treats them hand to hand, which with free action is as if they stood on land."""
+    """Returns `who` as the water treats them hand to hand, which with free action is as if they stood on land."""
     return replace(who, in_water=False) if who.has(Trait.FREE_ACTION) else who
 
 
 def wielding(who: Combatant, weapon: Weapon) -> Combatant:
-    """`who` as the water treats them with this weapon. Free action does nothing for a missile."""
+    """Returns `who` as the water treats them with this weapon. Free action does nothing for a missile."""
     return who if weapon.ranged else in_melee(who)
 
 
 def water_halves(who: Combatant, weapon: Weapon, house: HouseRules) -> bool:
-    """As `halves_damage`, for a caller that has already allowed for free action."""
+    """Says what `halves_damage` does, for a caller that has already allowed for free action."""
     aquatic_body = weapon.use == Use.NATURAL and who.style != Style.NONE
     return house.drags_on(who) and weapon.kind in (Kind.CRUSH, Kind.STAFF) and not aquatic_body
 
@@ -87,7 +87,7 @@ class ArmourClass:
 
 
 def _better_base(who: Combatant, land_ac: int) -> list[Modifier]:
-    """The line of an effect that takes the place of armour and skill, where it is better than they are."""
+    """Returns the line of an effect that takes the place of armour and skill, where it is better than they are."""
     own = land_ac - dexterity_adjustment(who.dexterity).ac
     gains = effect_lines(who.effects, lambda effect: 0 if effect.base_ac is None else min(0, effect.base_ac - own))
     return sorted(gains, key=lambda line: line.value)[:1]

@@ -72,10 +72,10 @@ EFFECTS: tuple[Effect, ...] = (
 
 
 def distinct(effects: Iterable[Effect]) -> Iterable[Effect]:
-    """One effect of each name. The later one counts, since it renewed the earlier."""
+    """Returns one effect of each name. The later one counts, since it renewed the earlier."""
     return {effect.name.casefold(): effect for effect in effects}.values()
 
 
 def effect_lines(effects: Iterable[Effect], figure: Callable[[Effect], int]) -> tuple[Modifier, ...]:
-    """One line for each effect that changes this figure."""
+    """Returns one line for each effect that changes this figure."""
     return significant(Modifier(figure(effect), effect.name, Cause.EFFECT) for effect in distinct(effects))

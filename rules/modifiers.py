@@ -81,5 +81,5 @@ def total(modifiers: Iterable[Modifier]) -> int:
 
 
 def significant(modifiers: Iterable[Modifier]) -> tuple[Modifier, ...]:
-    """Without the lines that add nothing."""
+    """Returns the modifiers without the lines that add nothing."""
     return tuple(modifier for modifier in modifiers if modifier.value)

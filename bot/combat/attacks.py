@@ -37,11 +37,14 @@ def _first_alike(attack: Attack) -> Attack:
 
 
 def _attack(*figures: *StrikeFigures) -> Attack:
-    """Strikes at foes who differ only in name are one attack, and so share what the memo knows of it."""
+    """Returns the attack for these figures, as the same object each time.
+
+    Strikes at foes who differ only in name are one attack, and so share what the memo knows of it.
+    """
     return _first_alike(attack_of(*figures))
 
 
-def _dealing(attack: Attack, *faces: int) -> tuple[Damage, outcomes.Harm]:
+def _damage_and_harm(attack: Attack, *faces: int) -> tuple[Damage, outcomes.Harm]:
     damage = rules.damage(attack, faces)
     return damage, outcomes.Harm(damage.total)
 
@@ -49,11 +52,14 @@ def _dealing(attack: Attack, *faces: int) -> tuple[Damage, outcomes.Harm]:
 def _damage(scene: Scene, attack: Attack, earlier: Damage | None) -> tuple[Damage, outcomes.Harm]:
     dice = rules.damage_dice(attack)
     faces = earlier.faces if earlier and earlier.dice == dice else dice.roll(scene.dice)
-    return scene.memo.of(_dealing, attack, *faces)
+    return scene.memo.of(_damage_and_harm, attack, *faces)
 
 
 def _riders(scene: Scene, who: Fighter, victim: Fighter, throw: Throw, thrown: list[tuple[int, int]]) -> list[Event]:
-    """What rides on a hit. Its dice are noted in `thrown`, and are the throw's own for as long as those fit."""
+    """Applies the powers that ride on a hit.
+
+    The throw's earlier dice are used again for as long as they fit, and every die is noted in `thrown`.
+    """
     riding = powers.riding_on(who, throw.weapon)
     if not riding:
         return []
@@ -71,7 +77,10 @@ def _riders(scene: Scene, who: Fighter, victim: Fighter, throw: Throw, thrown: l
 
 
 def strike(scene: Scene, who: Fighter, plan: AttackRoll, throws: Iterable[Throw]) -> AttackRoll:
-    """Fills in the plan. Each strike is made at the tally that those before it left, and wounds the victim at once."""
+    """Rolls each strike of a planned attack, and fills in the plan.
+
+    Each strike is made at the tally that those before it left, and wounds the victim at once.
+    """
     victim, memo, strikes = scene.fighter(plan.aim.target_id), scene.memo, list[Strike]()
     swings, wounds_before, stunned = plan.attacker.swings, victim.wounds if victim else 0, False
     for throw in throws:
@@ -105,6 +114,8 @@ def strike(scene: Scene, who: Fighter, plan: AttackRoll, throws: Iterable[Throw]
 
 @dataclass(frozen=True)
 class Manner:
+    """The choices about an attack that are no part of its aim."""
+
     die: int | None = None
     """A d20 that was rolled at the table. It is for one strike."""
     uses_turn: bool = True
@@ -112,7 +123,7 @@ class Manner:
     """Whether it brings an attacker or a victim who was removed back into the fight."""
 
 
-USUAL = Manner()
+_NO_OPTIONS = Manner()
 _IN_MELEE = Deeds(melee=1)
 
 
@@ -123,7 +134,7 @@ class Blow:
     who: Fighter
     roll: AttackRoll
     last_aim: Aim | None
-    """Theirs before this attack."""
+    """The attacker's previous aim."""
     broken: list[BorneEffect] = field(default_factory=list)
     stayed_out: list[Fighter] = field(default_factory=list)
     too_slow: bool = False
@@ -137,8 +148,11 @@ def _is_a_power(who: Fighter, aim: Aim) -> bool:
     return isinstance(who, Foe) and aim.weapon in who.actions
 
 
-def _remember(scene: Scene, who: Fighter, roll: AttackRoll) -> None:
-    """A habit is written even when it is the same, so that undoing an earlier attack leaves this one's."""
+def _store_aim(scene: Scene, who: Fighter, roll: AttackRoll) -> None:
+    """Stores the attacker's aim, weapon and tallies.
+
+    An unchanged aim is written too, so that undoing an earlier attack leaves this attack's aim.
+    """
     aim = roll.aim.for_next_time()
     if aim.stab and roll.attacker.in_water:
         aim = replace(aim, stab=False)
@@ -152,53 +166,56 @@ def _remember(scene: Scene, who: Fighter, roll: AttackRoll) -> None:
 
 
 def _attacks_made(who: Fighter, roll: AttackRoll, weapons: Sequence[Weapon]) -> int:
-    """A foe whose routine is rolled a strike at a time is left for the DM to count."""
+    """Counts the attacks in a roll. A foe whose routine is rolled a strike at a time is left for the DM to count."""
     one_strike_of_it = (roll.table_die or roll.aim.weapon in who.own_weapons) and not _is_a_power(who, roll.aim)
     if roll.attacker.foe and one_strike_of_it and len(planning.strikes_of(who, Aim())) > 1:
         return 0
     return math.ceil(len(roll.strikes) / len(weapons))
 
 
-def _take_turn(scene: Scene, fight: Fight, slot: TurnSlot, blow: Blow, made: int, manner: Manner) -> None:
-    """The rate only advises, so this counts the attacks and refuses none."""
-    who, roll = blow.who, blow.roll
+def _take_turn(scene: Scene, fight: Fight, slot: TurnSlot, result: Blow, made: int, options: Manner) -> None:
+    """Counts the attacks against the attacker's turn. The rate of attacks only advises, so none is refused."""
+    who, roll = result.who, result.roll
     before, weapon = order.deeds(scene, fight, who.id).attacks, roll.strikes[0].weapon
     due = figures.attacks_due(scene, who, weapon, fight.round)
     if made:
         roll.attack_count = AttackCount(before + 1, before + made, due)
-    blow.too_slow, blow.had_cast = slot.initiative.too_slow, slot.cast_in == fight.round
+    result.too_slow, result.had_cast = slot.initiative.too_slow, slot.cast_in == fight.round
     melee = int(roll.melee)
-    spent = share_of_turn(made, due) if made and manner.uses_turn else 0
-    blow.ticked = turns.spend(scene, fight, slot, Deeds(spent, attacks=made, melee=melee, melee_attacks=melee))
+    spent = share_of_turn(made, due) if made and options.uses_turn else 0
+    result.ticked = turns.spend(scene, fight, slot, Deeds(spent, attacks=made, melee=melee, melee_attacks=melee))
     if not _is_a_power(who, roll.aim):
-        blow.readied = initiative.ready_by_attacking(scene, fight, who, slot, weapon)
+        result.readied = initiative.ready_by_attacking(scene, fight, who, slot, weapon)
 
 
 def attack(
-    scene: Scene, who: Fighter, aim: Aim, manner: Manner = USUAL, part: Sequence[Weapon] = (), counts_as: int = 0
+    scene: Scene, who: Fighter, aim: Aim, options: Manner = _NO_OPTIONS, part: Sequence[Weapon] = (), counts_as: int = 0
 ) -> Blow:
-    """`part` is the strikes to make where a routine is split among targets, and it `counts_as` so many attacks."""
+    """Makes one fighter's attack, and counts it against their turn.
+
+    Where a routine is split among targets, `part` is the strikes to make, and it `counts_as` so many attacks.
+    """
     weapons = planning.strikes_of(who, aim)
-    throws = [Throw(weapon, manner.die) for weapon in part or weapons * aim.times]
+    throws = [Throw(weapon, options.die) for weapon in part or weapons * aim.times]
     plan = planning.plan(scene, who, aim)
-    plan.table_die = manner.die is not None
-    roll = strike(scene, who, plan, throws[:1] if manner.die else throws)
-    blow = Blow(who, roll, who.last_aim, effects.end_by_attacking(scene, who))
-    _remember(scene, who, roll)
+    plan.table_die = options.die is not None
+    roll = strike(scene, who, plan, throws[:1] if options.die else throws)
+    result = Blow(who, roll, who.last_aim, effects.end_by_attacking(scene, who))
+    _store_aim(scene, who, roll)
     fight, victim = scene.fight, scene.fighter(aim.target_id)
     if fight is None:
-        return blow
+        return result
     for fighter in (who, victim) if victim else ():
-        if not initiative.draw_in(scene, fight, fighter, even_if_removed=manner.recalls):
-            blow.stayed_out.append(fighter)
+        if not initiative.draw_in(scene, fight, fighter, even_if_removed=options.recalls):
+            result.stayed_out.append(fighter)
     if slot := order.slot_of(scene, fight, who):
-        _take_turn(scene, fight, slot, blow, counts_as if part else _attacks_made(who, roll, weapons), manner)
-    if victim and (theirs := order.slot_of(scene, fight, victim)):
+        _take_turn(scene, fight, slot, result, counts_as if part else _attacks_made(who, roll, weapons), options)
+    if victim and (victims_slot := order.slot_of(scene, fight, victim)):
         if who.hostile != victim.hostile:
-            scene.records.change(theirs, "last_attacker", Operation.SET, who.id)
+            scene.records.change(victims_slot, "last_attacker", Operation.SET, who.id)
         if roll.melee:
-            order.note(scene, fight, theirs, _IN_MELEE)
-    return blow
+            order.note(scene, fight, victims_slot, _IN_MELEE)
+    return result
 
 
 AimAt = Callable[[Fighter, Fighter], Aim]
@@ -207,6 +224,8 @@ AimAt = Callable[[Fighter, Fighter], Aim]
 
 @dataclass
 class Volley:
+    """Several attacks that were made as one action."""
+
     blows: list[Blow] = field(default_factory=list)
     stopped: list[tuple[Fighter, str]] = field(default_factory=list)
     """The attackers who cannot act, each with the effect that stops them."""
@@ -217,16 +236,16 @@ class Volley:
 
 
 def pair_off(scene: Scene, attackers: Sequence[Fighter], targets: Sequence[Fighter]) -> list[tuple[Fighter, Fighter]]:
-    """Each who can act keeps its last target if that is among them, and the rest are spread evenly."""
+    """Gives each attacker who can act a target: their last if it is among `targets`, and otherwise an even spread."""
     able = [who for who in attackers if not effects.stopped_by(scene, who)]
     return list(zip(able, targeting.spread([who.last_target for who in able], targets), strict=True))
 
 
-def _still_standing(wanted: Fighter, targets: Sequence[Fighter], blows: list[Blow]) -> Fighter | None:
-    """An attacker whose target has just fallen turns to whoever has been attacked least."""
+def _still_standing(wanted: Fighter, targets: Sequence[Fighter], earlier: list[Blow]) -> Fighter | None:
+    """Returns the wanted target or, if that one has just fallen, whoever has been attacked least."""
     if wanted.standing:
         return wanted
-    attacked = Counter(blow.roll.aim.target_id for blow in blows)
+    attacked = Counter(result.roll.aim.target_id for result in earlier)
     if standing := [target for target in targets if target.standing and target.land_ac is not None]:
         return min(standing, key=lambda target: attacked[target.id])
     return wanted if wanted.in_play and wanted.id not in attacked else None
@@ -237,7 +256,7 @@ def together(
     attackers: Sequence[Fighter],
     targets: Sequence[Fighter],
     aim_at: AimAt,
-    manner: Manner = USUAL,
+    options: Manner = _NO_OPTIONS,
     picked: bool = False,
 ) -> Volley:
     """Makes each attacker's attack. If the bot `picked` the targets, it picks again once they have all fallen."""
@@ -247,55 +266,58 @@ def together(
             others = targeting.standing_opponents(scene, scene.fight, who)
             targets = [other for other in others if other.land_ac is not None] or targets
         if not volley.idle and (target := _still_standing(wanted, targets, volley.blows)):
-            volley.blows.append(attack(scene, who, aim_at(who, target), manner))
+            volley.blows.append(attack(scene, who, aim_at(who, target), options))
         else:
             volley.idle.append(who)
     return volley
 
 
-def split(scene: Scene, who: Fighter, targets: Sequence[Fighter], aim_at: AimAt, manner: Manner = USUAL) -> Volley:
+def split(
+    scene: Scene, who: Fighter, targets: Sequence[Fighter], aim_at: AimAt, options: Manner = _NO_OPTIONS
+) -> Volley:
+    """Divides one attacker's strikes among several targets."""
     aim, volley = aim_at(who, targets[0]), Volley()
     strikes = planning.strikes_of(who, aim) * aim.times
     chosen = targeting.spread([who.last_target, *[None] * (len(strikes) - 1)], targets)
     for target in targets:
         if part := [weapon for weapon, at in zip(strikes, chosen, strict=True) if at is target]:
             counts_as = 0 if volley.blows else aim.times
-            volley.blows.append(attack(scene, who, aim_at(who, target), manner, part, counts_as))
+            volley.blows.append(attack(scene, who, aim_at(who, target), options, part, counts_as))
         else:
             volley.spared.append(target)
     return volley
 
 
 def attackers(scene: Scene, fight: Fight) -> list[Fighter]:
-    """Those whose turn it is, and who have an attack left in it."""
+    """Returns the fighters whose turn it is, and who have an attack left in it."""
     return [who for who in turns.called(scene, fight) if who.can_attack and turns.attacks_left(scene, fight, who)]
 
 
-def attack_and_end(scene: Scene, fight: Fight, who: Fighter, aim: Aim, manner: Manner = USUAL) -> Blow:
-    """The turn stays open if the target dies with attacks left."""
+def attack_and_end(scene: Scene, fight: Fight, who: Fighter, aim: Aim, options: Manner = _NO_OPTIONS) -> Blow:
+    """Makes a fighter's remaining attacks and ends their turn, unless the target dies with attacks left."""
     left = turns.attacks_left(scene, fight, who, planning.strikes_of(who, aim)[0])
-    blow = attack(scene, who, aim if aim.times == left else replace(aim, times=max(1, left)), manner)
-    count = blow.roll.attack_count
+    result = attack(scene, who, aim if aim.times == left else replace(aim, times=max(1, left)), options)
+    count = result.roll.attack_count
     if count is None or count.last >= count.due or turns.is_spent(scene, fight, who):
         turns.end(scene, fight, who)
-    return blow
+    return result
 
 
 def play_turn(
-    scene: Scene, fight: Fight, armed: list[Fighter], target: Fighter, manner: Manner = USUAL
+    scene: Scene, fight: Fight, armed: list[Fighter], target: Fighter, options: Manner = _NO_OPTIONS
 ) -> Blow | Volley:
-    """For the `attackers` who are up. `target` is for one who is alone: those of a group each choose their own."""
+    """Plays the turn of the `attackers` who are up. A lone attacker takes `target`, and a group chooses its own."""
     if len(armed) == 1:
-        blow = attack_and_end(scene, fight, armed[0], targeting.aim_by_habit(armed[0], target), manner)
+        result = attack_and_end(scene, fight, armed[0], targeting.aim_by_habit(armed[0], target), options)
         if turns.is_spent(scene, fight, armed[0]):
             # That ends it also for any of their group who had no attack to make.
             turns.end_current(scene, fight)
-        return blow
+        return result
 
     def aim_at(who: Fighter, victim: Fighter) -> Aim:
         return targeting.aim_by_habit(who, victim, times=turns.attacks_left(scene, fight, who))
 
     targets = targeting.standing_opponents(scene, fight, armed[0])
-    volley = together(scene, armed, targets, aim_at, manner, picked=True)
+    volley = together(scene, armed, targets, aim_at, options, picked=True)
     turns.end_current(scene, fight)
     return volley

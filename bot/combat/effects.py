@@ -21,12 +21,12 @@ _WARNINGS = ((3600, 600), (1800, 300), (300, 60))
 
 
 def known(scene: Scene) -> dict[str, rules.Effect]:
-    """The built-in effects as this campaign plays them, and the DM's own."""
+    """Returns the built-in effects as this campaign plays them, and the DM's own."""
     return BUILT_IN | {kept.rule.name: kept.rule for kept in scene.records.all(KnownEffect)}
 
 
 def owed_a_turn(scene: Scene, fight: Fight | None) -> tuple[int, ...]:
-    """Those whose turn has passed in this round, or is used up."""
+    """Returns the ids of the fighters whose turn has passed in this round, or is used up."""
     if fight is None:
         return ()
     scene.records.recall_turns_had(fight.id, fight.round)
@@ -35,14 +35,16 @@ def owed_a_turn(scene: Scene, fight: Fight | None) -> tuple[int, ...]:
 
 
 def _is_broken(scene: Scene, grab: BorneEffect) -> bool:
+    """Says whether a grab's holder has gone or its victim is dead."""
     holder, victim = scene.fighter(grab.source), scene.fighter(grab.bearer)
     return holder is None or not holder.in_play or (victim is not None and victim.dead)
 
 
 def is_over(scene: Scene, effect: BorneEffect) -> bool:
-    """In its final round, an effect waits for those who are owed a turn under it.
+    """Says whether an effect has run out.
 
-    The order may have changed since it began, so it is also over once a bearer who is not owed one comes to act.
+    In its final round, an effect waits for those who are owed a turn under it. The order may have changed since it
+    began, so it is also over once a bearer who is not owed one comes to act.
     """
     if effect.ends_with_source and _is_broken(scene, effect):
         return True
@@ -87,10 +89,12 @@ def with_renewals(scene: Scene, effect: BorneEffect) -> list[BorneEffect]:
 
 
 def running(scene: Scene) -> list[BorneEffect]:
+    """Returns the effects that are in force on anyone."""
     return _in_force(layers(scene))
 
 
 def borne_by(scene: Scene, who: Fighter) -> list[BorneEffect]:
+    """Returns the effects that are in force on one fighter."""
     return _in_force(layers(scene, who)) if scene.records.held(BorneEffect, 0, who.id) else []
 
 
@@ -104,7 +108,7 @@ def rules_of(effects: Iterable[BorneEffect]) -> tuple[rules.Effect, ...]:
 
 
 def stopped_by(scene: Scene, who: Fighter, fight: Fight | None = None) -> str | None:
-    """The name of the effect that keeps them from acting, if there is one. A surprise holds only in its own fight."""
+    """Returns the name of any effect that keeps a fighter from acting. A surprise holds only in its own fight."""
     for effect in borne_by(scene, who):
         here = not effect.ends_with_fight or (fight or scene.fight) is scene.get(Fight, effect.fight_id)
         # An undo can take a fight back to the round before an effect began.
@@ -115,7 +119,7 @@ def stopped_by(scene: Scene, who: Fighter, fight: Fight | None = None) -> str | 
 
 
 def disabled_by(scene: Scene, who: Fighter) -> str | None:
-    """As `stopped_by`, but a stun or a surprise costs only one turn, and so does not count."""
+    """Returns what `stopped_by` does, but leaves out a stun or a surprise, which costs only one turn."""
     for effect in borne_by(scene, who):
         if not effect.ends_with_fight and effect.rule and Trait.CANNOT_ACT in effect.rule.traits:
             return effect.rule.name
@@ -123,7 +127,7 @@ def disabled_by(scene: Scene, who: Fighter) -> str | None:
 
 
 def charmed(scene: Scene) -> set[int | None]:
-    """Their ids. Going through the effects once is quicker than asking about each fighter."""
+    """Returns the ids of the charmed. One pass through the effects is quicker than asking about each fighter."""
     held = scene.records.held(BorneEffect)
     charms = (each for each in held if each.rule and each.rule.name == CHARMED and each.active)
     return {charm.bearer for charm in charms if not is_over(scene, charm)}
@@ -132,7 +136,7 @@ def charmed(scene: Scene) -> set[int | None]:
 def begin(
     scene: Scene, name: str, rule: rules.Effect | None, seconds: int | None, caster: Fighter | None = None
 ) -> BorneEffect:
-    """An effect that begins now, and is on nobody yet."""
+    """Makes an effect that begins now, and is on nobody yet."""
     return BorneEffect(
         name=name,
         caster=caster.name if caster else THE_DM,
@@ -153,12 +157,16 @@ def begin(
 
 
 def for_one_round(scene: Scene, name: str, **changes: object) -> BorneEffect:
-    """One of the rules' own effects, such as a stun. Time stands still outside a fight, so it ends with the fight."""
+    """Makes a built-in effect of one round, such as a stun.
+
+    Time stands still outside a fight, so the effect also ends with the fight.
+    """
     effect = begin(scene, name, known(scene)[name], rules.ROUND_SECONDS)
     return effect.copy(ends_with_fight=True, **changes)
 
 
 def add(scene: Scene, effect: BorneEffect, **changes: object) -> None:
+    """Stores a copy of an effect, and notes that this action began it."""
     scene.happened.effects_begun.append(scene.records.add(effect.copy(**changes)))
 
 
@@ -176,14 +184,20 @@ def end_by_attacking(scene: Scene, who: Fighter) -> list[BorneEffect]:
 
 
 def end_grabs(scene: Scene, who: Fighter) -> None:
-    """A grab is over only while its holder is gone or its victim dead, so either ends it for good on coming back."""
+    """Ends for good the grabs that a fighter holds or suffers.
+
+    A grab is over only while its holder is gone or its victim dead, so it would otherwise come back with them.
+    """
     for effect in scene.records.all(BorneEffect):
         if effect.ends_with_source and who.id in (effect.source, effect.bearer):
             effect.active = False
 
 
 def end_with(scene: Scene, fight: Fight) -> None:
-    """Time stands still outside a fight, so nothing else would end a surprise, or what is on its foes."""
+    """Ends a fight's surprises and the effects on its foes.
+
+    Time stands still outside a fight, so nothing else would end them.
+    """
     for effect in layers(scene):
         foe = scene.get(Foe, effect.bearer)
         on_its_foe = foe is not None and foe.fight_id == fight.id and (effect.rule or effect.seconds is None)
@@ -192,6 +206,7 @@ def end_with(scene: Scene, fight: Fight) -> None:
 
 
 def pass_time(scene: Scene, seconds: int) -> None:
+    """Moves the campaign's clock on, and notes the long effects that are about to run out."""
     scene.setup_to_change().clock += seconds
     for effect in running(scene):
         length, left = effect.seconds or 0, effect.ends_at - scene.setup.clock

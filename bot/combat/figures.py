@@ -30,6 +30,7 @@ def _bearing(plain: Combatant, *borne: rules.Effect) -> Combatant:
 
 
 def combatant(scene: Scene, who: Fighter) -> Combatant:
+    """Returns a fighter as the rules see them, with their effects and standing powers."""
     plain, borne = who.combatant(scene.setup.tables), effects.borne_by(scene, who)
     if not (borne or who.powers):
         return plain
@@ -40,19 +41,20 @@ def combatant(scene: Scene, who: Fighter) -> Combatant:
 
 
 def armour_class(scene: Scene, who: Fighter) -> ArmourClass | None:
-    """Where they stand now; None for a sheet without an AC."""
+    """Returns a fighter's AC where they stand now, or None for a sheet without an AC."""
     if (land_ac := who.land_ac) is None:
         return None
     return scene.memo.of(rules.armour_class, combatant(scene, who), land_ac, scene.setup.house)
 
 
 def attacks_due(scene: Scene, who: Fighter, weapon: Weapon, round_number: int) -> int:
+    """Returns how many attacks a fighter has with this weapon in that round."""
     rate = who.attack_rate(weapon, scene.setup.tables)
     return scene.memo.of(rules.attacks_in_round, rate, round_number, combatant(scene, who))
 
 
 def attacks_a_round(scene: Scene, who: Fighter, weapon: Weapon) -> Fraction:
-    """On average."""
+    """Returns a fighter's average number of attacks a round with this weapon."""
     return Fraction(sum(attacks_due(scene, who, weapon, number) for number in _RATE_CYCLE), len(_RATE_CYCLE))
 
 
@@ -61,11 +63,12 @@ def may_use(scene: Scene, who: Fighter, weapon: Weapon) -> bool:
 
 
 def nature_of(nature: Nature | None, effect: str | None) -> Nature | None:
+    """Returns the nature that is given, or else that of the named effect."""
     return nature or NATURE_OF_EFFECTS.get(effect or "")
 
 
 def is_immune(scene: Scene, who: Fighter, nature: Nature | None, effect: str | None = None) -> bool:
-    """To something of this nature, or to the effect of this name."""
+    """Says whether a fighter is immune to this nature, or to the effect of this name."""
     natures = {nature, NATURE_OF_EFFECTS.get(effect or "")} - {None}
     if any(power.does == Does.IMMUNE and power.nature in natures for power in who.powers):
         return True
@@ -73,8 +76,8 @@ def is_immune(scene: Scene, who: Fighter, nature: Nature | None, effect: str | N
     return trait is not None and combatant(scene, who).has(trait)
 
 
-def stature(scene: Scene, who: Fighter) -> tuple[int, int] | None:
-    """Their highest level or their hit dice, with any plus. None where neither is known."""
+def level_and_plus(scene: Scene, who: Fighter) -> tuple[int, int] | None:
+    """Returns a fighter's highest level or hit dice, with any plus, or None where neither is known."""
     levels = [(each.level, 0) for each in who.classes]
     if isinstance(who, Character):
         return max(levels, default=None if who.level is None else (who.level, 0))
@@ -83,9 +86,9 @@ def stature(scene: Scene, who: Fighter) -> tuple[int, int] | None:
 
 
 def is_beyond(scene: Scene, who: Fighter, spell: SpellVersion) -> bool:
-    """Whether the spell can do nothing to them. What is not known about them is no protection."""
+    """Says whether a spell can do nothing to a fighter. A figure that is not known is no protection."""
     if spell.only_humanoids and isinstance(who, Foe) and who.creature_type not in (None, HUMANOID):
         return True
-    if (most := spell.most_hit_dice) and (stature(scene, who) or (0, 0)) > (most.count, most.plus):
+    if (most := spell.most_hit_dice) and (level_and_plus(scene, who) or (0, 0)) > (most.count, most.plus):
         return True
     return is_immune(scene, who, spell.nature, spell.effect)

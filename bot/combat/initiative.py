@@ -16,7 +16,7 @@ def roll(scene: Scene, who: Fighter, weapon: Weapon, *, readying: bool = False, 
 
 
 def seat(scene: Scene, fight: Fight, together: Sequence[Fighter]) -> list[Participant]:
-    """Gives them one initiative and one turn."""
+    """Gives a group of fighters one initiative and one turn."""
     first = together[0]
     initiative, group = roll(scene, first, first.held_weapon), first.id if len(together) > 1 else None
     places = []
@@ -27,7 +27,7 @@ def seat(scene: Scene, fight: Fight, together: Sequence[Fighter]) -> list[Partic
 
 
 def join(scene: Scene, fight: Fight, newcomers: Sequence[Fighter]) -> None:
-    """Until anyone has acted, they may be surprised."""
+    """Adds fighters to the order with one turn between them. Until anyone has acted, they may be surprised."""
     scene.happened.joined += seat(scene, fight, newcomers)
     if fight.surprised == ("foes" if newcomers[0].hostile else "party") and not order.play_has_begun(scene, fight):
         # It is dated from the fight's start, so that foes who were added at different times share one effect.
@@ -39,7 +39,7 @@ def join(scene: Scene, fight: Fight, newcomers: Sequence[Fighter]) -> None:
 
 
 def join_as_added(scene: Scene, fight: Fight, foes: Sequence[Foe], *, apart: bool) -> None:
-    """Foes that are added together share a turn, unless they are kept `apart`."""
+    """Adds new foes to the order. They share a turn, unless they are kept `apart`."""
     for together in [[foe] for foe in foes] if apart else [foes]:
         join(scene, fight, together)
 
@@ -62,7 +62,7 @@ def remove(scene: Scene, fight: Fight, who: Fighter) -> None:
 
 
 def leave_group(scene: Scene, fight: Fight, foe: Fighter) -> None:
-    """It keeps the group's initiative, but has a turn of its own."""
+    """Gives a foe a turn of its own, at its group's initiative."""
     slot = order.slot_of(scene, fight, foe)
     if slot is None or slot.group is None:
         return
@@ -93,6 +93,7 @@ def ready(scene: Scene, fight: Fight, who: Fighter, slot: TurnSlot, weapon: Weap
 
 
 def ready_by_attacking(scene: Scene, fight: Fight, who: Fighter, slot: TurnSlot, weapon: Weapon) -> Participant | None:
+    """Readies the weapon that a fighter attacked with, if it was not already in hand."""
     # The weapons of a foe's routine are all in hand together.
     in_hand = isinstance(who, Foe) and {slot.weapon, weapon.name} <= who.own_weapons.keys()
     if in_hand or slot.weapon == weapon.name or weapon.use == Use.NATURAL:

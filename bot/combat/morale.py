@@ -11,7 +11,7 @@ from rules import Does
 
 
 def figure(foe: Foe) -> int | None:
-    """The d100 at or under which it holds. None for one that is fearless, or whose score is on another scale."""
+    """Returns the d100 at or under which a foe holds, or None if it is fearless or its score is on another scale."""
     own = foe.power(Does.MORALE)
     if foe.power(Does.FEARLESS) or (own and own.amount is None):
         return None
@@ -19,7 +19,7 @@ def figure(foe: Foe) -> int | None:
 
 
 def shaken(scene: Scene, fight: Fight) -> dict[str, list[Foe]]:
-    """By kind, those who are left of each hostile group that has lost half its number, but for the fearless."""
+    """Returns, by kind, the survivors of each hostile group that has lost half its number, but for the fearless."""
     scene.records.recall_fled(fight.id)
     foes = [foe for foe in scene.records.held(Foe, fight.id) if foe.hostile and (foe.active or foe.fled)]
     if all(foe.in_play for foe in foes):
@@ -33,13 +33,13 @@ def shaken(scene: Scene, fight: Fight) -> dict[str, list[Foe]]:
 
 
 def kept_by(scene: Scene, foe: Foe) -> str | None:
-    """The name of the effect that keeps it from fleeing, if there is one."""
+    """Returns the name of any effect that keeps a foe from fleeing."""
     is_grabbed = any(each.rule and each.rule.name == powers.GRABBED for each in effects.borne_by(scene, foe))
     return effects.disabled_by(scene, foe) or (powers.GRABBED if is_grabbed else None)
 
 
 def check(scene: Scene, fight: Fight, foe: Foe, bonus: int = 0) -> bool:
-    """Returns whether it stays. One that does not leaves the fight, with its wounds."""
+    """Rolls a foe's morale, and says whether it stays. A foe that fails leaves the fight, with its wounds."""
     needed = figure(foe)
     scene.happened.morale_checked.add(foe.kind)
     if needed is None or kept_by(scene, foe) or scene.dice(100) <= needed + bonus:

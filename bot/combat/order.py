@@ -5,30 +5,34 @@ from operator import attrgetter
 
 from bot.combat.records.base import Operation
 from bot.combat.records.fights import WHOLE_TURN, Deeds, Fight, Fighter, Participant, TurnSlot
-from bot.combat.scene import Scene, Seating
+from bot.combat.scene import Scene, SortedOrder
 
 _NOTHING = Deeds()
 _PLACED_BY = attrgetter("initiative", "group", "active")
 
 
 def participant(scene: Scene, who: Fighter, slot: TurnSlot) -> Participant:
-    """The 10 that a slow fighter gains to reach the next round counts only where initiative is rolled again."""
+    """Returns a fighter's place in the order.
+
+    The 10 that a slow fighter gains to reach the next round counts only where initiative is rolled again.
+    """
     initiative = slot.initiative
     return Participant(who, slot, initiative.as_rolled if scene.setup.initiative == "once" else initiative.total)
 
 
-def _seating(scene: Scene, fight: Fight) -> Seating:
+def _sorted_order(scene: Scene, fight: Fight) -> SortedOrder:
+    """Returns a fight's order, which is sorted again only if an initiative, a group or the setting has changed."""
     slots = scene.records.held(TurnSlot, fight.id)
-    basis, seating = (scene.setup.initiative, *map(_PLACED_BY, slots)), scene.seatings.get(fight.id)
-    if seating is None or seating.basis != basis:
+    basis, kept = (scene.setup.initiative, *map(_PLACED_BY, slots)), scene.sorted_orders.get(fight.id)
+    if kept is None or kept.basis != basis:
         # Asking for everyone reads them together, where asking by id would read them one by one.
         scene.everyone(fight)
         places = [participant(scene, who, slot) for slot in slots if slot.active and (who := scene.fighter(slot.who))]
         places.sort(key=lambda place: (-place.count, place.slot.initiative.d10))
-        seating = scene.seatings[fight.id] = Seating(basis, places, {})
+        kept = scene.sorted_orders[fight.id] = SortedOrder(basis, places, {})
         for place in places:
-            seating.by_turn.setdefault(place.slot.turn, []).append(place)
-    return seating
+            kept.by_turn.setdefault(place.slot.turn, []).append(place)
+    return kept
 
 
 def _present(places: list[Participant]) -> list[Participant]:
@@ -36,25 +40,27 @@ def _present(places: list[Participant]) -> list[Participant]:
 
 
 def participants(scene: Scene, fight: Fight) -> list[Participant]:
-    """Highest first; a tie goes to the better modifier, and then to whoever joined first."""
-    return _present(_seating(scene, fight).places)
+    """Returns everyone in play, highest first. A tie goes to the better modifier, and then to whoever joined first."""
+    return _present(_sorted_order(scene, fight).places)
 
 
 def in_order(scene: Scene, fight: Fight, *, hostile: bool) -> list[Fighter]:
-    """The `participants` of one side."""
-    places = _seating(scene, fight).places
+    """Returns the `participants` of one side."""
+    places = _sorted_order(scene, fight).places
     return [place.who for place in places if place.who.hostile == hostile and place.who.in_play]
 
 
 def by_turn(scene: Scene, fight: Fight) -> dict[int, list[Participant]]:
-    """The turns of a round in their order, each with those who share it."""
-    return {turn: present for turn, places in _seating(scene, fight).by_turn.items() if (present := _present(places))}
+    """Returns the turns of a round in their order, each with the fighters who share it."""
+    return {
+        turn: present for turn, places in _sorted_order(scene, fight).by_turn.items() if (present := _present(places))
+    }
 
 
 def turns_left(scene: Scene, fight: Fight) -> Iterator[tuple[int, list[Participant]]]:
-    """As `by_turn`, but one at a time, and without the turns that are over in this round."""
+    """Yields the turns of `by_turn` that are not yet over in this round."""
     number = fight.round
-    for turn, places in _seating(scene, fight).by_turn.items():
+    for turn, places in _sorted_order(scene, fight).by_turn.items():
         for place in places:
             done = place.slot.deeds.get(number)
             if not (done and done.begun and (done.ended or done.passed_over)) and place.who.in_play:
@@ -64,7 +70,7 @@ def turns_left(scene: Scene, fight: Fight) -> Iterator[tuple[int, list[Participa
 
 
 def side(scene: Scene, *, hostile: bool) -> list[Fighter]:
-    """Those who are here and alive. In a fight, that leaves out anyone whom the DM has taken out of it."""
+    """Returns one side's fighters who are here and alive, less anyone whom the DM has taken out of the fight."""
     if scene.fight is None:
         return [] if hostile else [character for character in scene.characters if character.in_play]
     return sorted(in_order(scene, scene.fight, hostile=hostile), key=lambda who: who.id)
@@ -82,7 +88,7 @@ def was_removed(scene: Scene, fight: Fight, who: Fighter) -> bool:
 
 
 def deeds(scene: Scene, fight: Fight, fighter_id: int, rounds_ago: int = 0) -> Deeds:
-    """One who leaves and comes back gets a new slot, so this adds up all that they have had."""
+    """Returns what a fighter did in a round. Leaving and coming back gives a new slot, so all slots are added up."""
     done = _NOTHING
     for slot in scene.records.held(TurnSlot, fight.id, fighter_id):
         if more := slot.deeds.get(fight.round - rounds_ago):
@@ -91,11 +97,15 @@ def deeds(scene: Scene, fight: Fight, fighter_id: int, rounds_ago: int = 0) -> D
 
 
 def note(scene: Scene, fight: Fight, slot: TurnSlot, done: Deeds) -> None:
+    """Adds to what a fighter has done in this round."""
     scene.records.change(slot, "deeds", Operation.ADD, {fight.round: done})
 
 
 def has_acted(scene: Scene, fight: Fight, slot: TurnSlot) -> bool:
-    """Whether their turn in this round is over. One who uses it up while they are up keeps it until it is ended."""
+    """Says whether a fighter's turn in this round is over.
+
+    A fighter who uses up the turn while they are up keeps it until it is ended.
+    """
     done = deeds(scene, fight, slot.who)
     if done.ended or done.passed_over:
         return True
@@ -103,7 +113,7 @@ def has_acted(scene: Scene, fight: Fight, slot: TurnSlot) -> bool:
 
 
 def is_waiting(scene: Scene, fight: Fight, slot: TurnSlot) -> bool:
-    """Whether they have a turn to come in this round."""
+    """Says whether a fighter has a turn to come in this round."""
     return not slot.initiative.too_slow and not has_acted(scene, fight, slot)
 
 
@@ -113,6 +123,7 @@ def has_begun_turn(scene: Scene, fight: Fight, slot: TurnSlot) -> bool:
 
 
 def play_has_begun(scene: Scene, fight: Fight) -> bool:
+    """Says whether anyone has begun or ended a turn in this fight."""
     if fight.round > 1:
         return True
     scene.records.recall_first_move(fight.id)
@@ -121,6 +132,6 @@ def play_has_begun(scene: Scene, fight: Fight) -> bool:
 
 
 def in_melee(scene: Scene, who: Fighter) -> bool:
-    """Whether they have made or received a melee attack in this round or the last."""
+    """Says whether a fighter has made or received a melee attack in this round or the last."""
     fight = scene.fight
     return fight is not None and any(deeds(scene, fight, who.id, rounds_ago).melee for rounds_ago in (0, 1))

@@ -59,7 +59,7 @@ class Death:
 
 @dataclass(frozen=True, slots=True)
 class Defended:
-    """What follows happens only if it gets past its target's immunities and, for a spell, their magic resistance."""
+    """An outcome that must get past its target's immunities and, for a spell, their magic resistance."""
 
     then: "Outcome | None"
     nature: Nature | None = None
@@ -84,7 +84,7 @@ def save_for_half(kind: SaveKind, amount: int, modifiers: tuple[Modifier, ...] =
 
 
 def stun(scene: Scene, who: Fighter, source: Fighter | None) -> None:
-    """It costs them one turn: the present one if they are up and have not begun it, and else their next."""
+    """Costs a fighter one turn: the present one if they are up and have not begun it, and otherwise their next."""
     effect, fight = effects.for_one_round(scene, STUN, source=source and source.id), scene.fight
     slot = order.slot_of(scene, fight, who)
     if fight and slot and slot.turn == fight.current and order.has_begun_turn(scene, fight, slot):
@@ -97,7 +97,7 @@ def bleeding_of(scene: Scene, who: Fighter) -> list[BorneEffect]:
 
 
 def bind_wounds(scene: Scene, who: Fighter) -> bool:
-    """Stops any bleeding, until they lose more hit points. Returns whether there was some."""
+    """Stops a fighter's bleeding until they lose more hit points, and says whether there was any."""
     if isinstance(who, Character):
         who.bound_at = (who.hp or 0) - who.wounds if who.down else None
     return bool(effects.end(scene, who, [BLEEDING]))
@@ -218,7 +218,7 @@ def _get_past_defences(scene: Scene, defended: Defended, who: Fighter, source: F
 
 
 def _reaches_the_dead(outcome: Outcome, who: Fighter) -> bool:
-    """A plain clock does, and healing brings a slain foe back."""
+    """Says whether an outcome applies to the dead. A plain clock does, and healing brings a slain foe back."""
     if isinstance(outcome, Healing):
         return not isinstance(who, Character)
     return isinstance(outcome, PutOn) and outcome.effect.rule is None and not outcome.effect.fatal
@@ -244,7 +244,7 @@ def _apply_one(scene: Scene, outcome: Outcome, who: Fighter, source: Fighter | N
 
 
 def apply(scene: Scene, outcomes: Iterable[Outcome], who: Fighter, source: Fighter | None = None) -> list[Event]:
-    """Makes them happen to `who`, in order, and returns what came of it."""
+    """Applies the outcomes to a fighter in order, and returns the events that followed."""
     was_standing = who.standing
     events = [event for outcome in outcomes for event in _apply_one(scene, outcome, who, source)]
     scene.happened.someone_fell |= was_standing and not who.standing
@@ -252,11 +252,12 @@ def apply(scene: Scene, outcomes: Iterable[Outcome], who: Fighter, source: Fight
 
 
 def result_for(who: Fighter, events: Iterable[Event]) -> TargetResult:
-    """What a card shows of them."""
+    """Returns what a card shows of a fighter after these events."""
     events = tuple(events)
     health = who.health if any(event.what in _OF_HEALTH for event in events) else None
     return TargetResult(who.id, who.name, isinstance(who, Character), who.hidden, events, health)
 
 
 def resolve(scene: Scene, outcome: Outcome, who: Fighter, source: Fighter | None = None) -> TargetResult:
+    """Applies one outcome, and returns what a card shows of it."""
     return result_for(who, apply(scene, [outcome], who, source))

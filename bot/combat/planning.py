@@ -14,7 +14,7 @@ from rules import ArmourClass, Combatant, Does, Kind, Power, Trait, Weapon
 
 
 def strikes_of(who: Fighter, aim: Aim) -> list[Weapon]:
-    """A weapon for each strike of one attack."""
+    """Returns a weapon for each strike of one attack."""
     if weapon := who.weapon(aim.weapon):
         return [weapon] * weapon.strikes
     return [] if isinstance(who, Character) else list(who.routine)
@@ -28,7 +28,7 @@ def _as_a_target(
 
 
 def target_of(scene: Scene, aim: Aim) -> Target:
-    """An aim's own AC is taken as it is. Without one, the victim must have an AC."""
+    """Returns the target of an aim. The aim's own AC is taken as it is, and without one the victim must have an AC."""
     victim = scene.fighter(aim.target_id)
     if victim is None:
         kinds = (aim.label,) if aim.label else ()
@@ -43,20 +43,21 @@ def target_of(scene: Scene, aim: Aim) -> Target:
 
 
 def defended(target: Target, powers: Sequence[Power]) -> Target:
-    """With the defences against weapons that these powers give."""
+    """Returns the target with the defences against weapons that these powers give."""
     needs = max((power.figure for power in powers if power.does == Does.NEEDS_MAGIC), default=0)
     halved = tuple(kind for kind in Kind for power in powers if (power.does, power.subject) == (Does.HALF_FROM, kind))
     return replace(target, needs_magic=needs, half_from=halved) if needs or halved else target
 
 
 def swings_allowed(scene: Scene, aim: Aim, target: Target, sparred: int) -> int | None:
+    """Returns how many successful swings an attack may earn, or None if there is no limit."""
     if scene.setup.credit == "fights" and aim.ac is not None and target.kind != "foe":
         return 0
     return max(0, scene.setup.sparring - sparred) if target.kind == "character" else None
 
 
 def plan(scene: Scene, who: Fighter, aim: Aim, target: Target | None = None) -> AttackRoll:
-    """Everything that is known before the first die is thrown. `target` stands in for one who is not in the scene."""
+    """Gathers all that is known before the first die is thrown. `target` stands in for one who is not in the scene."""
     fight, target = scene.fight, target or target_of(scene, aim)
     return AttackRoll(
         who.id,

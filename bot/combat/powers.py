@@ -17,7 +17,7 @@ _TAKES_HOLD = (What.BEGUN, What.RENEWED, What.OUTLASTED)
 
 
 def riding_on(who: Fighter, weapon: Weapon) -> list[Power]:
-    """The powers that a hit with this weapon brings. A net nets its victim, whoever throws it."""
+    """Returns the powers that a hit with this weapon brings. A net nets its victim, whoever throws it."""
     name = weapon.name.casefold()
     if aimed := [each for each in who.powers if each.when == When.AIMED and (each.name or "").casefold() == name]:
         # One that only deals damage has dealt it, as its weapon's.
@@ -27,6 +27,7 @@ def riding_on(who: Fighter, weapon: Weapon) -> list[Power]:
 
 
 def _result(scene: Scene, power: Power, who: Fighter, damage: int) -> Outcome:
+    """Returns the outcome of a power that has got past its victim's defences."""
     if power.does == Does.DAMAGE:
         return Harm(damage)
     if power.does == Does.DEATH and power.duration is None:
@@ -40,8 +41,8 @@ def _result(scene: Scene, power: Power, who: Fighter, damage: int) -> Outcome:
     return PutOn(effect.copy(source=who.id, each_round=each_round, ends_with_source=grabs, ends_with_fight=grabs))
 
 
-def _strike_home(scene: Scene, power: Power, who: Fighter, victim: Fighter, damage: int) -> list[Event]:
-    """Immunity, then the save, and only then the dice for how long it lasts."""
+def _apply_power(scene: Scene, power: Power, who: Fighter, victim: Fighter, damage: int) -> list[Event]:
+    """Applies a power to one victim: immunity, then the save, and only then the dice for how long it lasts."""
     modifiers = (Modifier(power.save_bonus, "against this power", Cause.POWER),)
     if power.save and power.on_save == "halves" and power.does == Does.DAMAGE:
         return outcomes.apply(
@@ -67,7 +68,10 @@ def _remind(scene: Scene, who: Fighter, power: Power) -> None:
 
 
 def on_a_hit(scene: Scene, who: Fighter, riding: Sequence[Power], victim: Fighter) -> list[Event]:
-    """Each hit brings its own save. Once one has taken hold, further hits on the same card bring none."""
+    """Applies the powers that ride on one hit.
+
+    Each hit brings its own save. Once one has taken hold, further hits on the same card bring none.
+    """
     events: list[Event] = []
     for power in riding:
         _remind(scene, who, power)
@@ -78,26 +82,26 @@ def on_a_hit(scene: Scene, who: Fighter, riding: Sequence[Power], victim: Fighte
         if power.does == Does.REMINDER or victim.dead or affliction in scene.happened.afflicted:
             continue
         amount = _damage_of(scene, power)
-        events += (happened := _strike_home(scene, power, who, victim, amount.total if amount else 0))
+        events += (happened := _apply_power(scene, power, who, victim, amount.total if amount else 0))
         if any(event.what in (What.AFFLICTED, What.DOOMED, What.IMMUNE, What.NO_SAVE) for event in happened):
             scene.happened.afflicted.add(affliction)
     return events
 
 
-def unleash(
+def use_as_action(
     scene: Scene, who: Fighter, power: Power, targets: Sequence[Fighter]
 ) -> tuple[Amount | None, list[TargetResult]]:
-    """A power in place of attacks. Its damage is rolled once for all."""
+    """Uses a power in place of attacks. Its damage is rolled once for all targets."""
     _remind(scene, who, power)
     if power.does not in (Does.EFFECT, Does.DAMAGE, Does.DEATH):
         return None, []
     amount = _damage_of(scene, power)
-    results = (_strike_home(scene, power, who, target, amount.total if amount else 0) for target in targets)
+    results = (_apply_power(scene, power, who, target, amount.total if amount else 0) for target in targets)
     return amount, [outcomes.result_for(target, events) for target, events in zip(targets, results, strict=True)]
 
 
 def each_round(scene: Scene, who: Fighter) -> None:
-    """At the start of its turn. Players are told that it regenerates, but not by how much."""
+    """Regenerates a fighter at the start of their turn. Players are not told by how much."""
     for power in who.powers:
         if power.does == Does.REGENERATES and power.amount and who.wounds and not who.dead:
             outcomes.apply(scene, [Healing(Amount.rolled(power.amount, scene.dice).total)], who)

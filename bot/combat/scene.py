@@ -1,7 +1,4 @@
-"""Arithmetic that has been done already.
-
-What a die must show changes only when a tally, an effect or a target does, and a rehearsal asks many thousand times.
-"""
+"""The scene that the engine works on: the records, the dice, and what an action has set off."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -22,10 +19,11 @@ Arguments = TypeVarTuple("Arguments")
 
 
 class Memo:
-    """Results of pure functions, by the identity of their arguments, which must never change in place.
+    """Remembers the results of pure functions, by the identity of their arguments, which must never change in place.
 
-    Hashing a weapon or a combatant by value takes longer than most of the sums. Each entry keeps its arguments alive,
-    so that no other object can come to have their identity.
+    What a die must show changes only when a tally, an effect or a target does, and a rehearsal asks many thousand
+    times. Hashing a weapon or a combatant by value takes longer than most of the sums. Each entry keeps its arguments
+    alive, so that no other object can come to have their identity.
     """
 
     def __init__(self, most: int = 40_000) -> None:
@@ -63,7 +61,7 @@ class Happenings:
     """The fights in which someone else is to be called, in a new round if need be."""
 
 
-class Seating(NamedTuple):
+class SortedOrder(NamedTuple):
     """A fight's slots that are in use, in the order of initiative. It is sorted again only when `basis` changes."""
 
     basis: object
@@ -72,16 +70,18 @@ class Seating(NamedTuple):
 
 
 class Scene:
+    """A campaign's records and its dice, which are all that the engine needs."""
+
     def __init__(self, records: RecordSet, dice: Roller, memo: Memo | None = None) -> None:
         self.memo = memo or Memo()
-        self.seatings: dict[int, Seating] = {}
+        self.sorted_orders: dict[int, SortedOrder] = {}
         self.records = records
         self.dice = dice
         self.happened = Happenings()
 
     @cached_property
     def action_number(self) -> int:
-        """What an effect that begins now is dated by."""
+        """Returns the number of the present action, which dates any effect that begins now."""
         return 0
 
     @cached_property
@@ -89,7 +89,7 @@ class Scene:
         return next(iter(self.records.all(Setup)), None) or Setup()
 
     def setup_to_change(self) -> Setup:
-        """The defaults are not stored until something departs from them."""
+        """Returns the settings as a stored record. The defaults are not stored until something departs from them."""
         return self.setup if self.setup.id else self.records.add(self.setup, permanent=True)
 
     def get(self, kind: type[R], record_id: int | None) -> R | None:
@@ -110,16 +110,16 @@ class Scene:
 
     @property
     def fight(self) -> Fight | None:
-        """The one in which actions are taken."""
+        """Returns the fight in which actions are taken."""
         for fight in self.records.held(Fight):
             if fight.active:
                 return fight
         return None
 
     def foes(self, fight: Fight | None) -> list[Foe]:
-        """The dead included."""
+        """Returns a fight's foes, the dead included."""
         return self.records.all(Foe, fight.id) if fight else []
 
     def everyone(self, fight: Fight | None) -> list[Fighter]:
-        """The fight's foes, and then the whole party."""
+        """Returns the fight's foes, and then the whole party."""
         return [*self.foes(fight), *self.characters]

@@ -20,9 +20,15 @@ from bot.words import counted
 from rules import Cause, ClassLevel, Does, HitDice, Modifier, Power, SaveKind, Spell, SpellVersion, Trait, When
 from rules.spell_index import INDEX, indexed_as, list_of
 
+Means = SpellVersion | Power | None
+"""None for a spell whose working the bot does not know."""
+
+_HELPFUL = {rule.name for rule in rules.EFFECTS if {Trait.BREATHES_WATER, Trait.FREE_ACTION} & {*rule.traits}}
+_HELPFUL |= {version.effect for version in rules.SPELL_VERSIONS if version.effect and not version.harmful}
+
 
 def castings_left(who: Fighter) -> dict[str, int | None]:
-    """For each spell of their list, in its order. It is None for one that they cast at will."""
+    """Returns the castings left of each spell on a fighter's list, in its order, with None for one cast at will."""
     listed = Counter(who.spells)
     return {
         name: None if name + AT_WILL in listed else max(0, listed[name] - who.used.get(name, 0))
@@ -32,6 +38,8 @@ def castings_left(who: Fighter) -> dict[str, int | None]:
 
 @dataclass(frozen=True)
 class Casting:
+    """A spell as it is about to be cast."""
+
     name: str
     version: SpellVersion | None
     """None for a spell that is only a clock."""
@@ -76,7 +84,10 @@ def _past_defences(casting: Casting, outcome: Outcome) -> Outcome:
     return Defended(outcome, spell=version, caster_level=casting.level)
 
 
-def _hit_points(scene: Scene, caster: Fighter | None, casting: Casting, targets: Sequence[Fighter], cast: Cast) -> None:
+def _harm_or_heal(
+    scene: Scene, caster: Fighter | None, casting: Casting, targets: Sequence[Fighter], cast: Cast
+) -> None:
+    """Rolls a spell's damage or healing, and applies it to the targets."""
     version = casting.version
     dice, missiles = (version.dice(casting.level), version.missiles(casting.level)) if version else (None, None)
     if version is None or dice is None or missiles is None:
@@ -96,14 +107,17 @@ def _hit_points(scene: Scene, caster: Fighter | None, casting: Casting, targets:
 
 
 def _allows_a_save(scene: Scene, version: SpellVersion, who: Fighter) -> bool:
-    stature = figures.stature(scene, who)
-    return version.save == "negates" and (stature is None or stature[0] >= version.save_from_level)
+    level = figures.level_and_plus(scene, who)
+    return version.save == "negates" and (level is None or level[0] >= version.save_from_level)
 
 
 def _caught(scene: Scene, version: SpellVersion, targets: Sequence[Fighter], cast: Cast) -> set[int]:
-    """Those whom the dice of its bands pick, the weakest first. Whoever is under its effect already comes last."""
+    """Returns the ids of the targets that the dice of a spell's bands pick, the weakest first.
+
+    Whoever is under the spell's effect already comes last.
+    """
     left = {
-        who.id: figures.stature(scene, who) or (0, 0)
+        who.id: figures.level_and_plus(scene, who) or (0, 0)
         for who in targets
         if not who.dead and not figures.is_beyond(scene, who, version)
     }
@@ -113,11 +127,14 @@ def _caught(scene: Scene, version: SpellVersion, targets: Sequence[Fighter], cas
         if band := [each for each in left if left[each] <= (most.count, most.plus)]:
             cast.band_rolls.append((most, rolled := Amount.rolled(dice, scene.dice)))
             caught.update(sorted(band, key=lambda each: (each in under, left[each]))[: rolled.total])
-            left = {each: stature for each, stature in left.items() if each not in band}
+            left = {each: level for each, level in left.items() if each not in band}
     return caught
 
 
-def _lasting(scene: Scene, caster: Fighter | None, casting: Casting, targets: Sequence[Fighter], cast: Cast) -> None:
+def _put_effect_on(
+    scene: Scene, caster: Fighter | None, casting: Casting, targets: Sequence[Fighter], cast: Cast
+) -> None:
+    """Puts a spell's effect on its targets, or starts a plain clock if there are none."""
     version, known = casting.version, effects.known(scene)
     rule = known[version.effect] if version and version.effect else None
     effect = effects.begin(scene, casting.name, rule, casting.seconds, caster)
@@ -156,11 +173,11 @@ def _take_the_turn(scene: Scene, caster: Fighter, done: Cast) -> None:
 
 
 def cast(scene: Scene, caster: Fighter | None, casting: Casting, targets: Sequence[Fighter]) -> Cast:
-    """With no caster, it is the DM's. A spell takes its caster's whole turn."""
+    """Casts a spell, which takes its caster's whole turn. With no caster, the spell is the DM's."""
     done = Cast()
-    _hit_points(scene, caster, casting, targets, done)
+    _harm_or_heal(scene, caster, casting, targets, done)
     if casting.seconds != 0:
-        _lasting(scene, caster, casting, targets, done)
+        _put_effect_on(scene, caster, casting, targets, done)
     if caster and casting.version and casting.version.harmful:
         done.broken = effects.end_by_attacking(scene, caster)
     if caster and castings_left(caster).get(casting.name):
@@ -172,23 +189,16 @@ def cast(scene: Scene, caster: Fighter | None, casting: Casting, targets: Sequen
 
 
 def use_power(scene: Scene, who: Foe, power: Power, targets: Sequence[Fighter]) -> Cast:
-    """A power that takes the place of attacks is cast as a spell is. One that is aimed is an attack."""
+    """Uses a power in place of attacks, as a spell is cast. An aimed power is an attack instead."""
     scene.records.change(who, "used", Operation.ADD, {power.name: 1})
-    amount, results = powers.unleash(scene, who, power, targets)
+    amount, results = powers.use_as_action(scene, who, power, targets)
     done = Cast((amount,) if amount else (), results, broken=effects.end_by_attacking(scene, who) if results else [])
     _take_the_turn(scene, who, done)
     return done
 
 
-Means = SpellVersion | Power | None
-"""None for a spell whose working the bot does not know."""
-
-_HELPFUL = {rule.name for rule in rules.EFFECTS if {Trait.BREATHES_WATER, Trait.FREE_ACTION} & {*rule.traits}}
-_HELPFUL |= {version.effect for version in rules.SPELL_VERSIONS if version.effect and not version.harmful}
-
-
 def version_of(who: Fighter | None, name: str) -> tuple[SpellVersion | None, int | None]:
-    """The version of a spell that they cast, and their level for it if one of their classes has that version.
+    """Returns the version of a spell that a fighter casts, and their level if one of their classes has that version.
 
     A caster of several classes uses the highest of those that have the spell.
     """
@@ -201,7 +211,7 @@ def version_of(who: Fighter | None, name: str) -> tuple[SpellVersion | None, int
 
 
 def is_certain(name: str, level: int | None) -> bool:
-    """Whether the version from `version_of` is surely the one meant: it is their class's, or there is no other."""
+    """Says whether the version from `version_of` is surely the one meant: the caster's class's, or the only one."""
     return level is not None or sum(version.name == name for version in rules.SPELL_VERSIONS) == 1
 
 
@@ -210,7 +220,10 @@ def _remembered(scene: Scene, name: str) -> Spell | None:
 
 
 def _listed_time(who: Fighter | None, name: str) -> int | None:
-    """That of their highest class that has the spell, or else of its group, or else the mage's or the only one."""
+    """Returns the book's casting time for a caster.
+
+    It is that of their highest class that has the spell, or else of its group, or else the mage's or the only one.
+    """
     listings = INDEX.get(indexed_as(name) or "", {})
     classes = sorted(who.classes if who else (), key=lambda each: -each.level)
     groups = (list_of(ClassLevel(each.group, each.level)) for each in classes)
@@ -221,20 +234,20 @@ def _listed_time(who: Fighter | None, name: str) -> int | None:
 
 
 def casting_time(scene: Scene, who: Fighter | None, name: str) -> int | None:
-    """In segments. The campaign's own figure wins over the book's."""
+    """Returns a spell's casting time in segments. The campaign's own figure wins over the book's."""
     spell = _remembered(scene, name)
     return (spell and spell.segments) or _listed_time(who, name)
 
 
 def reach(who: Fighter, means: Means) -> int | None:
-    """How many they can use it on, or None if there is no limit."""
+    """Returns how many targets a fighter can use a spell or power on, or None if there is no limit."""
     if isinstance(means, Power):
         return 1 if means.when == When.AIMED else None
     return means.most_targets(version_of(who, means.name)[1]) if means else None
 
 
 def listed_seconds(spell: Spell, version: SpellVersion, level: int | None, *, class_known: bool) -> int | None:
-    """How long it lasts when nothing is typed, as `Casting` takes it."""
+    """Returns how long a spell lasts when no duration is typed, as `Casting` takes it."""
     if version.harms or version.heals:
         return 0
     if not class_known or (listed := version.duration(level)) is None:
@@ -243,7 +256,7 @@ def listed_seconds(spell: Spell, version: SpellVersion, level: int | None, *, cl
 
 
 def as_listed(scene: Scene, who: Fighter, name: str) -> Casting:
-    """One of the book's spells, as they cast it with no options."""
+    """Returns one of the book's spells, as a fighter casts it with no options."""
     version, level = version_of(who, name)
     spell = _remembered(scene, name) or next(each for each in rules.SPELLS if each.name == name)
     class_known = is_certain(name, level)
@@ -252,7 +265,10 @@ def as_listed(scene: Scene, who: Fighter, name: str) -> Casting:
 
 
 def repertoire(who: Fighter) -> dict[str, Means]:
-    """By name. A foe's powers come first, and then their own list of spells or else all that they could have."""
+    """Returns a fighter's powers and then their spells, by name.
+
+    With no list, they have all of their class's spells.
+    """
     actions = who.actions if isinstance(who, Foe) else {}
     names = named_in(who.spells) or sorted({name for each in who.classes for name in rules.spells_of(each)})
     return {**actions, **{name: version_of(who, name)[0] for name in names if name not in actions}}

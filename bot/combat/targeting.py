@@ -12,41 +12,42 @@ from bot.combat.scene import Scene
 
 
 def opponents(scene: Scene, fight: Fight | None, who: Fighter) -> list[Fighter]:
-    """All who could be attacked, whether they have a place in the order or not."""
+    """Returns everyone whom a fighter could attack, whether they have a place in the order or not."""
     return [other for other in scene.everyone(fight) if other.hostile != who.hostile and other.in_play]
 
 
 def _has_come_forward(scene: Scene, fight: Fight, who: Fighter) -> bool:
+    """Says whether a fighter has attacked in melee in this round or the last."""
     return any(order.deeds(scene, fight, who.id, rounds_ago).melee_attacks for rounds_ago in (0, 1))
 
 
 def _still_fighting(scene: Scene, fight: Fight, *, hostile: bool) -> list[Fighter]:
-    """A charmed foe takes the party for friends, so it is no target and guards no rear."""
+    """Returns one side's standing fighters. A charmed foe takes the party for friends, so it is left out."""
     won_over = effects.charmed(scene) if hostile else ()
     return [who for who in order.in_order(scene, fight, hostile=hostile) if not who.down and who.id not in won_over]
 
 
 def lacks_reach(who: Fighter) -> bool:
-    """Whether they are in the rear with no missile in hand."""
+    """Says whether a fighter is in the rear with no missile in hand."""
     return who.rank == "rear" and not who.held_weapon.ranged
 
 
 def holds_back(scene: Scene, fight: Fight, who: Fighter) -> bool:
-    """Whether they have a front to stay behind, and cannot attack from there."""
+    """Says whether a fighter has a front to stay behind, and cannot attack from there."""
     if not lacks_reach(who):
         return False
     return any(other.rank == "front" for other in _still_fighting(scene, fight, hostile=who.hostile))
 
 
 def would_come_forward(scene: Scene, fight: Fight, who: Fighter, target: Fighter) -> bool:
-    """Whether one tap would cost them the shelter of the rear."""
+    """Says whether one tap would cost a fighter the shelter of the rear."""
     if not holds_back(scene, fight, who) or _has_come_forward(scene, fight, who):
         return False
     return not aim_by_habit(who, target).depth
 
 
 def standing_opponents(scene: Scene, fight: Fight, who: Fighter) -> list[Fighter]:
-    """Those whom the bot may pick, in the order of the fight.
+    """Returns the opponents whom the bot may pick, in the order of the fight.
 
     The rear is left out while the front stands. Those within reach come before all others, unless the weapon shoots.
     """
@@ -66,7 +67,7 @@ def is_fair_target(scene: Scene, fight: Fight, who: Fighter, other: Fighter) -> 
 
 
 def usual_target(scene: Scene, fight: Fight, who: Fighter) -> Fighter | None:
-    """Their last target, else their last attacker if within reach, else the first in the order."""
+    """Returns a fighter's last target, else their last attacker if within reach, else the first in the order."""
     last = scene.fighter(who.last_target)
     if last and last.rank == "front" and is_fair_target(scene, fight, who, last):
         return last
@@ -77,11 +78,12 @@ def usual_target(scene: Scene, fight: Fight, who: Fighter) -> Fighter | None:
 
 
 def as_deep_as(aim: Aim, other: Aim) -> Aim:
+    """Returns the aim, through as much water as the other."""
     return replace(aim, depth=other.depth, at_surface=other.at_surface)
 
 
 def with_weapon(who: Fighter, aim: Aim, key: str | None) -> Aim:
-    """The same aim with another weapon. The water in the way is the same for every missile, so those keep it."""
+    """Returns the same aim with another weapon. A missile keeps the depth, which is the same for every missile."""
     if key == aim.weapon:
         return aim
     changed, weapon = aim.with_weapon(key), who.weapon(key)
@@ -89,7 +91,7 @@ def with_weapon(who: Fighter, aim: Aim, key: str | None) -> Aim:
 
 
 def aim_by_habit(who: Fighter, target: Fighter, weapon: str | None = None, times: int = 1) -> Aim:
-    """With no options to type, range and stabbing stay as they were while they still make sense."""
+    """Returns the aim of an attack with no options. Depth and stabbing stay as they were while they make sense."""
     key = who.as_last_used(weapon or who.usual_weapon, target.id)
     last = with_weapon(who, who.last_aim, key) if who.last_aim else None
     if last is None or (last.target_id != target.id and who.position != "dry"):
@@ -105,9 +107,10 @@ def shoots_into_water(scene: Scene, who: Fighter, aim: Aim) -> bool:
 
 
 def within_reach(scene: Scene, who: Fighter, aims: Sequence[Aim]) -> list[Aim]:
-    """Of one aim for each weapon, those that get there. From a deck, whoever has a missile leaves hand weapons out.
+    """Of one aim for each weapon, returns those that reach the target.
 
-    A hand weapon that they have just thrown through that water stays.
+    From a deck, whoever has a missile leaves hand weapons out, but for one that they have just thrown through that
+    water.
     """
     target = scene.fighter(aims[0].target_id)
     across = who.position == "dry" and (any(aim.depth for aim in aims) or (target and target.position == "water"))
@@ -118,11 +121,12 @@ def within_reach(scene: Scene, who: Fighter, aims: Sequence[Aim]) -> list[Aim]:
 
 
 def needs_depth(scene: Scene, who: Fighter, aim: Aim) -> bool:
+    """Says whether a character is shooting into water whose depth has not been given."""
     return not (aim.depth or aim.at_surface) and isinstance(who, Character) and shoots_into_water(scene, who, aim)
 
 
 def spread(preferences: Sequence[int | None], targets: Sequence[Fighter]) -> list[Fighter]:
-    """A target for each attacker: the one it prefers if that is among them, and else whoever has fewest on them."""
+    """Gives each attacker its preferred target if that is among `targets`, and otherwise the least attacked."""
     by_id = {target.id: target for target in targets}
     wanted = Counter(preferences)
     load = {target.id: wanted[target.id] for target in targets}

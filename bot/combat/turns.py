@@ -12,12 +12,12 @@ _BEGUN, _ENDED, _WHILE_UP = Deeds(begun=1), Deeds(ended=1), Deeds(while_up=1)
 
 
 def hindrance(scene: Scene, fight: Fight, who: Fighter) -> str | None:
-    """What keeps them from taking a turn, if anything does."""
+    """Returns what keeps a fighter from taking a turn, if anything does."""
     return "down" if who.down else effects.stopped_by(scene, who, fight)
 
 
 def _current_slots(scene: Scene, fight: Fight, *, even_if_left: bool = True) -> list[TurnSlot]:
-    """Those of the turn that was called last, with any who have died. Any who have left are there if asked for."""
+    """Returns the slots of the turn that was called last, with the dead and, if asked, those who have left."""
     first = scene.records.held(TurnSlot, fight.id, fight.current) if fight.current else []
     if len(first) == 1 and first[0].group is None:
         return first
@@ -27,7 +27,7 @@ def _current_slots(scene: Scene, fight: Fight, *, even_if_left: bool = True) -> 
 
 
 def called(scene: Scene, fight: Fight) -> list[Fighter]:
-    """Those whose turn it is and who have not had it, whether they can act or not."""
+    """Returns the fighters whose turn it is and who have not had it, whether they can act or not."""
     return [
         who
         for slot in _current_slots(scene, fight, even_if_left=False)
@@ -36,22 +36,22 @@ def called(scene: Scene, fight: Fight) -> list[Fighter]:
 
 
 def up(scene: Scene, fight: Fight | None) -> list[Fighter]:
-    """Whose turn it is: one character or foe, those of a group who have yet to act, or nobody."""
+    """Returns whose turn it is: one character or foe, those of a group who have yet to act, or nobody."""
     return [who for who in called(scene, fight) if not hindrance(scene, fight, who)] if fight else []
 
 
 def is_under_way(scene: Scene, fight: Fight) -> bool:
-    """Whether whoever is up has acted since they were called."""
+    """Says whether whoever is up has acted since they were called."""
     return any(order.deeds(scene, fight, slot.who).while_up for slot in _current_slots(scene, fight))
 
 
 def is_spent(scene: Scene, fight: Fight, who: Fighter) -> bool:
-    """Whether nothing is left of their turn in this round, even if it has yet to be ended."""
+    """Says whether nothing is left of a fighter's turn in this round, even if it has yet to be ended."""
     return order.deeds(scene, fight, who.id).uses_the_turn
 
 
 def attacks_left(scene: Scene, fight: Fight, who: Fighter, weapon: Weapon | None = None) -> int:
-    """In this round, with the weapon in hand unless another is given."""
+    """Returns a fighter's attacks left in this round, with the weapon in hand unless another is given."""
     done = order.deeds(scene, fight, who.id)
     if done.uses_the_turn:
         return 0
@@ -59,7 +59,7 @@ def attacks_left(scene: Scene, fight: Fight, who: Fighter, weapon: Weapon | None
 
 
 def spend(scene: Scene, fight: Fight, slot: TurnSlot, done: Deeds) -> bool:
-    """Counts an action against their turn. Returns whether that was the last of a turn taken out of order."""
+    """Counts an action against a fighter's turn, and says whether it finished a turn taken out of order."""
     if slot.turn == fight.current:
         order.note(scene, fight, slot, done if order.has_acted(scene, fight, slot) else done.plus(_WHILE_UP))
         return False
@@ -69,7 +69,7 @@ def spend(scene: Scene, fight: Fight, slot: TurnSlot, done: Deeds) -> bool:
 
 
 def end(scene: Scene, fight: Fight, who: Fighter) -> None:
-    """Ends their turn, in or out of order, whatever is left of it."""
+    """Ends a fighter's turn, in or out of order, whatever is left of it."""
     if slot := order.slot_of(scene, fight, who):
         spend(scene, fight, slot, _ENDED)
 
@@ -95,7 +95,7 @@ def _take_effect(scene: Scene, causes: list[BorneEffect], who: Fighter, outcome:
 
 
 def _is_slack(scene: Scene, effect: BorneEffect) -> bool:
-    """Whether it is a grab whose holder is helpless, and so does no damage."""
+    """Says whether an effect is a grab whose holder is helpless, and so does no damage."""
     holder = scene.fighter(effect.source) if effect.ends_with_source else None
     return holder is not None and effects.is_helpless(scene, holder)
 
@@ -128,7 +128,7 @@ def _pass_over(scene: Scene, fight: Fight, slot: TurnSlot) -> None:
 
 
 def _call_next(scene: Scene, fight: Fight) -> None:
-    """The best initiative yet to act this round is up, if there is one. Those who cannot act are passed over."""
+    """Calls the best initiative yet to act this round, if there is one. Those who cannot act are passed over."""
     was_up = fight.current
     for turn, places in order.turns_left(scene, fight):
         fight.current = None
@@ -160,6 +160,7 @@ def _begin_round(scene: Scene, fight: Fight) -> None:
 
 
 def let_the_doomed_die(scene: Scene) -> None:
+    """Kills the bearer of each fatal effect that has run out."""
     for effect in scene.records.held(BorneEffect):
         if effect.fatal and effect.active and effects.is_over(scene, effect):
             effect.active = False

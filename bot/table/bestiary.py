@@ -1,4 +1,4 @@
-"""The creatures that a campaign knows: those of `rules.CREATURES`, and its own."""
+"""The creatures that a campaign knows, built in or its own, with their kinds and the prepared encounters' names."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -37,7 +37,7 @@ def _built_in_kinds() -> tuple[str, ...]:
 
 @cache
 def built_in(edition: Edition) -> Mapping[str, KnownCreature]:
-    """The usual one of several sizes is here twice, since it also goes by its plain name.
+    """Returns the built-in creatures by name. The usual one of several sizes also goes by its plain name.
 
     All campaigns share these records, so none is ever changed.
     """
@@ -61,7 +61,7 @@ def built_in(edition: Edition) -> Mapping[str, KnownCreature]:
 
 
 def known_creatures(table: Table) -> dict[str, KnownCreature]:
-    """The built-in creatures, then the campaign's own, each of which hides a built-in one of its name."""
+    """Returns the built-in creatures, then the campaign's own, each of which hides a built-in one of its name."""
     own = {creature.name: creature for creature in table.ledger.all(KnownCreature)}
     taken = set(map(fold, own))
     return {name: each for name, each in built_in(table.setup.tables).items() if fold(name) not in taken} | own
@@ -69,12 +69,12 @@ def known_creatures(table: Table) -> dict[str, KnownCreature]:
 
 @lru_cache(maxsize=256)
 def is_built_in(kind: str) -> bool:
-    """Whether every campaign knows it."""
+    """Says whether every campaign knows this kind of foe."""
     return is_of_kind(kind, _built_in_kinds())
 
 
 class FoeKinds:
-    """Those that the caller may know of, for one command or one import."""
+    """The kinds of foe that the caller may know of, for one command or one import."""
 
     def __init__(self, table: Table) -> None:
         self._table = table
@@ -82,7 +82,10 @@ class FoeKinds:
 
     @cached_property
     def _own(self) -> list[str]:
-        """The DM's creatures and a renamed foe's true kind are secrets, so a player has only the trackers' names."""
+        """Returns the campaign's own kinds.
+
+        The DM's creatures and a renamed foe's true kind are secrets, so a player has only the trackers' names.
+        """
         foes = [foe for fight in self._table.fights for foe in self._table.foes(fight)]
         if not permissions.is_dm(self._table):
             return list({foe.kind for foe in foes})
@@ -100,7 +103,10 @@ class FoeKinds:
         return self._is_known[kind]
 
     def _meant(self, kind: str) -> str | None:
-        """A slip seldom adds or drops much, and a short word is close to too many: an orc is no orca."""
+        """Returns the kind that a misspelling probably means.
+
+        A slip seldom adds or drops much, and a short word is close to too many: an orc is no orca.
+        """
         for typed in (fold(kind), *sorted(singulars(fold(kind)))):
             alike = [name for name in self._to_suggest if len(typed) > 3 and abs(len(name) - len(typed)) <= 1]
             if close := similar(typed, alike, VERY_ALIKE):
@@ -108,7 +114,10 @@ class FoeKinds:
         return None
 
     def checked(self, against: SecondBonus, notes: list[str]) -> SecondBonus:
-        """A likely slip is refused, unless it is in quotation marks. A new kind is kept, with a note."""
+        """Checks the kind of foe that a weapon's second bonus names.
+
+        A likely slip is refused, unless it is in quotation marks. A new kind is kept, with a note.
+        """
         kind = in_quotation_marks(against.foe) or against.foe
         if not self._knows(kind):
             if kind == against.foe and (meant := self._meant(kind)):
@@ -122,6 +131,7 @@ class FoeKinds:
 
 
 def checked_routine(table: Table, routine: tuple[Weapon, ...], notes: list[str]) -> tuple[Weapon, ...]:
+    """Checks the kind of foe in each second bonus of a routine."""
     kinds = FoeKinds(table)
     bonuses = dict.fromkeys(weapon.against for weapon in routine if weapon.against)
     checked = {against: kinds.checked(against, notes) for against in bonuses}
@@ -139,7 +149,7 @@ class Encounter:
 
 
 def gathered(groups: Iterable[PreparedGroup]) -> dict[str, Encounter]:
-    """The encounters that these groups make up, by name."""
+    """Returns the encounters that these groups make up, by name."""
     found: dict[str, Encounter] = {}
     for group in groups:
         found.setdefault(fold(group.encounter), Encounter(group.encounter, [])).groups.append(group)
@@ -147,5 +157,5 @@ def gathered(groups: Iterable[PreparedGroup]) -> dict[str, Encounter]:
 
 
 def find_encounter(typed: str, encounters: Mapping[str, Encounter]) -> Encounter | None:
-    """By its whole name, with or without `PREPARED` after it."""
+    """Finds an encounter by its whole name, with or without `PREPARED` after it."""
     return find_whole_name(typed, encounters) or find_whole_name(fold(typed).removesuffix(PREPARED), encounters)

@@ -1,4 +1,4 @@
-"""When a rehearsed fighter casts a spell or uses a power, and on whom."""
+"""Playing a fight with nobody at the table: which spell, power or attack each fighter uses, and on whom."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -25,6 +25,13 @@ from bot.combat.spells import (
 )
 from rules import Does, Power, SpellVersion, Weapon, When
 
+BURST = 3
+"""How many an area or a burst catches. The bot has no map, so this is our ruling."""
+
+MOST_ROUNDS = 50
+
+Ending = Literal["won", "lost", "drawn"]
+
 
 class NotKnown(StrEnum):
     """What cannot be played for want of a figure, in the card's words."""
@@ -43,9 +50,6 @@ class NoteOn:
 Omission = Power | NoteOn | Weapon | NotKnown | str
 """Something that a rehearsal did not play. Plain text is the name of a spell."""
 
-BURST = 3
-"""How many an area or a burst catches. The bot has no map, so this is our ruling."""
-
 
 class Use(NamedTuple):
     name: str
@@ -54,14 +58,14 @@ class Use(NamedTuple):
 
 
 def is_played(means: Means) -> bool:
-    """Whether the engine can do all of it with nobody to aim it or to rule on it."""
+    """Says whether the engine can play a spell or power with nobody to aim it or to rule on it."""
     if isinstance(means, Power):
         return means.when != When.AIMED and means.does != Does.REMINDER
     return means is not None and bool(means.effect or means.harms or means.heals)
 
 
 def _reach(who: Fighter, means: SpellVersion | Power) -> int | None:
-    """None for a spell whose own dice say how many it takes hold on."""
+    """Returns how many targets to choose, or None for a spell whose own dice say how many it takes hold on."""
     if isinstance(means, Power):
         return BURST if means.save and means.on_save == "halves" else 1
     return None if means.bands else reach(who, means) or BURST
@@ -95,7 +99,7 @@ def _targets(scene: Scene, fight: Fight, who: Fighter, means: SpellVersion | Pow
 
 
 def _as_played(who: Fighter, name: str) -> SpellVersion | None:
-    """None for a spell that is not played, or whose figures need a level that they do not have in its class."""
+    """Returns the version of a spell to play, or None if it is not played or needs a level that the caster lacks."""
     version, level = version_of(who, name)
     if version is None or not is_played(version) or not is_certain(name, level):
         return None
@@ -104,7 +108,7 @@ def _as_played(who: Fighter, name: str) -> SpellVersion | None:
 
 
 def _at_hand(scene: Scene, who: Fighter) -> Iterator[tuple[str, Means]]:
-    """A power with no number of uses is used once, and a spell for as long as their list has it."""
+    """Yields the powers and spells that a fighter has left. A power with no number of uses is used once."""
     if isinstance(who, Foe):
         yield from ((name, each) for name, each in who.actions.items() if who.used.get(name, 0) < (each.uses or 1))
     for name, left in castings_left(who).items():
@@ -113,7 +117,7 @@ def _at_hand(scene: Scene, who: Fighter) -> Iterator[tuple[str, Means]]:
 
 
 def choose(scene: Scene, fight: Fight, who: Fighter) -> Use | None:
-    """The first that the rules allow and that would do something."""
+    """Returns the first power or spell that the rules allow and that would do something."""
     for name, means in _at_hand(scene, who):
         if means and is_played(means) and (targets := _targets(scene, fight, who, means)):
             return Use(name, means, targets)
@@ -121,16 +125,11 @@ def choose(scene: Scene, fight: Fight, who: Fighter) -> Use | None:
 
 
 def omissions(who: Fighter) -> list[Omission]:
-    """Their powers, spells and reminders that a rehearsal does not play."""
+    """Returns a fighter's powers, spells and reminders that a rehearsal does not play."""
     powers = [NoteOn(each) if is_played(each) else each for each in who.powers if each.reminder or not is_played(each)]
     spells = [name for name in named_in(who.spells) if not _as_played(who, name)]
     unlisted = not who.spells and (who.classes if isinstance(who, Foe) else repertoire(who))
     return [*powers, *spells, *([NotKnown.SPELLS] if unlisted else [])]
-
-
-MOST_ROUNDS = 50
-
-Ending = Literal["won", "lost", "drawn"]
 
 
 class CheckMorale(NamedTuple):
@@ -156,7 +155,7 @@ Move = CheckMorale | Cast | Attack | Wait
 
 
 def _obstacle(scene: Scene, who: Fighter, target: Fighter) -> Omission | None:
-    """What the Attack button would ask about or refuse, if anything."""
+    """Returns what the Attack button would ask about or refuse, if anything."""
     if not figures.may_use(scene, who, who.held_weapon):
         return who.held_weapon
     if who.position == "dry" and targeting.needs_depth(scene, who, targeting.aim_by_habit(who, target)):
@@ -190,7 +189,7 @@ class Autoplay:
         return "drawn" if self.fight.round >= self.first_round + MOST_ROUNDS else None
 
     def _shaken(self) -> list[Foe]:
-        """Each kind is checked once, when it has lost half its number."""
+        """Returns the foes who must check morale. Each kind checks once, when it has lost half its number."""
         shaken = morale.shaken(self.scene, self.fight) if self._look_at_morale and self._unchecked else {}
         return next((foes for kind, foes in shaken.items() if kind in self._unchecked), [])
 
@@ -233,7 +232,7 @@ class Autoplay:
 
 
 def finish_action(scene: Scene) -> Happenings:
-    """What the end of a transaction does for a real fight."""
+    """Settles the turn and starts a new action, as the end of a transaction does for a real fight."""
     turns.settle(scene)
     scene.action_number += 1
     happened, scene.happened = scene.happened, Happenings()

@@ -6,10 +6,18 @@ from math import ceil
 from operator import itemgetter
 
 from bot.cogs.rehearsal.plays import Findings, Fortune, Score
-from bot.cogs.rehearsal.setup import Programme
+from bot.cogs.rehearsal.setup import RehearsalPlan
 from bot.ui.reply import Colour, Picture, Reply
 from bot.ui.text import escape
 from bot.words import counted
+
+_READY, _EVEN = 80, 50
+"""In per cent."""
+_FEWEST_FOR_A_VERDICT = 10
+_CELLS = 10
+_HOW_IT_IS_PLAYED = (
+    "Except as noted, everyone casts their remaining spells or does what one tap would do. No character retreats."
+)
 
 
 def chance_to_win(points: list[tuple[str, int]], goal: int, axis: str = "") -> Picture:
@@ -24,20 +32,13 @@ def chance_to_win(points: list[tuple[str, int]], goal: int, axis: str = "") -> P
     return Picture(f"{title}{f', by {axis}' if axis else ''}. {figures}.", draw)
 
 
-_READY, _EVEN = 80, 50
-"""In per cent."""
-_FEWEST_FOR_A_VERDICT = 10
-_CELLS = 10
-_MANNER = "Except as noted, everyone casts their remaining spells or does what one tap would do. No character retreats."
-
-
-def under_way(programme: Programme, share: float) -> Reply:
+def under_way(plan: RehearsalPlan, share: float) -> Reply:
     full = int(share * _CELLS)
-    return Reply(lines=[f"Rehearsing {escape(programme.title)}", f"{'■' * full}{'□' * (_CELLS - full)} {share:.0%}"])
+    return Reply(lines=[f"Rehearsing {escape(plan.title)}", f"{'■' * full}{'□' * (_CELLS - full)} {share:.0%}"])
 
 
 def _percent(count: int, plays: int) -> int:
-    """It is 0 or 100 only for what never or always happened."""
+    """Returns a share in per cent, which is 0 or 100 only for what never or always happened."""
     return round(100 * count / plays) if count in (0, plays) else min(99, max(1, round(100 * count / plays)))
 
 
@@ -46,7 +47,7 @@ def _wins(score: Score) -> int:
 
 
 def _can_learn(findings: Findings) -> bool:
-    return any(fortune.swings_to_go for fortune in findings.party)
+    return any(character.swings_to_go for character in findings.party)
 
 
 def _verdict(findings: Findings) -> tuple[str, Colour]:
@@ -77,7 +78,7 @@ def _score_line(label: str, score: Score) -> str:
 
 
 def _warm_up_line(title: str, findings: Findings) -> str:
-    """The fewest warm-up fights that were found to be enough, or else the most that were tried."""
+    """Reports the fewest warm-up fights that were found to be enough, or else the most that were tried."""
     if not _can_learn(findings) or not findings.after_warm_ups:
         return f"A warm-up on {escape(title)} would change nothing."
     scores = findings.after_warm_ups
@@ -88,41 +89,41 @@ def _warm_up_line(title: str, findings: Findings) -> str:
     return f"{line} · no warm-up is needed" if is_ready else line if enough else f"{line} · still short of {_READY}%"
 
 
-def _fortune_line(fortune: Fortune, plays: int) -> str:
-    falls = f"**{escape(fortune.name)}** falls in {_percent(fortune.falls, plays)}%"
-    if fortune.starts_down:
-        falls = f"**{escape(fortune.name)}** starts down"
-    if not fortune.swings_to_go:
+def _character_line(character: Fortune, plays: int) -> str:
+    falls = f"**{escape(character.name)}** falls in {_percent(character.falls, plays)}%"
+    if character.starts_down:
+        falls = f"**{escape(character.name)}** starts down"
+    if not character.swings_to_go:
         return falls
-    if not fortune.swings:
+    if not character.swings:
         return f"{falls}, and earns no swings"
-    each = fortune.swings / plays
+    each = character.swings / plays
     earns = f"about {counted(round(each), 'swing')}" if round(each) else f"a swing in about {round(1 / each)} fights"
-    fights = counted(ceil(fortune.swings_to_go / each), "such fight")
+    fights = counted(ceil(character.swings_to_go / each), "such fight")
     return f"{falls}, and earns {earns}: fully adapted in about {fights}"
 
 
 def _plays_line(findings: Findings) -> str:
-    """Every line is played as often as today's."""
+    """Says how often each line was played, which is as often as today's."""
     today, each = findings.today, " each" if len(_stages(findings)) > 1 else ""
     return f"Played {counted(today.plays, 'time')}{each}, so ±{round(today.margin)} points."
 
 
 def _left_out_lines(findings: Findings) -> list[str]:
-    """Those for whom the same things were left out share a line."""
+    """Lists what was not played. Fighters for whom the same things were left out share a line."""
     owners = defaultdict(list)
     for owner, theirs in groupby(sorted(findings.left_out, key=itemgetter(0)), key=itemgetter(0)):
         owners["; ".join(what.rstrip(".") for _, what in theirs)].append(owner)
     return [escape(f"Left out for {', '.join(names)}: {what}.") for what, names in owners.items()]
 
 
-def _chart(programme: Programme, findings: Findings) -> Picture | None:
+def _chart(plan: RehearsalPlan, findings: Findings) -> Picture | None:
     if not _can_learn(findings):
         return None
     if findings.after_warm_ups:
         scores = {0: findings.rested} | findings.after_warm_ups
         points = [(str(fights), _wins(score)) for fights, score in scores.items()]
-        return chance_to_win(points, _READY, f"fights like {programme.warm_up_title}")
+        return chance_to_win(points, _READY, f"fights like {plan.warm_up_title}")
     return chance_to_win([(label, _wins(score)) for label, score in _stages(findings).items()], _READY)
 
 
@@ -132,15 +133,15 @@ def _stages(findings: Findings) -> dict[str, Score]:
     return {"Today": findings.today} | rested | later
 
 
-def rehearsal(programme: Programme, findings: Findings) -> Reply:
+def rehearsal(plan: RehearsalPlan, findings: Findings) -> Reply:
     verdict, colour = _verdict(findings)
     lines = [_score_line(label, score) for label, score in _stages(findings).items()]
     if not _can_learn(findings):
         lines.append("Nobody has anything left to learn.")
-    if programme.warm_up_title:
-        lines.append(_warm_up_line(programme.warm_up_title, findings))
-    lines += ["", *(_fortune_line(fortune, findings.today.plays) for fortune in findings.party)]
-    lines += ["", f"{_plays_line(findings)} {_MANNER}", *map(escape, programme.assumed)]
+    if plan.warm_up_title:
+        lines.append(_warm_up_line(plan.warm_up_title, findings))
+    lines += ["", *(_character_line(character, findings.today.plays) for character in findings.party)]
+    lines += ["", f"{_plays_line(findings)} {_HOW_IT_IS_PLAYED}", *map(escape, plan.assumed)]
     if findings.left_out:
         lines += ["", *_left_out_lines(findings)]
-    return Reply(f"{escape(programme.title)}: {verdict}", lines, colour=colour, picture=_chart(programme, findings))
+    return Reply(f"{escape(plan.title)}: {verdict}", lines, colour=colour, picture=_chart(plan, findings))

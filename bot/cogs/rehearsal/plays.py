@@ -1,4 +1,7 @@
-"""Counting all of a rehearsal's work in steps, which come to the same on any machine."""
+"""Playing a fight many times, and adding up how it went.
+
+The work is counted in dice and steps, which come to the same on any machine.
+"""
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -21,6 +24,22 @@ from rules import Dice, Does, Power, Roller, Weapon
 LOOK_UP, DIE = 8, 60
 """The steps in each, by how long it takes with what follows from it. Going through one record is one step."""
 
+_NINETY_FIVE_PER_CENT = 1.96
+
+
+MOST_PLAYS = 500
+WARM_UPS = (1, 2, 4, 8, 16)
+MOST_WORK = 240_000
+"""The dice that one rehearsal may throw. Dice are counted and not seconds, so that the answer is always the same."""
+WARM_UP_ALLOWANCE = 3
+"""How many times as much work a rehearsal with a warm-up may do."""
+MOST_STEPS = 80_000_000
+"""The bound on all of its `effort`, which stops it even in mid-play. An ordinary fight runs out of dice first."""
+_UNUSED_NUMBER = 2**53 + 1
+"""Higher than any stored id or action number, so that no old aim or effect can point at a rehearsed foe."""
+
+Tallies = Mapping[int, int]
+
 
 class Exhausted(Exception):
     """The steps ran out, perhaps in the middle of a move."""
@@ -37,7 +56,7 @@ class Effort:
 
 
 class CountedRecords(RecordSet):
-    """The engine can do little without looking at its records, so this sees the work that throws no dice."""
+    """Records that count each look-up as steps, which catches the work that throws no dice."""
 
     def __init__(self, records: Iterable[Record], effort: Effort) -> None:
         super().__init__(records)
@@ -67,11 +86,10 @@ class UnrolledGroup(FoeGroup):
         return [max(1, self.each.total(self.each.roll(dice))) for _ in range(count)]
 
 
-_NINETY_FIVE_PER_CENT = 1.96
-
-
 @dataclass(frozen=True)
 class Stage:
+    """The state from which every play of a rehearsal starts."""
+
     records: tuple[Record, ...]
     """The settings, the party and its effects. For a running fight, also that fight with its foes and its order."""
     foes: tuple[FoeGroup, ...] = ()
@@ -81,7 +99,7 @@ class Stage:
 
     @property
     def size(self) -> int:
-        """The most records and foes that a play starts with."""
+        """Returns the most records and foes that a play starts with."""
         return len(self.records) + sum(len(group.hit_points) for group in (*self.foes, *self.warm_up))
 
 
@@ -98,7 +116,10 @@ class Score:
 
     @property
     def margin(self) -> float:
-        """In points. Nineteen times in twenty, a share of these plays is at least this close to the true chance."""
+        """Returns the margin of error.
+
+        In points. Nineteen times in twenty, a share of these plays is at least this close to the true chance.
+        """
         return 100 * _NINETY_FIVE_PER_CENT * math.sqrt(0.25 / self.plays)
 
 
@@ -142,22 +163,8 @@ class Findings:
 
     @property
     def left_out(self) -> list[tuple[str, str]]:
-        """The `omissions` in words. Those that read alike are given once."""
+        """Returns the `omissions` in words. Those that read alike are given once."""
         return list(dict.fromkeys((owner, _in_words(omission)) for owner, omission in self.omissions))
-
-
-MOST_PLAYS = 500
-WARM_UPS = (1, 2, 4, 8, 16)
-MOST_WORK = 240_000
-"""The dice that one rehearsal may throw. Dice are counted and not seconds, so that the answer is always the same."""
-WARM_UP_ALLOWANCE = 3
-"""How many times as much work a rehearsal with a warm-up may do."""
-MOST_STEPS = 80_000_000
-"""The bound on all of its `effort`, which stops it even in mid-play. An ordinary fight runs out of dice first."""
-_UNUSED_NUMBER = 2**53 + 1
-"""Higher than any stored id or action number, so that no old aim or effect can point at a rehearsed foe."""
-
-Tallies = Mapping[int, int]
 
 
 class Played(NamedTuple):
@@ -174,7 +181,7 @@ def set_up(
     memo: Memo | None = None,
     effort: Effort | None = None,
 ) -> Autoplay:
-    """On copies of the records: a new fight as /fight start begins it or, with no foes, the running one."""
+    """Copies the records, and begins a new fight as /fight start does or, with no foes, resumes the running one."""
     copies = (record.copy() for record in records)
     scene = Scene(CountedRecords(copies, effort) if effort else RecordSet(copies), dice, memo)
     scene.action_number = _UNUSED_NUMBER
@@ -194,7 +201,7 @@ def set_up(
 
 
 def play_out(play: Autoplay) -> Played:
-    """One who falls and is healed has still fallen."""
+    """Plays a fight to its end. A character who falls and is healed has still fallen."""
     party = [who for who in play.ours if isinstance(who, Character)]
     standing, fallen, last_round = [who for who in party if who.standing], set[int](), play.first_round
     while (ending := play.ending()) is None:
@@ -210,7 +217,7 @@ def _with(records: Sequence[Record], tallies: Tallies) -> list[Record]:
 
 
 def _rested(records: Sequence[Record]) -> tuple[Record, ...]:
-    """The characters are healed, have their spells back and bear nothing harmful. Foes stay as they are."""
+    """Returns the records with the characters healed, their spells back and nothing harmful on them."""
     party = {each.id: each for each in records if isinstance(each, Character)}
     worn = {who.id for who in party.values() if who.wounds or any(who.used.values())}
     kept = (each for each in records if not (isinstance(each, BorneEffect) and each.bearer in party and hinders(each)))
@@ -226,22 +233,22 @@ def _count(score: Score, played: Played) -> None:
 
 
 class _Rehearsal:
-    def __init__(self, stage: Stage, progress: Callable[[float], None]) -> None:
-        self.stage, self._progress = stage, progress
-        self.today, self.rested = Score(), _rested(stage.records)
-        allowance = WARM_UP_ALLOWANCE if stage.warm_up else 1
+    def __init__(self, scenario: Stage, progress: Callable[[float], None]) -> None:
+        self.scenario, self._progress = scenario, progress
+        self.today, self.rested = Score(), _rested(scenario.records)
+        allowance = WARM_UP_ALLOWANCE if scenario.warm_up else 1
         self.allowed, self._steps = MOST_WORK * allowance, MOST_STEPS * allowance
         self.work = 0
         self._effort = Effort(self._steps)
         self._memo = Memo()
-        self._random = Random(stage.seed).random
-        opening = set_up(stage.records, stage.foes, self._roll, None, self._effort)
+        self._random = Random(scenario.seed).random
+        opening = set_up(scenario.records, scenario.foes, self._roll, None, self._effort)
         house, tables = opening.scene.setup.house, opening.scene.setup.tables
         self.party = sorted((who for who in opening.ours if isinstance(who, Character)), key=lambda who: who.id)
         learners = [who for who in self.party if house.keeps_tally(who.combatant(tables))]
         self.to_go = {who.id: max(0, house.swings_to_adapt - who.swings) for who in learners}
-        seated = (place.who for place in order.participants(opening.scene, opening.fight))
-        self.omissions = dict.fromkeys((who.kind, each) for who in seated for each in autoplay.omissions(who))
+        fighters = (place.who for place in order.participants(opening.scene, opening.fight))
+        self.omissions = dict.fromkeys((who.kind, each) for who in fighters for each in autoplay.omissions(who))
 
     def _roll(self, sides: int) -> int:
         self.work += 1
@@ -249,7 +256,7 @@ class _Rehearsal:
         return int(self._random() * sides) + 1
 
     def tallies(self, halves: int) -> Tallies:
-        """Today's, with so many halves of the way from there to full."""
+        """Returns today's tallies, raised by so many halves of the way from there to full."""
         return {who.id: who.swings + self.to_go.get(who.id, 0) * halves // 2 for who in self.party}
 
     def play(self, records: Sequence[Record], foes: Sequence[FoeGroup]) -> Played:
@@ -263,51 +270,51 @@ class _Rehearsal:
         return played
 
     def warm_up(self) -> Iterator[tuple[int, Played]]:
-        """One party's way through the warm-up fights. Everyone is rested before each, and after it.
+        """Plays one party's way through the warm-up fights. Everyone is rested before each, and after it.
 
         Fights so large that the work runs out on the first way through have fewer warm-ups.
         """
-        stage, tallies, full = self.stage, self.tallies(0), self.tallies(2)
+        scenario, tallies, full = self.scenario, self.tallies(0), self.tallies(2)
         at_rest = [each for each in self.rested if not isinstance(each, Fight | InFight)]
         for fights in range(1, max(WARM_UPS) + 1):
             if any(tallies[learner] < full[learner] for learner in self.to_go):
-                tallies = {**tallies, **self.play(_with(at_rest, tallies), stage.warm_up).tallies}
+                tallies = {**tallies, **self.play(_with(at_rest, tallies), scenario.warm_up).tallies}
             if fights in WARM_UPS:
-                yield fights, self.play(_with(self.rested, tallies), stage.foes)
+                yield fights, self.play(_with(self.rested, tallies), scenario.foes)
             if not self.today.plays and self.work >= self.allowed:
                 return
 
 
-def rehearse(stage: Stage, progress: Callable[[float], None]) -> Findings | None:
-    """`progress` is told how much of the work is done, from 0 to 1. The same stage always gives the same findings.
+def rehearse(scenario: Stage, progress: Callable[[float], None]) -> Findings | None:
+    """Plays a scenario many times, and returns the findings, or None if it is too large to play through once.
 
-    There are none if it is too large to play through once.
+    `progress` is told how much of the work is done, from 0 to 1. The same scenario always gives the same findings.
     """
     try:
-        run = _Rehearsal(stage, progress)
+        run = _Rehearsal(scenario, progress)
     except Exhausted:
         return None
     today, tallies = run.today, run.tallies(0)
-    rested = today if run.rested == stage.records else Score()
+    rested = today if run.rested == scenario.records else Score()
     halfway, adapted = (Score(), Score()) if any(run.to_go.values()) else (rested, rested)
     later = [(score, _with(run.rested, run.tallies(halves))) for halves, score in enumerate((rested, halfway, adapted))]
-    fortunes = {who.id: Fortune(who.name, run.to_go.get(who.id, 0), starts_down=who.down) for who in run.party}
+    characters = {who.id: Fortune(who.name, run.to_go.get(who.id, 0), starts_down=who.down) for who in run.party}
     after: dict[int, Score] = {}
     # Lines that do not differ share one score, which is played once.
-    lines = {id(today): (today, list(stage.records))}
+    lines = {id(today): (today, list(scenario.records))}
     for score, records in later:
         lines.setdefault(id(score), (score, records))
     with suppress(Exhausted):
         while not today.plays or (today.plays < MOST_PLAYS and run.work < run.allowed):
             # Nothing counts until every line has been played, so that they all have the same number of plays.
-            plays = [(score, run.play(records, stage.foes)) for score, records in lines.values()]
-            warmed = list(run.warm_up()) if stage.warm_up else []
+            plays = [(score, run.play(records, scenario.foes)) for score, records in lines.values()]
+            warmed = list(run.warm_up()) if scenario.warm_up else []
             for score, played in (*plays, *((after.setdefault(fights, Score()), each) for fights, each in warmed)):
                 _count(score, played)
             _, played = plays[0]
-            for who, fortune in fortunes.items():
-                fortune.falls += who in played.fallen
-                fortune.swings += played.tallies[who] - tallies[who]
+            for who, character in characters.items():
+                character.falls += who in played.fallen
+                character.swings += played.tallies[who] - tallies[who]
     if not today.plays:
         return None
-    return Findings(today, rested, halfway, adapted, list(fortunes.values()), after, list(run.omissions))
+    return Findings(today, rested, halfway, adapted, list(characters.values()), after, list(run.omissions))

@@ -32,20 +32,20 @@ _TOO_LONG = "The bot is too busy with other rehearsals to begin this one. Try ag
 
 
 class _Rehearsal:
-    def __init__(self, stage: Stage, places: list[asyncio.Semaphore]) -> None:
+    def __init__(self, scenario: Stage, places: list[asyncio.Semaphore]) -> None:
         self.done = 0.0
         self.moved = asyncio.Event()
         """It is set whenever `done` rises, and when the task ends."""
-        self.task = asyncio.create_task(self._play_in_turn(stage, places))
+        self.task = asyncio.create_task(self._play_in_turn(scenario, places))
         self.task.add_done_callback(lambda _: self.moved.set())
 
-    async def _play_in_turn(self, stage: Stage, places: list[asyncio.Semaphore]) -> Findings:
+    async def _play_in_turn(self, scenario: Stage, places: list[asyncio.Semaphore]) -> Findings:
         try:
             async with AsyncExitStack() as held:
                 async with asyncio.timeout(PATIENCE_SECONDS):
                     for place in places:
                         await held.enter_async_context(place)
-                findings = await workers.run(partial(rehearse, stage, worker.Progress()), self._note)
+                findings = await workers.run(partial(rehearse, scenario, worker.Progress()), self._note)
         except TimeoutError:
             raise Refusal(_TOO_LONG) from None
         except OSError as error:
@@ -60,7 +60,10 @@ class _Rehearsal:
         self.moved.set()
 
     async def is_still_going(self) -> bool:
-        """Waits until it is time to tell its progress. The offline table holds timers, so its own lines count too."""
+        """Waits until progress is due, and says whether the rehearsal is still running.
+
+        The offline table holds timers, so the worker's own reports also wake this.
+        """
         began = time.perf_counter()
         while not self.task.done() and (left := began + PROGRESS_SECONDS - time.perf_counter()) > 0:
             self.moved.clear()
@@ -70,7 +73,7 @@ class _Rehearsal:
         return not self.task.done()
 
     async def stop(self) -> None:
-        """Returns when its process is gone."""
+        """Stops the rehearsal, and returns when its process is gone."""
         self.task.cancel()
         await asyncio.gather(self.task, return_exceptions=True)
 
@@ -82,14 +85,17 @@ class Rehearsals:
         self._large_place = asyncio.Semaphore()
         self._closed = False
 
-    async def run(self, server_id: int, stage: Stage, progress: Callable[[float], Awaitable[None]]) -> Findings:
-        """`progress` is told how much is done, from 0 to 1, every two seconds. It is 0 during a wait for a worker."""
+    async def run(self, server_id: int, scenario: Stage, progress: Callable[[float], Awaitable[None]]) -> Findings:
+        """Runs a rehearsal when a worker is free.
+
+        `progress` is told how much is done, from 0 to 1, every two seconds. It is 0 during a wait for a worker.
+        """
         if self._closed:
             raise Refusal(_SHUTTING_DOWN)
         if server_id in self._running:
             raise Refusal(_ALREADY)
-        places = [self._large_place, self._places] if stage.size > LARGE else [self._places]
-        rehearsal = self._running[server_id] = _Rehearsal(stage, places)
+        places = [self._large_place, self._places] if scenario.size > LARGE else [self._places]
+        rehearsal = self._running[server_id] = _Rehearsal(scenario, places)
         try:
             while await rehearsal.is_still_going():
                 await progress(rehearsal.done)

@@ -1,4 +1,4 @@
-"""Whom a rehearsal's `name` or `warm_up` means: a prepared encounter, or foes typed as for /fight add."""
+"""Setting up a rehearsal: the foes that the DM means, the party, and what is assumed about them."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -23,6 +23,21 @@ from bot.table.table import Table
 from bot.ui.requests import Option, Request, text_of
 from rules import Dice, Weapon
 
+_ADVICE = "Give a prepared encounter, a creature with a count such as 7 sahuagin, or a stat line."
+_HIT_POINTS_LISTED = 12
+
+
+_DOING = "rehearse a fight"
+
+_Foes = Annotated[str, text_of(limits.OPTION_LENGTH)]
+
+
+class RehearsalRequest(Request):
+    name: Annotated[
+        _Foes | None, Option("A prepared encounter, 7 sahuagin, or a stat line (the running fight, if left out)")
+    ] = None
+    warm_up: Annotated[_Foes | None, Option("Easier foes to learn on first, given in the same way")] = None
+
 
 @dataclass(frozen=True)
 class Opposition:
@@ -35,35 +50,21 @@ class Opposition:
 
 
 @dataclass(frozen=True)
-class Programme:
-    """A stage, with what its card must say about it. It is for the DM's eyes alone."""
+class RehearsalPlan:
+    """A scenario to rehearse, with what its card must say about it. It is for the DM's eyes alone."""
 
-    stage: Stage
+    scenario: Stage
     title: str
     warm_up_title: str | None
     assumed: Sequence[str]
 
 
-_Foes = Annotated[str, text_of(limits.OPTION_LENGTH)]
-
-
-class RehearsalRequest(Request):
-    name: Annotated[
-        _Foes | None, Option("A prepared encounter, 7 sahuagin, or a stat line (the running fight, if left out)")
-    ] = None
-    warm_up: Annotated[_Foes | None, Option("Easier foes to learn on first, given in the same way")] = None
-
-
-_ADVICE = "Give a prepared encounter, a creature with a count such as 7 sahuagin, or a stat line."
-_HIT_POINTS_LISTED = 12
-
-
-def prepared(encounter: Encounter) -> Opposition:
+def _prepared_foes(encounter: Encounter) -> Opposition:
     return Opposition(encounter.name, tuple(group.foes for group in encounter.groups))
 
 
-def _typed(table: Table, text: str) -> Opposition:
-    """Each play rolls what the text leaves to dice. Here it is read at its largest, so that any roll is allowed."""
+def _typed_foes(table: Table, text: str) -> Opposition:
+    """Reads typed foes at their largest, so that any roll is allowed. Each play rolls what the text leaves to dice."""
     loaded, known = Table(table.campaign, table.caller, lambda sides: sides), bestiary.known_creatures(table)
     most, notes = group_for(loaded, FoeRequest(creature=text), on_trial=True)
     line, each = stat_line_in(text, known), None
@@ -77,7 +78,7 @@ def _typed(table: Table, text: str) -> Opposition:
     return Opposition(group.title, (group,), [*(note for note in notes if " rolled on " not in note), figures])
 
 
-def _named(table: Table, text: str, option: str) -> Opposition:
+def _find_foes(table: Table, text: str, option: str) -> Opposition:
     creatures, waiting = bestiary.known_creatures(table), encounters.waiting(table)
     if encounter := encounters.find(table, text):
         if names.find_whole_name(text, creatures):
@@ -85,24 +86,21 @@ def _named(table: Table, text: str, option: str) -> Opposition:
                 f"{encounter.name} is both a prepared encounter and a creature. "
                 f"Type {option}:{encounter.name}{PREPARED}, or give the creature a count."
             )
-        return prepared(encounter)
+        return _prepared_foes(encounter)
     if not names.containing(text, waiting) and stat_line_in(text, creatures):
-        return _typed(table, text)
+        return _typed_foes(table, text)
     if len(text) > limits.CHOICE_LENGTH:
         raise InvalidOption(option, f"use 1 to {limits.NAME_LENGTH} characters for a name, or paste a stat line.")
     meant = names.require_one(text, {name: name for name in (*waiting, *creatures)}, "encounter or creature", _ADVICE)
-    return _named(table, meant, option) if meant in waiting else _typed(table, meant)
+    return _find_foes(table, meant, option) if meant in waiting else _typed_foes(table, meant)
 
 
-def named(table: Table, text: str, option: str) -> Opposition:
-    """The reader of foes speaks of /fight add's option, so its refusals are given this command's."""
+def _read_foes(table: Table, text: str, option: str) -> Opposition:
+    """Reads an option as a prepared encounter, or as foes typed for /fight add. Refusals name this `option`."""
     try:
-        return _named(table, text, option)
+        return _find_foes(table, text, option)
     except InvalidOption as invalid:
         raise InvalidOption(option, invalid.problem) from None
-
-
-_DOING = "rehearse a fight"
 
 
 def _lacking(character: Character) -> list[str]:
@@ -130,6 +128,7 @@ def _party(table: Table, fight: Fight | None) -> list[Character]:
 
 
 def _records(table: Table, party: Sequence[Character], fight: Fight | None) -> tuple[Record, ...]:
+    """Returns copies of all the records that the plays need."""
     if fight:
         # The copies have no database behind them, so they need all that the engine would ask of those who have left.
         table.ledger.recall_fled(fight.id)
@@ -152,7 +151,7 @@ def _records(table: Table, party: Sequence[Character], fight: Fight | None) -> t
 
 
 def _foes_of(met: Opposition) -> list[Foe]:
-    """One of each group, to stand for them all."""
+    """Returns one foe of each group, to stand for them all."""
     return [group.foe(fight_id=0, name=group.creature, hp=group.hit_points[0]) for group in met.groups]
 
 
@@ -168,7 +167,7 @@ def _is_proof_against(foe: Foe, held: Iterable[Weapon]) -> bool:
 
 
 def _armed(table: Table, who: Character, foes: Sequence[Foe]) -> Character:
-    """They keep the weapon in hand, unless it is forbidden or cannot harm a foe, and they carry a better."""
+    """Returns the character with a better weapon in hand, if the one held is forbidden or cannot harm a foe."""
 
     def worth(weapon: Weapon) -> tuple[bool, int]:
         return figures.may_use(table, who, weapon), -sum(_is_proof_against(foe, [weapon]) for foe in foes)
@@ -178,12 +177,13 @@ def _armed(table: Table, who: Character, foes: Sequence[Foe]) -> Character:
 
 
 def _behind_the_front(side: Sequence[Fighter]) -> list[Fighter]:
-    """Those in the rear who have no missile in hand, if their side has a front."""
+    """Returns the fighters in the rear who have no missile in hand, if their side has a front."""
     has_front = any(who.rank == "front" and who.standing for who in side)
     return [who for who in side if has_front and targeting.lacks_reach(who)]
 
 
 def _assumed(table: Table, party: Sequence[Character], foes: Sequence[Foe], records: Sequence[Record]) -> Iterator[str]:
+    """Returns the card's lines about how everyone starts."""
     playing, held = {who.id for who in party}, [who.held_weapon for who in party]
     changed = [who for who in party if who not in table.characters]
     ours: list[Fighter] = [*party, *(foe for foe in foes if foe.ally)]
@@ -201,7 +201,7 @@ def _assumed(table: Table, party: Sequence[Character], foes: Sequence[Foe], reco
     return (f"{heading}: {words.listed(dict.fromkeys(each))}." for heading, each in lists.items() if each)
 
 
-def _programme(table: Table, met: Opposition | Fight, warm_up: Opposition | None = None) -> Programme:
+def _plan(table: Table, met: Opposition | Fight, warm_up: Opposition | None = None) -> RehearsalPlan:
     fight = None
     if isinstance(met, Fight):
         fight, met = met, Opposition(met.name or "This fight", notes=[f"It is played on from round {met.round}."])
@@ -215,12 +215,15 @@ def _programme(table: Table, met: Opposition | Fight, warm_up: Opposition | None
     records = _records(table, party, fight)
     of_warm_up = [*warm_up.notes, "Everyone is rested and raised around each warm-up fight."] if warm_up else []
     assumed = [*met.notes, *_assumed(table, party, foes, records), *of_warm_up]
-    stage = Stage(records, met.groups, warm_up.groups if warm_up else ())
-    return Programme(stage, met.title, warm_up.title if warm_up else None, list(dict.fromkeys(assumed)))
+    scenario = Stage(records, met.groups, warm_up.groups if warm_up else ())
+    return RehearsalPlan(scenario, met.title, warm_up.title if warm_up else None, list(dict.fromkeys(assumed)))
 
 
-def _meant(table: Table, name: str | None) -> Opposition | Fight:
-    """An encounter that has been started is no longer prepared, and its name then means the running fight."""
+def _foes_or_fight(table: Table, name: str | None) -> Opposition | Fight:
+    """Returns the foes or the running fight that a name means.
+
+    An encounter that has been started is no longer prepared, and its name then means the running fight.
+    """
     fight = table.fight
     if name is None:
         if fight is None:
@@ -231,21 +234,21 @@ def _meant(table: Table, name: str | None) -> Opposition | Fight:
         return fight
     if fight and fight.name and names.is_name_of(name, fight.name) and not encounters.find(table, name):
         return fight
-    return named(table, name, "name")
+    return _read_foes(table, name, "name")
 
 
-def as_asked(table: Table, request: RehearsalRequest) -> Programme:
+def plan_request(table: Table, request: RehearsalRequest) -> RehearsalPlan:
     permissions.require_dm(table, _DOING)
-    met = _meant(table, request.name)
-    return _programme(table, met, named(table, request.warm_up, "warm_up") if request.warm_up else None)
+    met = _foes_or_fight(table, request.name)
+    return _plan(table, met, _read_foes(table, request.warm_up, "warm_up") if request.warm_up else None)
 
 
-def of_fight(table: Table, fight_id: int) -> Programme:
+def plan_fight(table: Table, fight_id: int) -> RehearsalPlan:
     permissions.require_dm(table, _DOING)
-    return _programme(table, roster.running_fight(table, fight_id))
+    return _plan(table, roster.running_fight(table, fight_id))
 
 
-def of_prepared(table: Table, group_id: int) -> Programme:
+def plan_prepared(table: Table, group_id: int) -> RehearsalPlan:
     permissions.require_dm(table, _DOING)
     name = encounters.group_of_button(table, group_id).encounter
-    return _programme(table, prepared(encounters.require(table, name)))
+    return _plan(table, _prepared_foes(encounters.require(table, name)))

@@ -34,7 +34,10 @@ class WanderRequest(Request):
 
 
 def _roll_creature(table: Table, hd: int | None) -> Creature:
-    """The campaign's own creature of a name stands in for the bestiary's, so its hit dice are those that count."""
+    """Rolls a creature by its weight.
+
+    The campaign's own creature of a name stands in for the bestiary's, so its hit dice are those that count.
+    """
     known = bestiary.known_creatures(table)
 
     def is_small_enough(name: str) -> bool:
@@ -49,7 +52,10 @@ def _roll_creature(table: Table, hd: int | None) -> Creature:
 
 
 def _roll_number(table: Table, appearing: Dice, party: int) -> tuple[int, list[str]]:
-    """With how it was rolled. `appearing` may be a whole settlement, so cutting it down would always give the most."""
+    """Rolls how many are met, and says how.
+
+    `appearing` may be a whole settlement, so cutting it down would always give the most.
+    """
     rolled, most = appearing.total(appearing.roll(table.dice)), min(2 * party, limits.FOES_IN_A_FIGHT)
     how = [f"Their number was rolled on {appearing}: {rolled}."] if appearing.lowest != appearing.highest else []
     if rolled <= most:
@@ -89,7 +95,7 @@ def _roll(table: Table, name: str, hd: int | None, replacing: PreparedGroup | No
 
 
 def wander(table: Table, request: WanderRequest) -> Reply:
-    """A roll that was never used gives way to the next. What the DM has named or added to does not."""
+    """Rolls a wandering encounter. It replaces an unused roll, but not one that the DM has named or added to."""
     permissions.require_dm(table, _DOING)
     name = request.encounter or _USUAL_NAME
     taken = encounters.find(table, name)

@@ -19,6 +19,29 @@ _LOOKALIKES = str.maketrans(
 _MARKS = re.compile("[\u0300-\u036f\u200c\u200d\ufe00-\ufe0f]")
 _JOINERS = "\u200c\u200d"
 _MOST_LISTED = 10
+# In seconds: from what length a time is rounded, and to what.
+_GRAINS = ((86_400, 3600), (3600, 300))
+
+_ENDINGS = (
+    *((end, f"{end}s") for end in ("human", "shaman", "ay", "ey", "oy", "uy")),
+    *((f"{stem}ie", f"{stem}ies") for stem in ("zomb", "pix", "nix", "kelp", "selk", "brown", "faer", "gen", "aer")),
+    *((f"{stem}f", f"{stem}ves") for stem in ("el", "wol", "dwar", "thie", "hal", "cal")),
+    *((end, f"{end}es") for end in ("ss", "sh", "ch", "x", "pus", "rus", "tus", "mus", "hero")),
+    *((f"{stem}us", f"{stem}i") for stem in ("octop", "fung", "mag", "nautil", "cub", "homuncul", "potam")),
+    ("child", "children"),
+    ("mouse", "mice"),
+    ("goose", "geese"),
+    ("ox", "oxen"),
+    ("larva", "larvae"),
+    ("medusa", "medusae"),
+    ("cyclops", "cyclopes"),
+    ("man", "men"),
+    ("y", "ies"),
+    ("", "s"),
+)
+"""Each singular ending with its plural. The first that fits is the likeliest, in either direction."""
+_SAME_IN_THE_PLURAL = ("sahuagin", "locathah", "kuo-toa", "ixitxachitl", "fish", "folk", "squid", "pike", "gar")
+_ONLY_LOOKS_PLURAL = re.compile(r"(ss|us|is|ops|\bomen|imen|species)$")
 
 
 def tidy(text: str) -> str:
@@ -54,14 +77,37 @@ def listed(names: Iterable[str], most: int = _MOST_LISTED) -> str:
     return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")
 
 
+def plural(noun: str) -> str:
+    if not noun[-1].isalpha() or noun.lower().endswith(_SAME_IN_THE_PLURAL):
+        return noun
+    one, several = next(pair for pair in _ENDINGS if noun.lower().endswith(pair[0]))
+    if not one and noun.endswith("s"):
+        return f"{noun}es" if noun.endswith("us") else noun
+    return _respelled(noun, one, several)
+
+
+def singular(noun: str) -> str:
+    """Returns the likeliest singular of one word, or the word itself if it does not look plural."""
+    if len(noun) < 3 or _ONLY_LOOKS_PLURAL.search(noun.lower()):
+        return noun
+    return next((_respelled(noun, several, one) for one, several in _ENDINGS if noun.lower().endswith(several)), noun)
+
+
+def singulars(noun: str) -> set[str]:
+    """Returns all that a folded noun may be the plural of, for comparing with names that are known."""
+    endings = (*_ENDINGS, ("", "es")) if len(noun) > 3 else ()
+    return {noun.removesuffix(several) + one for one, several in endings if noun.endswith(several)}
+
+
+def _respelled(word: str, ending: str, new_ending: str) -> str:
+    """Changes a word's ending, and keeps the case of each letter that stays."""
+    stem = len(word) - len(ending)
+    kept = zip(word[stem:].ljust(len(new_ending)), new_ending, strict=False)
+    return word[:stem] + "".join(old if old.lower() == new else new for old, new in kept)
+
+
 def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"
-
-
-def singulars(word: str) -> set[str]:
-    """What a folded word may be the plural of."""
-    endings = (("s", ""), ("es", ""), ("ies", "y"), ("men", "man"), ("i", "us"), ("ves", "f"))
-    return {word.removesuffix(plural) + one for plural, one in endings if word.endswith(plural) and len(word) > 3}
+    return f"{count} {noun if count == 1 else plural(noun)}"
 
 
 def in_quotation_marks(text: str | None) -> str | None:
@@ -69,10 +115,6 @@ def in_quotation_marks(text: str | None) -> str | None:
     line = tidy(text or "").translate(_LOOKALIKES)
     marks = re.fullmatch(r"""("{1,2}|')(?!.*\1 ?, ?\1).*\1""", line)
     return tidy(text or "")[len(marks[1]) : -len(marks[1])].strip() or None if marks else None
-
-
-# In seconds: from what length a time is rounded, and to what.
-_GRAINS = ((86_400, 3600), (3600, 300))
 
 
 def duration(seconds: int) -> str:
@@ -102,21 +144,6 @@ def game_time(seconds: int) -> str:
 def changed(name: str, old: object, new: object) -> str:
     old, new = ("none" if value in (None, "") else value for value in (old, new))
     return f"{name} {old} → {new}"
-
-
-_SAME_IN_THE_PLURAL = ("sahuagin", "locathah", "kuo-toa", "ixitxachitl", "fish", "folk", "squid", "pike", "gar")
-
-
-def plural(kind: str) -> str:
-    if kind.lower().endswith(_SAME_IN_THE_PLURAL) or not kind[-1].isalpha():
-        return kind
-    if re.search("(?<!hu)(?<!sha)man$", kind):
-        return f"{kind[:-2]}en"
-    if re.search("[^aeiou]y$", kind):
-        return f"{kind[:-1]}ies"
-    if re.search("(us|ss|x|ch|sh)$", kind):
-        return f"{kind}es"
-    return kind if kind.endswith("s") else f"{kind}s"
 
 
 def numbered(names: Sequence[str]) -> str:

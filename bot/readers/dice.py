@@ -5,7 +5,7 @@ import unicodedata
 
 import rules
 from bot import limits
-from bot.words import fold, quoted, tidy
+from bot.words import fold, plural, quoted, tidy
 from rules import Dice, Duration, RulesError
 
 _COUNT_AND_X = re.compile(r"([0-9]+) ?[x×] ?(?=[0-9])", re.IGNORECASE)
@@ -88,4 +88,4 @@ def duration_words(duration: Duration) -> str:
     unit = next((name for name, seconds in _UNITS.items() if seconds == duration.seconds), None)
     if unit is None:
         return f"{duration.dice} times {duration.seconds} seconds"
-    return f"{duration.dice} {unit}{'' if duration.dice.text == '1' else 's'}"
+    return f"{duration.dice} {unit if duration.dice.text == '1' else plural(unit)}"

@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from bot import words
 from bot.errors import InvalidOption
 from bot.readers.stat_lines.fields import depths, is_label
 
@@ -30,28 +31,6 @@ _COUNTS = tuple(
 )
 _SECOND_CREATURE = re.compile(rf"(?:,| and| with| plus| led by| &| \+) {_AMOUNT} [a-z]{{3}}", re.IGNORECASE)
 _ROOM_NUMBER = re.compile(r"^(?:[0-9]{1,3}[a-z]?[.)]|[->#;]+) ")
-_IRREGULAR = {
-    "children": "child",
-    "mice": "mouse",
-    "geese": "goose",
-    "oxen": "ox",
-    "octopi": "octopus",
-    "fungi": "fungus",
-    "larvae": "larva",
-    "medusae": "medusa",
-    "cyclopes": "cyclops",
-    "magi": "magus",
-    "liches": "lich",
-}
-_ENDINGS = (
-    (r"(ss|us|is|ops|\bomen|imen|species)$", r"\1"),
-    (r"(zomb|pix|nix|kelp|selk|brown|faer|gen|aer)ies$", r"\1ie"),
-    (r"ies$", "y"),
-    (r"(el|wol|dwar|thie|hal|cal)ves$", r"\1f"),
-    (r"(ss|sh|ch|x|pus|rus|tus|mus|hero)es$", r"\1"),
-    (r"men$", "man"),
-    (r"(?<=\w\w)s$", ""),
-)
 
 
 class Heading(NamedTuple):
@@ -86,19 +65,10 @@ def split_remark(name: str) -> tuple[str, str]:
     return name[:end].strip(" ,."), name[end:].strip(" :;-([")
 
 
-def _singular_word(word: str) -> str:
-    lower = word.lower()
-    ending = next((rule for rule in _ENDINGS if re.search(rule[0], lower)), None)
-    single = _IRREGULAR.get(lower) or (re.sub(*ending, lower) if ending else lower)
-    return "".join(
-        old if old.lower() == new else new for old, new in zip(word.ljust(len(single)), single, strict=False)
-    )
-
-
 def singular(name: str) -> str:
     """The noun is the last word before any bracket, comma or "of": `Sharks (5 HD)`, `Men-at-arms`."""
     noun = re.search(r"[^\W\d]+(?= ?[(\[,]| of |-at-|-o|$)", name)
-    return name[: noun.start()] + _singular_word(noun[0]) + name[noun.end() :] if noun else name
+    return name[: noun.start()] + words.singular(noun[0]) + name[noun.end() :] if noun else name
 
 
 def capitalised(name: str) -> str:

@@ -5,9 +5,15 @@ from typing import Any, Literal, TypeVar
 
 from pydantic import ValidationError
 
+T = TypeVar("T")
+S = TypeVar("S")
+
+Answers = Mapping[str, Any]
+Span = Literal["turn", "fight", "campaign"]
+
 
 class Refusal(Exception):
-    """Shown privately to whoever asked, after everything they asked for has been rolled back.
+    """An error that is shown privately to the caller, after all that they asked for has been rolled back.
 
     The message is plain text. It is escaped as a whole, so it can quote anything that was typed.
     """
@@ -21,7 +27,7 @@ class InvalidOption(Refusal):
 
 
 class NeedsTarget(Refusal):
-    """In a fight, the refusal comes with a button that opens the list of targets."""
+    """A refusal that, in a fight, comes with a button that opens the list of targets."""
 
     def __init__(self, message: str, fight_id: int | None) -> None:
         super().__init__(message)
@@ -36,29 +42,21 @@ class Fatal(Exception):
     """Ends the `sealegs` command with one line and a non-zero status."""
 
 
-T = TypeVar("T")
-S = TypeVar("S")
-
-
 def problem(error: ValueError) -> str:
     message = error.errors()[0]["msg"] if isinstance(error, ValidationError) else str(error)
     return message.removeprefix("Value error, ").rstrip(".") + "."
 
 
 def parsed(option: str, read: Callable[[S], T], typed: S | None) -> T | None:
-    """What `read` makes of an option, if it was given. A `ValueError` becomes a refusal that names the option."""
+    """Reads an option, if it was given. A `ValueError` becomes a refusal that names the option."""
     try:
         return None if typed is None else read(typed)
     except ValueError as error:
         raise InvalidOption(option, problem(error)) from None
 
 
-Answers = Mapping[str, Any]
-Span = Literal["turn", "fight", "campaign"]
-
-
 class TwoReadings(Refusal):
-    """Any game function may raise this. It is shown in private, with a button for each of the `answers`.
+    """Asks the caller in private which of several things they meant, with a button for each of the `answers`.
 
     A button runs the command or the control again with what its answer settles, which must be fit for JSON. A key that
     names an option takes that option's place, and every key is in `Caller.answers`. The buttons stop working when the

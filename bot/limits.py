@@ -1,4 +1,4 @@
-"""Limits on counts, lengths and figures. Our own are set well above real use. See also `option_types`."""
+"""Limits on counts, lengths and figures. The bot's own limits are set well above real use."""
 
 NAME_LENGTH = 40
 REASON_LENGTH = 200

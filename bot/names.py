@@ -1,4 +1,4 @@
-"""Matching names as people type them, on phones and in a hurry.
+"""Matches names as people type them, on phones and in a hurry.
 
 Every option that takes a name is resolved by `matching`, so a fragment, a plural and a slip are treated alike in all.
 """
@@ -25,6 +25,9 @@ VERY_ALIKE = 0.8
 _MOST_OFFERED = 3
 _NUMBERING = r" (\d+|\(.*\))$"
 
+# A phone may make a dash of the hyphen.
+_SPAN = re.compile(r"(?:(?P<kind>.+?) )??(?P<first>0|[1-9][0-9]{0,3})(?: ?[-‐‑‒–—−] ?(?P<last>[0-9]{1,4}))?")
+
 
 class Label(StrEnum):
     """The words that our own autocomplete puts in brackets after a name. Any other brackets are part of the name."""
@@ -45,12 +48,12 @@ def find_exact(text: str, candidates: Mapping[str, T]) -> T | None:
 
 
 def _squeezed(name: str) -> str:
-    """Without spaces and punctuation, except between digits: "Shark 1-4" and "Shark 1, 4" are not "Shark 14"."""
+    """Removes spaces and punctuation, except between digits: "Shark 1-4" and "Shark 1, 4" are not "Shark 14"."""
     return re.sub(r"(?<=\d)([ '.,-]+)(?=\d)|[ '.,-]", r"\1", fold(name))
 
 
 def find_ignoring_spaces(text: str, candidates: Mapping[str, T]) -> T | None:
-    """A whole name, with or without its spacing: "longsword", "shark2"."""
+    """Finds a whole name, with or without its spacing: "longsword", "shark2"."""
     if (found := find_exact(text, candidates)) is not None:
         return found
     key = _squeezed(text)
@@ -59,7 +62,7 @@ def find_ignoring_spaces(text: str, candidates: Mapping[str, T]) -> T | None:
 
 
 def find_whole_name(text: str, candidates: Mapping[str, T], label: Label | None = None) -> T | None:
-    """A whole name, also where autocomplete sent its label: "Shark 2 (hurt)"."""
+    """Finds a whole name, also where autocomplete sent its label: "Shark 2 (hurt)"."""
     found = find_ignoring_spaces(text, candidates)
     return find_ignoring_spaces(without_label(fold(text), label), candidates) if found is None and label else found
 
@@ -69,26 +72,26 @@ def is_name_of(text: str, name: str) -> bool:
 
 
 def containing(text: str, names: Iterable[str]) -> list[str]:
-    """Names with a word that starts with the text. "Shark 1" is no part of "Shark 12"."""
+    """Returns the names with a word that starts with the text. "Shark 1" is no part of "Shark 12"."""
     key = fold(text)
     fragment = re.compile(rf"(?<!\w){re.escape(key)}" + (r"(?!\d)" if key[-1:].isdigit() else ""))
     return [name for name in names if key and fragment.search(fold(name))]
 
 
 def _spellings(name: str, words: int) -> list[str]:
-    """The name, the name without its number, that many of its first words, and each of its longer words."""
+    """Returns the name, the name without its number, that many of its first words, and each of its longer words."""
     plain = fold(name).rstrip("0123456789 ")
     return [fold(name), plain, " ".join(plain.split()[:words]), *(word for word in plain.split() if len(word) > 4)]
 
 
 def _starts(typed: str, word: str) -> bool:
-    """Whether it is the start of the word, or would be with two neighbouring letters swapped after its first."""
+    """Says whether the text starts the word, or would with two neighbouring letters swapped after the first."""
     swaps = (typed[:at] + typed[at + 1] + typed[at] + typed[at + 2 :] for at in range(1, len(typed) - 1))
     return word.startswith(typed) or (2 < len(typed) <= len(word) and word.startswith(tuple(swaps)))
 
 
 def _is_garbled_part(slip: str, name: str) -> bool:
-    """Word for word the start of part of the name, but no plain fragment of it: "Vald", or "Sha 1"."""
+    """Says whether each word of the slip starts a word of the name, though it is no fragment: "Vald", "Sha 1"."""
     typed, words = slip.split(), fold(name).split()
     runs = (words[at : at + len(typed)] for at in range(len(words) - len(typed) + 1))
     return slip not in fold(name) and any(all(map(_starts, typed, run)) for run in runs)
@@ -116,20 +119,20 @@ def nearest(text: str, names: Iterable[str]) -> str:
 
 
 def matching(text: str, names: Collection[str], label: Label | None = None) -> list[str]:
-    """The name that is the whole text, else those that it begins a word of, else those that it is the plural of."""
+    """Returns the names that the text means: as a whole name, else as the start of a word, else as a plural."""
     if (whole := find_whole_name(text, {name: name for name in names}, label)) is not None:
         return [whole]
     return containing(text, names) or plural_of(text, names)
 
 
 def plural_of(text: str, names: Iterable[str]) -> list[str]:
-    """Names that end in what the text is the plural of, numbers aside: "priestesses" for "Sahuagin priestess 2"."""
+    """Returns the names that end in the text's singular, numbers aside: "priestesses" for "Sahuagin priestess 2"."""
     endings = tuple(f" {one}" for one in singulars(fold(text).removeprefix("the ")))
     return [name for name in names if f" {re.sub(_NUMBERING, '', fold(name))}".endswith(endings)] if endings else []
 
 
 def find_by_fragment(text: str, candidates: Mapping[str, T], label: Label | None = None) -> T | None:
-    """The one that `matching` gives. If there are several, it asks which."""
+    """Returns the one candidate that `matching` gives, if any. It refuses a text that matches several."""
     found = matching(text, candidates, label)
     if len(found) > 1:
         raise Refusal(f"{quoted(text)} could be {listed(found)}. Type more of the name.")
@@ -142,12 +145,8 @@ def require_one(text: str, candidates: Mapping[str, T], noun: str, advice: str =
     return found
 
 
-# A phone may make a dash of the hyphen.
-_SPAN = re.compile(r"(?:(?P<kind>.+?) )??(?P<first>0|[1-9][0-9]{0,3})(?: ?[-‐‑‒–—−] ?(?P<last>[0-9]{1,4}))?")
-
-
 def spelled_out(text: str) -> list[str]:
-    """The names in a list with commas, which may be shortened as `numbered` shortens it."""
+    """Returns each name in a list with commas, which may be shortened as in "Shark 1-3, 5"."""
     found, kind = [], ""
     for part in filter(None, (part.strip() for part in text.split(","))):
         span = _SPAN.fullmatch(part)

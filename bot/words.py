@@ -1,7 +1,4 @@
-"""Plain text: tidying it, comparing it, and the phrases for counts, lists and times.
-
-Every option that takes a name is resolved by `matching`, so a fragment, a plural and a slip are treated alike in all.
-"""
+"""Plain text: tidying it, comparing it, and the phrases for plurals, lists and times."""
 
 import re
 import unicodedata
@@ -45,13 +42,13 @@ _ONLY_LOOKS_PLURAL = re.compile(r"(ss|us|is|ops|\bomen|imen|species)$")
 
 
 def tidy(text: str) -> str:
-    """One line as it will be kept: single spaces, and no control or direction characters."""
+    """Returns the text as it is stored: one line, with single spaces and no control or direction characters."""
     visible = (c for c in text if c.isspace() or c in _JOINERS or unicodedata.category(c) not in ("Cc", "Cf", "Cs"))
     return " ".join(unicodedata.normalize("NFC", "".join(visible)).split())
 
 
 def fold(text: str) -> str:
-    """The form in which two spellings of one name are equal."""
+    """Returns the form in which two spellings of one name are equal."""
     return _fold(text[:200])
 
 
@@ -111,14 +108,14 @@ def counted(count: int, noun: str) -> str:
 
 
 def in_quotation_marks(text: str | None) -> str | None:
-    """What stands between them, if the whole text is in quotation marks. That is a label, and never a name."""
+    """Returns the text inside quotation marks, if they enclose all of it. Such text is a label, and never a name."""
     line = tidy(text or "").translate(_LOOKALIKES)
     marks = re.fullmatch(r"""("{1,2}|')(?!.*\1 ?, ?\1).*\1""", line)
     return tidy(text or "")[len(marks[1]) : -len(marks[1])].strip() or None if marks else None
 
 
 def duration(seconds: int) -> str:
-    """Up to a minute in seconds, since that is how rounds are counted."""
+    """Writes a length of time. Up to a minute is in seconds, since that is how rounds are counted."""
     if seconds <= 60:
         return counted(seconds, "second")
     parts = []
@@ -130,7 +127,7 @@ def duration(seconds: int) -> str:
 
 
 def rough_duration(seconds: int) -> str:
-    """Exact in the last hour, and before that as a person would say it."""
+    """Writes a length of time, exactly if it is under an hour, and otherwise rounded as a person would."""
     grain = next((grain for least, grain in _GRAINS if seconds >= least), 1)
     rounded = (seconds + grain // 2) // grain * grain
     return ("" if rounded == seconds else "about ") + duration(rounded)
@@ -147,7 +144,7 @@ def changed(name: str, old: object, new: object) -> str:
 
 
 def numbered(names: Sequence[str]) -> str:
-    """Foes of one kind in few words: "Shark 1-3, 5"."""
+    """Lists foes of one kind in few words: "Shark 1-3, 5"."""
     parts = [name.rpartition(" ") for name in names]
     if (
         len(names) == 1
@@ -162,5 +159,5 @@ def numbered(names: Sequence[str]) -> str:
 
 
 def paragraphs(blocks: Iterable[Sequence[str]]) -> list[str]:
-    """The lines of each block that has any, with an empty line between blocks."""
+    """Joins the blocks that have any lines, with an empty line between them."""
     return [line for block in blocks if block for line in ("", *block)][1:]

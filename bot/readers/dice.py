@@ -1,4 +1,4 @@
-"""Dice as people type them: for damage, for an amount, and for a length of time."""
+"""Reads dice as people type them: for damage, for an amount, and for a length of time."""
 
 import re
 import unicodedata
@@ -10,6 +10,14 @@ from rules import Dice, Duration, RulesError
 
 _COUNT_AND_X = re.compile(r"([0-9]+) ?[x×] ?(?=[0-9])", re.IGNORECASE)
 
+_DAMAGE_POOL_DICE = 10
+_DAMAGE_POOL_SPREAD = 100
+
+_UNITS = {"round": rules.ROUND_SECONDS, "turn": 600, "second": 1, "minute": 60, "hour": 3600, "day": 86_400}
+_SHORT_FORMS = {"rd": "round", "rnd": "round", "sec": "second", "min": "minute", "hr": "hour"}
+_WRITTEN = re.compile(rf"(?P<dice>.+?) ?(?P<unit>{'|'.join([*_UNITS, *_SHORT_FORMS])})s?\.?")
+_HOW = "Write it like 2d4 rounds, in seconds, rounds, minutes, turns, hours or days"
+
 
 def reads(text: str) -> bool:
     try:
@@ -20,7 +28,7 @@ def reads(text: str) -> bool:
 
 
 def refuse_x_for_d(typed: str) -> None:
-    """`Dice` reads 2x6 as 12, but whoever types it has more likely missed the d."""
+    """Refuses 2x6, which `Dice` reads as 12, since whoever types it has more likely missed the d."""
     text = tidy(unicodedata.normalize("NFKC", typed))
     start = _COUNT_AND_X.match(text)
     if start is None or (reads(text) and Dice(text).roll(lambda sides: sides)):
@@ -30,17 +38,13 @@ def refuse_x_for_d(typed: str) -> None:
 
 
 def read_dice(typed: str) -> Dice:
-    """For all dice that people give. What is stored is read by `Dice` alone."""
+    """Reads any dice that a person typed. Stored dice are read by `Dice` alone."""
     refuse_x_for_d(typed)
     return Dice(typed)
 
 
-_DAMAGE_POOL_DICE = 10
-_DAMAGE_POOL_SPREAD = 100
-
-
 def parse_damage(text: str) -> Dice:
-    """Dice, a range or a number. A plain 0 is a weapon that deals nothing."""
+    """Reads damage as dice, a range or a number. A plain 0 is a weapon that deals nothing."""
     dice = read_dice(text)
     if dice.text != "0" and (not 0 < dice.highest <= limits.DAMAGE or dice.lowest < -limits.DAMAGE):
         raise ValueError(f"the most that damage can roll must be from 1 to {limits.DAMAGE}. For no damage, write 0")
@@ -61,14 +65,8 @@ def parse_amount(text: str) -> Dice:
     return dice
 
 
-_UNITS = {"round": rules.ROUND_SECONDS, "turn": 600, "second": 1, "minute": 60, "hour": 3600, "day": 86_400}
-_SHORT_FORMS = {"rd": "round", "rnd": "round", "sec": "second", "min": "minute", "hr": "hour"}
-_WRITTEN = re.compile(rf"(?P<dice>.+?) ?(?P<unit>{'|'.join([*_UNITS, *_SHORT_FORMS])})s?\.?")
-_HOW = "Write it like 2d4 rounds, in seconds, rounds, minutes, turns, hours or days"
-
-
 def parse_duration(text: str) -> Duration:
-    """Raises `ValueError` for anything but dice or a number, and then a unit."""
+    """Reads dice or a number, and then a unit. It raises `ValueError` for anything else."""
     written = _WRITTEN.fullmatch(fold(text)) if len(text) <= limits.CHOICE_LENGTH else None
     if written is None:
         raise ValueError(f"{quoted(text)} is not a duration. {_HOW}")
@@ -84,7 +82,7 @@ def parse_duration(text: str) -> Duration:
 
 
 def duration_words(duration: Duration) -> str:
-    """As `parse_duration` reads it. Only an imported duration can have a unit with no name."""
+    """Writes a duration as `parse_duration` reads it. Only an imported one can have a unit with no name."""
     unit = next((name for name, seconds in _UNITS.items() if seconds == duration.seconds), None)
     if unit is None:
         return f"{duration.dice} times {duration.seconds} seconds"

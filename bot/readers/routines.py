@@ -1,4 +1,4 @@
-"""A foe's attacks, as a stat block writes them."""
+"""Reads a foe's attacks as a stat block writes them."""
 
 import re
 from typing import NamedTuple
@@ -51,7 +51,7 @@ def _natural_kind(name: str) -> Kind | None:
 
 
 def _as_listed(text: str) -> weapons.Written | None:
-    """Here a number in brackets is damage and no count, and a fist is a creature's own."""
+    """Reads a weapon of the catalogue. Here a number in brackets is damage, and a fist is a creature's own."""
     written = None if re.search(r"\([0-9]+\)", text) else weapons.as_listed(text)
     return written if written and not _natural_kind(written.name) else None
 
@@ -69,7 +69,7 @@ def _is_one_weapon(before: str, separator: str, piece: str) -> bool:
 
 
 def pieces(text: str) -> list[str]:
-    """What stands between the separators, but for those inside one weapon, as in `long sword (1d8/1d12)`."""
+    """Splits at the separators, but for those inside one weapon, as in `long sword (1d8/1d12)`."""
     first, *rest = _SEPARATOR.split(text)
     found = [first]
     for separator, piece in zip(rest[::2], rest[1::2], strict=True):
@@ -83,7 +83,7 @@ def pieces(text: str) -> list[str]:
 
 
 def _split_times(text: str) -> tuple[int, str]:
-    """In a stat block an x counts attacks. Only a * multiplies damage."""
+    """Splits off a count of attacks. In a stat block an x counts attacks, and only a * multiplies damage."""
     for piece in (text, *re.split("[ :]", text)):
         refuse_x_for_d(piece)
     match = _TIMES.search(text)
@@ -108,7 +108,7 @@ def _read_other(text: str, counted_last: bool) -> _Part:
 
 
 def _read_part(text: str) -> _Part:
-    """A count of a weapon is the number of strikes with it."""
+    """Reads one attack of a routine. A count of a weapon is the number of strikes with it."""
     counted_last = bool(re.search(r"x ?[0-9]+[ )]*$", text))
     if written := _as_listed(text):
         damage = str(written.figures.get("damage", ""))
@@ -133,7 +133,7 @@ def _one_by_one(parts: list[_Part]) -> list[_Part]:
 
 
 def _without_total(parts: list[_Part], first_as_written: str) -> list[_Part]:
-    """In `3 x claw/claw/bite`, the 3 counts the whole list and not the first claw."""
+    """Drops a count of the whole list: in `3 x claw/claw/bite`, the 3 does not count the first claw."""
     first, *others = [part for part in parts if part.name] or parts[:1]
     could_be_total = first is parts[0] and not first.damage and first.times == 1 + sum(part.times for part in others)
     if not others or not could_be_total or first_as_written.strip().endswith(f"{first.name}s"):
@@ -198,7 +198,7 @@ def _weapon(part: _Part) -> Weapon:
 
 
 def parse_routine(text: str) -> tuple[Weapon, ...]:
-    """`2d4`, `1-3/1-3/1-6`, `2 claws 1d4/bite 1d8` or `mace 1d6+1`, as one weapon for each strike."""
+    """Reads `2d4`, `1-3/1-3/1-6`, `2 claws 1d4/bite 1d8` or `mace 1d6+1`, as one weapon for each strike."""
     if len(text) > _LENGTH:
         raise ValueError(f"a routine can be at most {_LENGTH} characters long")
     weapons.refuse_bonus_against_nothing(text)

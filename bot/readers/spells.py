@@ -1,4 +1,4 @@
-"""Which spell a typed name means, and how a list of spells is written."""
+"""Finds the spell that a typed name means, and reads and writes lists of spells."""
 
 import re
 from collections.abc import Collection, Iterator, Sequence
@@ -33,7 +33,7 @@ class UnsureSpell(Refusal):
 
 
 def _is_short_for(typed: str, name: str) -> bool:
-    """Its initials, as in CLW, or its words with some cut short by a full stop, as in "cure lt. wounds"."""
+    """Says whether the text is a name's initials, as in CLW, or its words cut short, as in "cure lt. wounds"."""
     short, words = fold(typed).replace(".", ". ").split(), fold(name).replace(",", "").split()
     if len(words) > 1 and "".join(short).replace(".", "") == "".join(word[0] for word in words):
         return True
@@ -46,7 +46,7 @@ def _is_short_for(typed: str, name: str) -> bool:
 
 
 def whole_name(typed: str, known: Collection[str]) -> str | None:
-    """The spell of which this is the whole name in any spelling, among those `known` or else in the index."""
+    """Finds a spell by its whole name in any spelling, among those `known` or else in the index."""
     if whole := names.find_whole_name(typed, {name: name for name in known}, names.Label.SPELL):
         return whole
     if (listed := indexed_as(fold(typed))) is None or listed in known:
@@ -55,12 +55,12 @@ def whole_name(typed: str, known: Collection[str]) -> str | None:
 
 
 def beginning_with(typed: str, known: Collection[str]) -> list[str]:
-    """The spells whose first words these are."""
+    """Returns the spells whose names begin with the typed words."""
     return [name for name in known if fold(name).startswith(f"{fold(typed)} ")]
 
 
 def _shortened(typed: str, known: Collection[str]) -> list[str]:
-    """The spells that it is short for. Those `known` come before the index, so CLW is the cure."""
+    """Returns the spells that the text is short for. Those `known` come before the index, so CLW is the cure."""
     in_full = [name for name in known if _is_short_for(typed, name)]
     return in_full or [name for name in INDEX if "." in typed and _is_short_for(typed, name)]
 
@@ -75,7 +75,7 @@ def _like(typed: str, known: Collection[str], *, may_well_be_new: bool) -> list[
 
 
 def meant_by(typed: str, known: Collection[str], *, may_well_be_new: bool) -> str | None:
-    """The spell that is meant, among those `known` or else in the index, or None for a new one.
+    """Returns the spell that is meant, among those `known` or else in the index, or None for a new one.
 
     A name in quotation marks is taken just as it is. Any other that is not recognised raises `UnsureSpell`, but where
     it `may_well_be_new`, only if it is very like a spell's.
@@ -111,7 +111,7 @@ def _reads_back(name: str) -> bool:
 
 
 def in_words(spells: Sequence[str]) -> str:
-    """As it would be typed. A name that could be read in another way is put in quotation marks."""
+    """Writes a list of spells as it would be typed, with quotation marks round a name that could be misread."""
     runs = ((*weapons.name_and_mark(entry), len(list(castings))) for entry, castings in groupby(spells))
     return ", ".join(
         (name if _reads_back(name) else f'"{name}"') + (mark or (f" x{times}" if times > 1 else ""))
@@ -143,7 +143,7 @@ _BETWEEN = r",(?! ?[0-9]+(?:['’]| ?f[eot]))(?!(?<=power word,) ?(?:blind|kill|
 
 
 def _split(pattern: str, text: str) -> list[str]:
-    """Nothing between quotation marks is a heading or a separator."""
+    """Splits text at a pattern, but never between quotation marks."""
     items = [""]
     for piece in _QUOTED.split(text):
         pieces = [piece] if _QUOTED.fullmatch(piece) else split_outside_brackets(pattern, _HEADING.sub(";", piece))
@@ -152,12 +152,12 @@ def _split(pattern: str, text: str) -> list[str]:
 
 
 def _times(rate: re.Match[str]) -> int | None:
-    """None for a spell that is cast at will."""
+    """Returns the number of castings in a rate, or None for a spell that is cast at will."""
     return (_IN_WORDS.get(rate["count"].lower()) or int(rate[2])) if rate["count"] else None
 
 
 def _counted(item: str, usual: int | None = 1) -> tuple[str, int | None]:
-    """Its name, and how many castings it stands for."""
+    """Returns an item's name, and how many castings it stands for."""
     if rate := _RATE_AFTER.search(item) or _RATE_BEFORE.match(item):
         return rate.re.sub("", item, count=1).strip(" :-"), _times(rate)
     times = _TIMES.search(item)
@@ -173,7 +173,7 @@ def _is_like_a_spell(item: str) -> bool:
 
 
 def _parted(item: str) -> list[str]:
-    """`bless and hold person` is two spells. `guards and wards` is one, and so is a table's own `smoke and mirrors`."""
+    """Splits `bless and hold person` in two, but not `guards and wards` or a table's own `smoke and mirrors`."""
     parts: list[str] = []
     for part in _split(_AND, item):
         if parts and parts[-1].lower().endswith(_OPEN_ENDED):
@@ -184,7 +184,7 @@ def _parted(item: str) -> list[str]:
 
 
 def _entries(group: str) -> Iterator[tuple[str, str, int | None]]:
-    """Each as it was written, with its name and its castings. A heading such as `3/day:` counts for all that follow."""
+    """Yields each entry as written, with its name and castings. A heading such as `3/day:` holds for all after it."""
     usual: int | None = 1
     # A rate that stands alone, as in `sleep, 3/day`, belongs to the name before it.
     for item in _split(rf"(?!, ?{_RATE}[ .]*(?:,|$)){_BETWEEN}", group):
@@ -197,7 +197,7 @@ def _entries(group: str) -> Iterator[tuple[str, str, int | None]]:
 
 
 def read_spells(text: str, notes: Notes) -> list[str]:
-    """Each name once for each casting, or once with `AT_WILL`. One that is in quotation marks keeps them."""
+    """Reads a list into one name for each casting, or one with `AT_WILL`. Quotation marks round a name are kept."""
     names = []
     for group in _split(";", text):
         for written, name, times in _entries(group):

@@ -1,4 +1,4 @@
-"""A weapon as text, the same in a command, a cell and a foe's routine.
+"""Reads and writes a weapon as text, which is the same in a command, a cell and a foe's routine.
 
 Square brackets hold only figures. Round ones hold figures too, or else are part of the name, as in `Sling (bullet)`.
 """
@@ -45,7 +45,7 @@ _SPELLINGS = {_key(name): name for name in ALL_NAMES}
 
 
 def usual_spelling(typed: str) -> str | None:
-    """The one of `ALL_NAMES` that the whole text is, though it be a plural, a short form or turned about."""
+    """Returns the one of `ALL_NAMES` that the text is, even as a plural, a short form or turned about."""
     keys = [_key(typed)]
     if turned := _NOUN_FIRST.fullmatch(typed):
         keys.append(_key(f"{turned[2]} {turned[1]}"))
@@ -126,7 +126,7 @@ def _within(text: str, lowest: int, highest: int, what: str) -> int:
 
 
 def read_damage(text: str) -> Figures:
-    """`1d8`, or `1d6+1/3d4` with the second against large foes."""
+    """Reads `1d8`, or `1d6+1/3d4` with the second against large foes."""
     small, *others = map(parse_damage, text.split("/", 2))
     if len(others) > 1:
         raise ValueError("give one damage, or two like 1d6+1/3d4, the second against large foes")
@@ -134,7 +134,7 @@ def read_damage(text: str) -> Figures:
 
 
 def read_second_bonus(text: str) -> SecondBonus:
-    """`sahuagin +3` or `+3 vs sahuagin`. Quotation marks round the kind are kept, for whoever checks it."""
+    """Reads `sahuagin +3` or `+3 vs sahuagin`. Quotation marks round the kind are kept, for the caller to check."""
     plain = tidy(text).replace("−", "-")
     match = next(filter(None, (pattern.fullmatch(plain) for pattern in _BONUS_AND_KIND)), None)
     if match is None or not any(map(str.isalpha, match["foe"])) or re.fullmatch(VERSUS, fold(match["foe"])):
@@ -167,7 +167,7 @@ def _figures_in(match: re.Match[str]) -> Figures:
 
 
 def _in_brackets(brackets: str) -> list[re.Match[str]] | None:
-    """None if they hold anything but figures."""
+    """Returns the figures in a pair of brackets, or None if the brackets hold anything else."""
     patterns, found = _IN_BRACKETS + _ONLY_IN[brackets[0]], []
     for words in filter(None, map(str.strip, _BETWEEN_FIGURES.split(brackets[1:-1]))):
         if (match := next(filter(None, (pattern.fullmatch(words) for pattern in patterns)), None)) is None:
@@ -188,7 +188,7 @@ def _without_brackets(text: str, found: list[re.Match[str]], *, counting: bool) 
 
 
 def _take_figures(text: str, *, counting: bool) -> tuple[str, list[re.Match[str]]]:
-    """What is left when every figure has been taken from its brackets or from an end of the text."""
+    """Takes every figure from its brackets or from an end of the text. Returns what is left, and the figures."""
     found: list[re.Match[str]] = []
     text, patterns = _without_brackets(text, found, counting=counting), _AROUND_THE_NAME + _COUNTS * counting
     while match := next(filter(None, (pattern.search(text) for pattern in patterns)), None):
@@ -215,7 +215,7 @@ def refuse_bonus_against_nothing(text: str) -> None:
 
 
 def read(typed: str) -> Written:
-    """The name is not looked up. One that would be misread can stand in square brackets: `[Blade of +3] +1`."""
+    """Reads a weapon without looking it up. A name that would be misread can be bracketed: `[Blade of +3] +1`."""
     if len(typed) > _LONGEST:
         raise ValueError(f"a weapon is written in at most {_LONGEST} characters")
     text = without_label(tidy(typed), Label.WEAPON)
@@ -234,7 +234,7 @@ def read(typed: str) -> Written:
 
 
 def as_listed(text: str) -> Written | None:
-    """What `read` gives, if that is a weapon of the catalogue."""
+    """Returns what `read` gives, if that is a weapon of the catalogue."""
     with suppress(ValueError):
         if listed_weapon((written := read(text)).name):
             return written
@@ -242,12 +242,12 @@ def as_listed(text: str) -> Written | None:
 
 
 def is_gear(name: str) -> bool:
-    """Lists of weapons often hold the arrows and the shield too."""
+    """Says whether a name is of gear such as arrows or a shield, which lists of weapons often hold too."""
     return _GEAR.fullmatch(fold(name)) is not None
 
 
 def _is_only_gear(text: str) -> bool:
-    """Whether a piece says nothing about the weapon that it is joined to.
+    """Says whether a piece says nothing about the weapon that it is joined to.
 
     Sheaf arrows change a bow's dice, and `Sword and shield [speed 5, slash, 1d8]` is one invention.
     """
@@ -258,7 +258,7 @@ def _is_only_gear(text: str) -> bool:
 
 
 def _goes_on(before: str, separator: str, piece: str) -> bool:
-    """Whether a piece of a list is more about the same weapon, as in `Spear, specialised` or `Sword, long`."""
+    """Says whether a piece of a list is more about the same weapon, as in `Spear, specialised` or `Sword, long`."""
     if re.fullmatch(rf"{_AGAINST}(?:[(\[].*)?", piece.replace("−", "-"), re.IGNORECASE):
         return True
     if separator != ",":
@@ -269,7 +269,7 @@ def _goes_on(before: str, separator: str, piece: str) -> bool:
 
 
 def _apart(text: str) -> list[str]:
-    """`Spear & shield` is two things. In `spear/dagger (1d6/1d4)`, whose dice are whose is not sure."""
+    """Splits `Spear & shield` in two. In `spear/dagger (1d6/1d4)`, it is not sure which dice belong to which."""
     pieces = _JOINED.split(text)
     if all(map(_is_only_gear, pieces[1:])):
         return pieces
@@ -278,7 +278,7 @@ def _apart(text: str) -> list[str]:
 
 
 def split(text: str) -> list[str]:
-    """The text of each weapon in a list, which has commas, semicolons or a line for each."""
+    """Returns the text of each weapon in a list, which has commas, semicolons or a line for each."""
     weapons: list[str] = []
     for match in _UP_TO_A_SEPARATOR.finditer(text):
         if not (piece := tidy(match[0])):
@@ -295,7 +295,7 @@ def split(text: str) -> list[str]:
 
 
 def _reads_back(weapon: Carried, text: str) -> bool:
-    """Earlier releases let an invention be called anything, such as `Blade (1d8)`."""
+    """Says whether the text reads as this weapon. Earlier releases allowed any name, such as `Blade (1d8)`."""
     with suppress(ValueError):
         written = read(text)
         as_read = Carried(name=written.name_with_count or written.name, **written.figures)
@@ -308,7 +308,7 @@ def describe_second_bonus(against: SecondBonus) -> str:
 
 
 def describe(weapon: Carried) -> str:
-    """`read` gives it back exactly."""
+    """Writes a weapon so that `read` gives it back exactly."""
     traits = [
         "specialised" if weapon.specialised else None,
         None if weapon.speed is None else f"speed {weapon.speed}",

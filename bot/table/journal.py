@@ -1,4 +1,4 @@
-"""Entering an action in the history, and finding it again."""
+"""Enters an action in the history, and finds it again."""
 
 from collections.abc import Iterable, Mapping
 
@@ -30,7 +30,7 @@ def log(
     refers_to: int | None = None,
     visibility: Visibility = Visibility.PUBLIC,
 ) -> Action:
-    """Names the action that this transaction's changes are saved under. It is in the history of those it is `about`."""
+    """Names the action that this transaction's changes are saved under, in the history of the characters `about`."""
     caller, fight = table.caller, table.fight
     action = Action(
         number=table.action_number,

@@ -1,7 +1,7 @@
-"""Naming users and roles in text.
+"""Names users and roles in text.
 
-A change of player or of DM is stored with ids, as in "player <@1> → <@2>", and is given names when it is shown.
-Nothing is ever sent as a mention, so a name that was typed to look like one stays text.
+A change of player or of DM is stored with ids, as in "player <@1> → <@2>", and is given names when it is shown. Nothing
+is ever sent as a mention, so a name that was typed to look like one stays text.
 """
 
 import re
@@ -17,6 +17,7 @@ _CHANGE_OF_HANDS = re.compile(rf"\b(?:player|dm_role|dm_user) (?:{_HOLDER} → {
 
 
 def remember(table: Table) -> None:
+    """Stores the display names of the caller and of those whom the command mentions."""
     caller = table.caller
     table.campaign.members.remember({caller.user_id: caller.user_name, **caller.mentioned})
 
@@ -28,6 +29,8 @@ def name_of(table: Table, user_id: int | None) -> str | None:
 
 
 def with_names(table: Table, text: str) -> str:
+    """Puts names in place of the ids in each change of player or DM."""
+
     def named(mention: re.Match[str]) -> str:
         name = name_of(table, int(mention[2]))
         return f"@{name}" if name else f"{'role' if mention[1] else 'user'} {mention[2]}"
@@ -36,7 +39,7 @@ def with_names(table: Table, text: str) -> str:
 
 
 class Directory:
-    """Finds people by their display names. It is for a long read."""
+    """Finds people by their display names. It reads every name, so use it only in a long read."""
 
     def __init__(self, table: Table) -> None:
         self._table = table
@@ -60,7 +63,10 @@ class Directory:
         return self._table.campaign.members.who_have_acted()
 
     def person_called(self, name: str) -> int | None:
-        """None if two have that name. Roles' names are stored alike, so an id must have done what only a person can."""
+        """Returns the id of the one person with that name, or None.
+
+        Roles' names are stored in the same way, so the id must have done something that only a person can.
+        """
         match list(self._by_name.get(words.fold(name), ())):
             case [user_id] if user_id in self._at_the_table or user_id in self._in_the_history:
                 return user_id

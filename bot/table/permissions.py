@@ -23,7 +23,7 @@ def require_dm(table: Table, doing: str) -> None:
 
 
 def plays(table: Table, who: Fighter) -> bool:
-    """Whether the caller owns or has borrowed them."""
+    """Says whether the caller owns or has borrowed the fighter."""
     return isinstance(who, Character) and table.caller.user_id in (who.player, who.lent_to)
 
 

@@ -1,4 +1,4 @@
-"""A command that could mean two things, and the question that is asked about it."""
+"""Stores the question about a command that could mean two things, and takes its answer."""
 
 import json
 from collections.abc import Mapping, Sequence
@@ -16,11 +16,11 @@ UNARMOURED = (19, 20)
 
 
 @dataclass(frozen=True)
-class Errand:
+class Invocation:
     """A command or a press, with all that is needed to run it again."""
 
     name: str
-    """A command's, with its slash, or a control's route."""
+    """The command's name with its slash, or the button's name."""
     numbers: Sequence[int] = ()
     options: Answers = field(default_factory=dict)
     mentioned: Mapping[int, str] = field(default_factory=dict)
@@ -33,14 +33,14 @@ class Errand:
 
 @dataclass(frozen=True)
 class Question:
-    """Nothing has been done. The draft holds what each label stands for."""
+    """A question to show. The draft holds what each label stands for."""
 
     text: str
     draft_id: int
     labels: Sequence[str]
 
 
-_STORED = TypeAdapter(tuple[Errand, list[Answers]])
+_STORED = TypeAdapter(tuple[Invocation, list[Answers]])
 
 
 def _moment(table: Table, span: Span) -> str:
@@ -49,31 +49,35 @@ def _moment(table: Table, span: Span) -> str:
     return f"{fight.id}:{fight.round}:{fight.current}" if span == "turn" else str(fight.id)
 
 
-def ask(table: Table, doubt: TwoReadings, errand: Errand) -> Question:
+def ask(table: Table, question: TwoReadings, invocation: Invocation) -> Question:
+    """Stores what each answer would run, and returns the question to show."""
     caller = table.caller
     waiting = replace(
-        errand,
+        invocation,
         mentioned=caller.mentioned,
-        first_question=errand.first_question or caller.interaction_id,
-        holds_for=doubt.holds_for,
-        asked_in=_moment(table, doubt.holds_for),
+        first_question=invocation.first_question or caller.interaction_id,
+        holds_for=question.holds_for,
+        asked_in=_moment(table, question.holds_for),
     )
-    text = _STORED.dump_json((waiting, list(doubt.answers.values()))).decode()
+    text = _STORED.dump_json((waiting, list(question.answers.values()))).decode()
     table.campaign.save_draft(caller.interaction_id, Draft(text, None, f"{QUESTION_FOR}{caller.user_id}"))
-    return Question(str(doubt), caller.interaction_id, list(doubt.answers))
+    return Question(str(question), caller.interaction_id, list(question.answers))
 
 
-def _of_release_1_2(draft: Draft, draft_id: int, choice: int) -> Errand:
-    """It stored a whole request for each button, and in `shown` the fight's id. Only the asker could see them."""
+def _of_release_1_2(draft: Draft, draft_id: int, choice: int) -> Invocation:
+    """Reads a question that release 1.2 stored: a whole request for each button, and the fight's id in `shown`.
+
+    Only the caller could see those buttons, so there is no need to check who pressed one.
+    """
     options, fight_id = json.loads(draft.text)[choice], int(draft.shown.removeprefix("fight "))
     name = "/cast" if "spell" in options else "/fight add"
     if options.get("encounter"):
-        return Errand(name, options=options, first_question=draft_id)
-    return Errand(name, options=options, first_question=draft_id, holds_for="fight", asked_in=str(fight_id or ""))
+        return Invocation(name, options=options, first_question=draft_id)
+    return Invocation(name, options=options, first_question=draft_id, holds_for="fight", asked_in=str(fight_id or ""))
 
 
-def answered(table: Table, draft_id: int, choice: int) -> Errand:
-    """What a question's button stands for."""
+def answered(table: Table, draft_id: int, choice: int) -> Invocation:
+    """Returns what a question's button is to run."""
     draft = table.campaign.draft(draft_id)
     if draft is None:
         raise Refusal("That question is too old. Give the command again.")
@@ -81,13 +85,13 @@ def answered(table: Table, draft_id: int, choice: int) -> Errand:
         return _of_release_1_2(draft, draft_id, choice)
     if draft.shown != f"{QUESTION_FOR}{table.caller.user_id}":
         raise Refusal("That question was for someone else, and only they can answer it.")
-    errand, answers = _STORED.validate_json(draft.text)
-    return replace(errand, answers={**errand.answers, **answers[choice]})
+    invocation, answers = _STORED.validate_json(draft.text)
+    return replace(invocation, answers={**invocation.answers, **answers[choice]})
 
 
-def close(table: Table, errand: Errand) -> None:
+def close(table: Table, invocation: Invocation) -> None:
     """Lets an answer make its change once, and only while the command still means what it did."""
-    journal.once(table, f"answer:{errand.first_question}", "That has already been answered, as #{number}.")
-    if errand.asked_in != _moment(table, errand.holds_for):
-        again = f"Give {errand.name} again." if errand.name.startswith("/") else "Use the newest buttons."
-        raise Refusal(f"That was asked in a {errand.holds_for} which is over, or before this one began. {again}")
+    journal.once(table, f"answer:{invocation.first_question}", "That has already been answered, as #{number}.")
+    if invocation.asked_in != _moment(table, invocation.holds_for):
+        again = f"Give {invocation.name} again." if invocation.name.startswith("/") else "Use the newest buttons."
+        raise Refusal(f"That was asked in a {invocation.holds_for} which is over, or before this one began. {again}")

@@ -1,4 +1,4 @@
-"""Whom a command means: by name, in a list, by default, or because it is their turn."""
+"""Finds whom and which fight a command means, and says why a fighter cannot act."""
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -17,210 +17,6 @@ from bot.table.table import Table
 from bot.words import clip, fold, in_quotation_marks, listed, numbered, quoted, singulars
 
 F = TypeVar("F", bound=Fighter)
-
-
-def by_name(fighters: Iterable[F]) -> dict[str, F]:
-    return {fighter.name: fighter for fighter in fighters}
-
-
-def fighters(table: Table, fight: Fight | None) -> dict[str, Fighter]:
-    return by_name(table.everyone(fight))
-
-
-def departed_foes(table: Table, fight: Fight) -> list[Foe]:
-    """Those that the DM took out of the fight, as against those whose adding was undone."""
-    table.ledger.recall_everyone(fight.id)
-    return _departed_and_held(table, fight)
-
-
-def has_lost_a_foe(table: Table, fight: Fight) -> bool:
-    """Whether any of the `departed_foes` is hostile."""
-    table.ledger.recall_one_removed(fight.id)
-    return any(foe.hostile for foe in _departed_and_held(table, fight))
-
-
-def _departed_and_held(table: Table, fight: Fight) -> list[Foe]:
-    return [foe for foe in table.ledger.held(Foe, fight.id) if not foe.active and order.was_removed(table, fight, foe)]
-
-
-def master_of(table: Table, character: Character) -> Character | None:
-    master = table.get(Character, character.henchman_of)
-    return master if master and master.active else None
-
-
-def player_record(table: Table) -> Player | None:
-    return next((player for player in table.ledger.all(Player) if player.user_id == table.caller.user_id), None)
-
-
-def default_character(table: Table) -> Character | None:
-    """The one they chose, or else the first of their own that is nobody's henchman. The living come first."""
-    theirs = [character for character in table.characters if permissions.plays(table, character)]
-    theirs = [character for character in theirs if not character.dead] or theirs
-    if len(theirs) < 2:
-        return next(iter(theirs), None)
-    player = player_record(table)
-    chosen = player.default_character if player else None
-    return min(theirs, key=lambda c: (c.id != chosen, c.player != table.caller.user_id, c.henchman_of is not None))
-
-
-def how_to_add(table: Table) -> str:
-    """A command that adds a character, with a name that is free."""
-    taken = {words.fold(character.name) for character in table.characters}
-    examples = chain(("Garth", "Hedda"), (f"Hedda {number}" for number in count(2)))
-    name = next(name for name in examples if words.fold(name) not in taken)
-    return f"/character add name:{name} class:fighter level:7 weapon:trident"
-
-
-def character_option(table: Table, who: Fighter) -> str:
-    """What a suggested command needs so that it acts for this fighter and no other."""
-    return "" if who is default_character(table) and not permissions.is_dm(table) else f" character:{who.name}"
-
-
-def find_among(table: Table, typed: str, present: Mapping[str, F], fight: Fight | None = None) -> F | None:
-    """A whole name, or a fragment that only one has. The whole name of one who has gone is never a fragment."""
-    if found := names.find_whole_name(typed, present, Label.FIGHTER):
-        return found
-    name = names.without_label(typed, Label.RETIRED)
-    table.ledger.recall_named(Character, 0, name)
-    others: list[Fighter] = sorted(table.ledger.held(Character), key=lambda character: character.active)
-    if fight:
-        table.ledger.recall_named(Foe, fight.id, name)
-        others += table.ledger.held(Foe, fight.id)
-    if other := names.find_whole_name(name, by_name(others), Label.FIGHTER):
-        raise Refusal(f"{other.name} is not in this fight." if other.in_play else out_of_play(other))
-    if len(several := spelled_out(typed)) > 1 and names.find_whole_name(several[0], present) is not None:
-        raise Refusal(f"{words.quoted(typed)} is more than one. Name one of them, such as {several[0]}.")
-    return names.find_by_fragment(typed, present)
-
-
-def require_among(table: Table, typed: str, present: Mapping[str, F], noun: str, advice: str = "") -> F:
-    return find_among(table, typed, present, table.fight) or names.require_one(typed, present, noun, advice)
-
-
-def find_character(table: Table, name: str | None) -> Character:
-    """Anyone's by name, or the caller's default."""
-    if name is not None:
-        present = by_name(table.characters)
-        advice = "/party lists everyone." if present else f"Add one with {how_to_add(table)}"
-        return find_among(table, name, present) or names.require_one(name, present, "character", advice)
-    if (default := default_character(table)) is None:
-        others = "Name one with the character option, or add" if table.characters else "Add"
-        raise Refusal(f"You have no character yet. {others} one with {how_to_add(table)}")
-    return default
-
-
-def acts_as_dm(table: Table) -> bool:
-    """Whether a DM who names nobody speaks as the DM, and not as a character of their own."""
-    if not permissions.is_dm(table):
-        return False
-    default, fight, player = default_character(table), table.fight, player_record(table)
-    if default is None:
-        return True
-    chosen = player is not None and player.default_character == default.id
-    return fight is not None and fight.dm_id == table.caller.user_id and not chosen
-
-
-def actor(table: Table, name: str | None) -> Fighter:
-    """Whom the caller acts for: a character of theirs or, for the DM, anyone, and whoever is up if left out."""
-    fight = table.fight
-    if name is not None and fight:
-        who = require_among(table, name, fighters(table, fight), "character or foe")
-    elif name is None and acts_as_dm(table):
-        up = next(iter(turns.up(table, fight)), None)
-        who = up or default_character(table) or _last_played(table) or find_character(table, None)
-    else:
-        who = find_character(table, name)
-    require_able(table, who)
-    return who
-
-
-def _last_played(table: Table) -> Fighter | None:
-    roll = table.history.recent_roll_by(table.caller.user_id)
-    return table.fighter(roll.attacker_id) if roll else None
-
-
-def require_able(table: Table, who: Fighter) -> None:
-    permissions.require_control(table, who)
-    if isinstance(who, Foe) and who not in table.foes(table.fight) and who.active:
-        raise Refusal(not_here(who))
-    if not who.in_play:
-        raise Refusal(out_of_play(who))
-
-
-def require_free_to_act(table: Table, who: Fighter) -> None:
-    """A player is refused. The DM is not."""
-    if (reason := effects.stopped_by(table, who)) and not permissions.is_dm(table):
-        raise Refusal(f"{who.name} cannot act ({reason}). The DM can still roll for them.")
-
-
-def hindrance_notes(table: Table, who: Fighter) -> list[str]:
-    """What the card says of one who acts although they could not."""
-    reason = effects.stopped_by(table, who)
-    notes = [f"{who.name} cannot act ({reason}), so this is by the DM's leave."] if reason else []
-    return [*notes, f"{who.name} is down."] if who.down else notes
-
-
-def turn_note(table: Table, who: Fighter) -> str:
-    return f"That was {who.name}'s turn for round {table.fight.round if table.fight else 1}."
-
-
-def not_here(foe: Foe) -> str:
-    return f"The fight with {foe.name} is over, or in another channel."
-
-
-def out_of_play(who: Fighter) -> str:
-    if isinstance(who, Foe):
-        gone = "has fled" if who.fled else "has left the fight"
-        return f"{who.name} is dead." if who.active else f"{who.name} {gone}."
-    if who.active and who.dead:
-        return f"{who.name} is dead."
-    if who.active:
-        how = f"/character position place:water character:{who.name}"
-        return f"{who.name} is away. Their player can bring them back with {how}"
-    return f"{who.name} has retired."
-
-
-def what_was_cast(who: Fighter) -> str:
-    """A fight keeps only that a turn went on casting, which for some foes includes their powers."""
-    return "used a power or a spell" if isinstance(who, Foe) and who.used.keys() & who.actions else "cast a spell"
-
-
-def removal_note(who: Fighter) -> str:
-    return f"{who.name} was taken out of the fight. The DM can bring them back with /fight add creature:{who.name}"
-
-
-def nearby_fight(table: Table) -> Fight | None:
-    """This channel's fight, or the campaign's only one: sheets are often kept in another channel."""
-    return table.fight or (table.fights[0] if len(table.fights) == 1 else None)
-
-
-def join_nearby(table: Table, character: Character) -> list[str]:
-    """Only the DM brings back one whom the DM took out. Returns the note for one who stays out."""
-    joined = initiative.draw_in(table, nearby_fight(table), character, even_if_removed=permissions.is_dm(table))
-    return [] if joined else [removal_note(character)]
-
-
-def require_fight(table: Table) -> Fight:
-    if table.fight is None:
-        raise Refusal("There is no fight in this channel. The DM begins one with /fight start.")
-    return table.fight
-
-
-def running_fight(table: Table, fight_id: int) -> Fight:
-    """The fight that a button belongs to."""
-    fight = table.get(Fight, fight_id)
-    if fight is None or not fight.active:
-        raise Refusal("That fight is over.")
-    return fight
-
-
-def fight_of_button(table: Table, fight_id: int) -> Fight:
-    """For a button that rolls, which must be pressed where the fight is."""
-    fight = running_fight(table, fight_id)
-    if table.fight is not fight:
-        raise Refusal("This button is out of date here. Press My turn in the fight's channel.")
-    return fight
-
 
 _ME = ("me", "myself", "self")
 _SIDES = ("party", "foes")
@@ -250,6 +46,209 @@ class NamesNobody(Refusal):
 
 class NearMiss(Refusal):
     """Part of the text is probably a slip for a name, a list or a group."""
+
+
+def by_name(fighters: Iterable[F]) -> dict[str, F]:
+    return {fighter.name: fighter for fighter in fighters}
+
+
+def fighters(table: Table, fight: Fight | None) -> dict[str, Fighter]:
+    return by_name(table.everyone(fight))
+
+
+def departed_foes(table: Table, fight: Fight) -> list[Foe]:
+    """Returns the foes that the DM took out of the fight, but not those whose adding was undone."""
+    table.ledger.recall_everyone(fight.id)
+    return _departed_and_held(table, fight)
+
+
+def has_lost_a_foe(table: Table, fight: Fight) -> bool:
+    """Says whether any of the `departed_foes` is hostile."""
+    table.ledger.recall_one_removed(fight.id)
+    return any(foe.hostile for foe in _departed_and_held(table, fight))
+
+
+def _departed_and_held(table: Table, fight: Fight) -> list[Foe]:
+    return [foe for foe in table.ledger.held(Foe, fight.id) if not foe.active and order.was_removed(table, fight, foe)]
+
+
+def master_of(table: Table, character: Character) -> Character | None:
+    master = table.get(Character, character.henchman_of)
+    return master if master and master.active else None
+
+
+def player_record(table: Table) -> Player | None:
+    return next((player for player in table.ledger.all(Player) if player.user_id == table.caller.user_id), None)
+
+
+def default_character(table: Table) -> Character | None:
+    """Returns the character that the caller chose, or else their first that is no henchman. The living come first."""
+    theirs = [character for character in table.characters if permissions.plays(table, character)]
+    theirs = [character for character in theirs if not character.dead] or theirs
+    if len(theirs) < 2:
+        return next(iter(theirs), None)
+    player = player_record(table)
+    chosen = player.default_character if player else None
+    return min(theirs, key=lambda c: (c.id != chosen, c.player != table.caller.user_id, c.henchman_of is not None))
+
+
+def how_to_add(table: Table) -> str:
+    """Returns a command that adds a character, with a name that is free."""
+    taken = {words.fold(character.name) for character in table.characters}
+    examples = chain(("Garth", "Hedda"), (f"Hedda {number}" for number in count(2)))
+    name = next(name for name in examples if words.fold(name) not in taken)
+    return f"/character add name:{name} class:fighter level:7 weapon:trident"
+
+
+def character_option(table: Table, who: Fighter) -> str:
+    """Returns the option that a suggested command needs so that it acts for this fighter and no other."""
+    return "" if who is default_character(table) and not permissions.is_dm(table) else f" character:{who.name}"
+
+
+def find_among(table: Table, typed: str, present: Mapping[str, F], fight: Fight | None = None) -> F | None:
+    """Finds a fighter by a whole name or a unique fragment. The whole name of one who has gone is never a fragment."""
+    if found := names.find_whole_name(typed, present, Label.FIGHTER):
+        return found
+    name = names.without_label(typed, Label.RETIRED)
+    table.ledger.recall_named(Character, 0, name)
+    others: list[Fighter] = sorted(table.ledger.held(Character), key=lambda character: character.active)
+    if fight:
+        table.ledger.recall_named(Foe, fight.id, name)
+        others += table.ledger.held(Foe, fight.id)
+    if other := names.find_whole_name(name, by_name(others), Label.FIGHTER):
+        raise Refusal(f"{other.name} is not in this fight." if other.in_play else out_of_play(other))
+    if len(several := spelled_out(typed)) > 1 and names.find_whole_name(several[0], present) is not None:
+        raise Refusal(f"{words.quoted(typed)} is more than one. Name one of them, such as {several[0]}.")
+    return names.find_by_fragment(typed, present)
+
+
+def require_among(table: Table, typed: str, present: Mapping[str, F], noun: str, advice: str = "") -> F:
+    return find_among(table, typed, present, table.fight) or names.require_one(typed, present, noun, advice)
+
+
+def find_character(table: Table, name: str | None) -> Character:
+    """Finds any character by name, or else the caller's default."""
+    if name is not None:
+        present = by_name(table.characters)
+        advice = "/party lists everyone." if present else f"Add one with {how_to_add(table)}"
+        return find_among(table, name, present) or names.require_one(name, present, "character", advice)
+    if (default := default_character(table)) is None:
+        others = "Name one with the character option, or add" if table.characters else "Add"
+        raise Refusal(f"You have no character yet. {others} one with {how_to_add(table)}")
+    return default
+
+
+def acts_as_dm(table: Table) -> bool:
+    """Says whether a caller who names nobody acts as the DM, and not as a character of their own."""
+    if not permissions.is_dm(table):
+        return False
+    default, fight, player = default_character(table), table.fight, player_record(table)
+    if default is None:
+        return True
+    chosen = player is not None and player.default_character == default.id
+    return fight is not None and fight.dm_id == table.caller.user_id and not chosen
+
+
+def actor(table: Table, name: str | None) -> Fighter:
+    """Returns the fighter that the caller acts for. For a DM who names nobody, that is whoever is up."""
+    fight = table.fight
+    if name is not None and fight:
+        who = require_among(table, name, fighters(table, fight), "character or foe")
+    elif name is None and acts_as_dm(table):
+        up = next(iter(turns.up(table, fight)), None)
+        who = up or default_character(table) or _last_played(table) or find_character(table, None)
+    else:
+        who = find_character(table, name)
+    require_able(table, who)
+    return who
+
+
+def _last_played(table: Table) -> Fighter | None:
+    roll = table.history.recent_roll_by(table.caller.user_id)
+    return table.fighter(roll.attacker_id) if roll else None
+
+
+def require_able(table: Table, who: Fighter) -> None:
+    permissions.require_control(table, who)
+    if isinstance(who, Foe) and who not in table.foes(table.fight) and who.active:
+        raise Refusal(not_here(who))
+    if not who.in_play:
+        raise Refusal(out_of_play(who))
+
+
+def require_free_to_act(table: Table, who: Fighter) -> None:
+    """Refuses a player whose character an effect has stopped. The DM can still act for that character."""
+    if (reason := effects.stopped_by(table, who)) and not permissions.is_dm(table):
+        raise Refusal(f"{who.name} cannot act ({reason}). The DM can still roll for them.")
+
+
+def hindrance_notes(table: Table, who: Fighter) -> list[str]:
+    """Returns the card's notes about a fighter who acts although stopped or down."""
+    reason = effects.stopped_by(table, who)
+    notes = [f"{who.name} cannot act ({reason}), so this is by the DM's leave."] if reason else []
+    return [*notes, f"{who.name} is down."] if who.down else notes
+
+
+def turn_note(table: Table, who: Fighter) -> str:
+    return f"That was {who.name}'s turn for round {table.fight.round if table.fight else 1}."
+
+
+def not_here(foe: Foe) -> str:
+    return f"The fight with {foe.name} is over, or in another channel."
+
+
+def out_of_play(who: Fighter) -> str:
+    if isinstance(who, Foe):
+        gone = "has fled" if who.fled else "has left the fight"
+        return f"{who.name} is dead." if who.active else f"{who.name} {gone}."
+    if who.active and who.dead:
+        return f"{who.name} is dead."
+    if who.active:
+        how = f"/character position place:water character:{who.name}"
+        return f"{who.name} is away. Their player can bring them back with {how}"
+    return f"{who.name} has retired."
+
+
+def what_was_cast(who: Fighter) -> str:
+    """Says what a turn was spent on. A fight records only that it was casting, which includes some foes' powers."""
+    return "used a power or a spell" if isinstance(who, Foe) and who.used.keys() & who.actions else "cast a spell"
+
+
+def removal_note(who: Fighter) -> str:
+    return f"{who.name} was taken out of the fight. The DM can bring them back with /fight add creature:{who.name}"
+
+
+def nearby_fight(table: Table) -> Fight | None:
+    """Returns this channel's fight, or else the campaign's only one, since sheets are often kept in another channel."""
+    return table.fight or (table.fights[0] if len(table.fights) == 1 else None)
+
+
+def join_nearby(table: Table, character: Character) -> list[str]:
+    """Puts a character in the nearby fight, or returns a note that only the DM can bring them back."""
+    joined = initiative.draw_in(table, nearby_fight(table), character, even_if_removed=permissions.is_dm(table))
+    return [] if joined else [removal_note(character)]
+
+
+def require_fight(table: Table) -> Fight:
+    if table.fight is None:
+        raise Refusal("There is no fight in this channel. The DM begins one with /fight start.")
+    return table.fight
+
+
+def running_fight(table: Table, fight_id: int) -> Fight:
+    """Returns the fight that a button belongs to, unless it is over."""
+    fight = table.get(Fight, fight_id)
+    if fight is None or not fight.active:
+        raise Refusal("That fight is over.")
+    return fight
+
+
+def fight_of_button(table: Table, fight_id: int) -> Fight:
+    """Returns the fight of a button that rolls, which must be pressed in the fight's channel."""
+    fight = running_fight(table, fight_id)
+    if table.fight is not fight:
+        raise Refusal("This button is out of date here. Press My turn in the fight's channel.")
+    return fight
 
 
 def is_reserved(name: str) -> bool:
@@ -302,13 +301,13 @@ def _nobody_called(part: str, present: dict[str, Fighter], *, alone: bool) -> Re
         return NearMiss(f"{problem}{meant} Put commas between names.")
     if meant:
         return NearMiss(f"{problem}{meant}")
-    return (NamesNobody if alone else Refusal)(f"{problem}{meant} Put commas between names.")
+    return (NamesNobody if alone else Refusal)(f"{problem} Put commas between names.")
 
 
 def find_several(
     table: Table, typed: str, me: Callable[[], Fighter] | None = None, among: Sequence[Fighter] | None = None
 ) -> list[Fighter]:
-    """Each of them once, in the order typed. `me` gives whom that word means, if it is not the caller's character."""
+    """Finds each fighter in a list once, in the order typed. `me` overrides whom the word "me" means."""
     present = by_name(table.everyone(table.fight) if among is None else among)
     if who := names.find_whole_name(typed, present, Label.FIGHTER):
         return [who]
@@ -327,7 +326,7 @@ def named_briefly(fighters: Iterable[Fighter]) -> str:
 
 
 def is_or_are(fighters: Sequence[Fighter]) -> str:
-    """Their names and the verb, as in "Eel 1-3 are"."""
+    """Returns the fighters' names with the verb, as in "Eel 1-3 are"."""
     return f"{named_briefly(fighters)} {'is' if len(fighters) == 1 else 'are'}"
 
 

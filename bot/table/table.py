@@ -1,4 +1,4 @@
-"""A campaign as one caller finds it: what every game function is handed."""
+"""A campaign as one caller finds it, which every action is given."""
 
 from collections.abc import Mapping
 from functools import cached_property

@@ -1,4 +1,4 @@
-"""Runs a game function against the store."""
+"""Runs an action in one transaction, and saves what it changed."""
 
 from collections import Counter
 from collections.abc import Callable, Mapping
@@ -16,19 +16,6 @@ from bot.table import people
 from bot.table.table import Table
 from rules import Roller
 
-
-def require_few_enough(table: Table) -> None:
-    running, advice = effects.running(table), "The DM can end one with /effect remove."
-    if (
-        len({(each.begun_by, each.name) for each in running}) > limits.EFFECTS
-        or len(effects.layers(table)) > limits.BEARERS
-    ):
-        raise Refusal(f"At most {limits.EFFECTS} effects run at once, on {limits.BEARERS} bearers in all. {advice}")
-    borne = Counter(each.bearer for each in running)
-    if any(each.bearer and borne[each.bearer] > limits.EFFECTS_ON_ONE for each in table.happened.effects_begun):
-        raise Refusal(f"A character or foe bears at most {limits.EFFECTS_ON_ONE} effects. {advice}")
-
-
 T = TypeVar("T")
 GameFunction = Callable[[Table], T]
 
@@ -42,8 +29,20 @@ def _require_no_changes(table: Table) -> None:
         raise UnloggedChange(f"A {changed[0].kind.KIND} was changed without journal.log")
 
 
+def require_few_enough(table: Table) -> None:
+    running, advice = effects.running(table), "The DM can end one with /effect remove."
+    if (
+        len({(each.begun_by, each.name) for each in running}) > limits.EFFECTS
+        or len(effects.layers(table)) > limits.BEARERS
+    ):
+        raise Refusal(f"At most {limits.EFFECTS} effects run at once, on {limits.BEARERS} bearers in all. {advice}")
+    borne = Counter(each.bearer for each in running)
+    if any(each.bearer and borne[each.bearer] > limits.EFFECTS_ON_ONE for each in table.happened.effects_begun):
+        raise Refusal(f"A character or foe bears at most {limits.EFFECTS_ON_ONE} effects. {advice}")
+
+
 def _with_turn_starts(table: Table, shares: Mapping[int, Share]) -> dict[int, Share]:
-    """What a grab or a wound does as a turn begins is damage taken, and belongs to the action that began the turn."""
+    """Adds the damage that grabs and wounds did as a turn began, which belongs to the action that began the turn."""
     together = dict(shares)
     for _, result in table.happened.at_turn_start:
         if result.character:
@@ -52,7 +51,7 @@ def _with_turn_starts(table: Table, shares: Mapping[int, Share]) -> dict[int, Sh
 
 
 def save(table: Table) -> Action | None:
-    """Moves the turn on and writes the action that was logged, if there is one. It returns that action."""
+    """Moves the turn on, and writes and returns the action that was logged, if there is one."""
     if table.logged is None:
         _require_no_changes(table)
         return None
@@ -69,7 +68,7 @@ def save(table: Table) -> Action | None:
 
 
 class GameAccess:
-    """One caller's way to their campaign."""
+    """Reads and writes the campaign of one caller."""
 
     def __init__(self, store: Store, caller: Caller, dice: Roller) -> None:
         self._store, self._caller, self._dice = store, caller, dice
@@ -96,7 +95,7 @@ class GameAccess:
         return await self._store.read_at_length(self._address, partial(self._without_action, function))
 
     async def write_bookkeeping(self, function: GameFunction[T]) -> T:
-        """A write that is no action of the game, such as where a message was posted."""
+        """Writes something that is no action of the game, such as where a message was posted."""
         return await self._store.write(self._address, partial(self._without_action, function))
 
     async def commit_action(self, function: GameFunction[T]) -> T:

@@ -1,4 +1,4 @@
-"""Which weapon a typed name means."""
+"""Finds the weapon that a typed name means."""
 
 from bot import names, words
 from bot.combat.records.characters import Character
@@ -19,7 +19,7 @@ def split(typed: str) -> list[str]:
 
 
 def read(who: Fighter, typed: str) -> Written:
-    """The name of a weapon of their own is taken whole, even if part of it looks like a figure or a count."""
+    """Reads a typed weapon. The name of one that the fighter has is taken whole, even if part looks like a figure."""
     if own := names.find_exact(names.without_label(typed, Label.WEAPON), who.own_weapons):
         return Written(own.name, {})
     try:
@@ -32,7 +32,7 @@ def read(who: Fighter, typed: str) -> Written:
 
 
 def _plain_name(name: str) -> str:
-    """A "Long bow (sheaf arrow)" is a long bow. A composite long bow is another weapon."""
+    """Drops what is in brackets: a "Long bow (sheaf arrow)" is a long bow. A composite long bow is another weapon."""
     return name.partition(" (")[0]
 
 
@@ -58,7 +58,7 @@ def _find(own: dict[str, Weapon], typed: str, *, for_the_sheet: bool) -> Weapon:
 
 
 def has_figures(weapon: Weapon, figures: weapons.Figures) -> bool:
-    """Whether all that was written about it is true of it already."""
+    """Says whether the weapon already has all the figures that were typed."""
 
     def agrees(figure: str) -> bool:
         value, held = figures[figure], weapon.against
@@ -77,7 +77,7 @@ def _not_for_one_attack(who: Fighter, typed: str) -> Refusal:
 
 
 def find_weapon(who: Fighter, typed: str) -> Weapon:
-    """One of their own where the name allows it: "mace" is the mace that they carry."""
+    """Finds a weapon, preferring the fighter's own: "mace" is the mace that they carry."""
     written = read(who, typed)
     weapon = _find(who.own_weapons, written.name, for_the_sheet=False)
     if (written.number or 1) > 1:
@@ -89,5 +89,5 @@ def find_weapon(who: Fighter, typed: str) -> Weapon:
 
 
 def name_for_the_sheet(character: Character, typed: str) -> str:
-    """Changing a sheet takes more care than attacking: a name that may be a second weapon never changes the first."""
+    """Returns the name of the weapon to change on a sheet. A name that may be a second weapon is never the first."""
     return _find(character.own_weapons, typed, for_the_sheet=True).name

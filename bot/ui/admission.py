@@ -1,4 +1,4 @@
-"""Which servers the bot serves, since anyone can add a public application to a server of theirs."""
+"""Decides which servers the bot serves, since anyone can add a public application to a server of theirs."""
 
 import asyncio
 import logging
@@ -65,7 +65,7 @@ class Admission:
         self._refused.pop(guild_id, None)
 
     def forget_admissions(self) -> None:
-        """After an erasure, a server that was admitted for its data may have none."""
+        """Has every server checked again, since after an erasure one that was admitted for its data may have none."""
         self._admitted.clear()
 
     def stop(self) -> None:
@@ -73,7 +73,7 @@ class Admission:
             check.cancel()
 
     async def _check(self, guild_id: int, user_id: int) -> str | None:
-        """Returns the words of a refusal. One that comes of a failure is not remembered."""
+        """Admits a server, or returns the text of its refusal. A refusal that comes of a failure is not remembered."""
         try:
             refusal = await self._objection(guild_id, user_id)
         except StorageFailure as failure:

@@ -20,14 +20,31 @@ _OPTION_LENGTH = 100
 _MOST_PINGS = 100
 _DIRECTION_CONTROLS = re.compile("[\u202a-\u202e\u2066-\u2069]")
 
+T = TypeVar("T")
+
+PATIENCE_SECONDS = 10.0
+FILE_PATIENCE_SECONDS = 180.0
+
+UNDELIVERED = (discord.HTTPException, aiohttp.ClientError, OSError)
+
+# From the JSON error codes in Discord's documentation.
+UNKNOWN_CHANNEL = 10003
+UNKNOWN_MEMBER = 10007
+UNKNOWN_USER = 10013
+DAILY_COMMAND_LIMIT = 30034
+ALREADY_ACKNOWLEDGED = 40060
+MISSING_ACCESS = 50001
+THREAD_ARCHIVED = 50083
+THREAD_LOCKED = 160005
+
 
 class Page(NamedTuple):
     reply: Reply
     png: bytes | None = None
 
 
-def _in_order(text: str) -> str:
-    """Old histories and imported files may hold characters that turn the rest of a line round.
+def _without_direction_marks(text: str) -> str:
+    """Replaces the characters that turn the rest of a line round, which old histories and imports may hold.
 
     Each becomes a gap, since taking it out could join its neighbours into Markdown that was never escaped.
     """
@@ -35,12 +52,14 @@ def _in_order(text: str) -> str:
 
 
 def _embed(reply: Reply, title: str) -> discord.Embed:
-    description = _in_order("\n".join(line or GAP for line in reply.lines)).strip(f"\n{GAP}") or None
-    embed = discord.Embed(title=clip(_in_order(title), TITLE_LENGTH), description=description, colour=int(reply.colour))
+    description = _without_direction_marks("\n".join(line or GAP for line in reply.lines)).strip(f"\n{GAP}") or None
+    embed = discord.Embed(
+        title=clip(_without_direction_marks(title), TITLE_LENGTH), description=description, colour=int(reply.colour)
+    )
     for name, value in reply.sections:
-        embed.add_field(name=_in_order(name), value=_in_order(value), inline=False)
+        embed.add_field(name=_without_direction_marks(name), value=_without_direction_marks(value), inline=False)
     if reply.footer:
-        embed.set_footer(text=_in_order(reply.footer))
+        embed.set_footer(text=_without_direction_marks(reply.footer))
     if reply.picture:
         embed.set_image(url=f"attachment://{_PICTURE}")
     return embed
@@ -70,9 +89,11 @@ def _view(reply: Reply) -> discord.ui.View:
 
 
 def message(reply: Reply, png: bytes | None = None) -> dict[str, Any]:
-    """Built for each attempt, as sending uses a file up. What is absent is left out: not every sender takes None."""
+    """Builds the arguments for one attempt, as sending uses a file up. It omits None, which some senders refuse."""
     arguments: dict[str, Any] = (
-        {"embed": _embed(reply, reply.title)} if reply.title else {"content": _in_order("\n".join(reply.lines))}
+        {"embed": _embed(reply, reply.title)}
+        if reply.title
+        else {"content": _without_direction_marks("\n".join(reply.lines))}
     )
     if reply.buttons or reply.menus:
         arguments["view"] = _view(reply)
@@ -88,36 +109,18 @@ def message(reply: Reply, png: bytes | None = None) -> dict[str, Any]:
 
 
 def as_edit(arguments: dict[str, Any]) -> dict[str, Any]:
-    """An edit has to name what it removes."""
+    """Turns the arguments of a message into those of an edit, which has to name what it removes."""
     kept = {"attachments" if name == "files" else name: value for name, value in arguments.items()}
     return {"content": None, "embed": None, "view": None} | kept
 
 
 async def prepare(replies: list[Reply], campaign_id: int) -> list[Page]:
-    """Each page, with its picture drawn."""
+    """Splits replies into pages, and draws their pictures."""
     return [
         Page(page, await asyncio.to_thread(page.picture.draw) if page.picture else None)
         for reply in replies
         for page in pages(replace(reply, campaign_id=campaign_id))
     ]
-
-
-T = TypeVar("T")
-
-PATIENCE_SECONDS = 10.0
-FILE_PATIENCE_SECONDS = 180.0
-
-UNDELIVERED = (discord.HTTPException, aiohttp.ClientError, OSError)
-
-# From the JSON error codes in Discord's documentation.
-UNKNOWN_CHANNEL = 10003
-UNKNOWN_MEMBER = 10007
-UNKNOWN_USER = 10013
-DAILY_COMMAND_LIMIT = 30034
-ALREADY_ACKNOWLEDGED = 40060
-MISSING_ACCESS = 50001
-THREAD_ARCHIVED = 50083
-THREAD_LOCKED = 160005
 
 
 class Unconfirmed(OSError):
@@ -134,9 +137,9 @@ class _PromptBucket(discord.http.Ratelimit):
 
 
 def hand_over_answers_at_once() -> None:
-    """discord.py keeps back the answer that empties a rate limit's bucket until it refills, which looks like a hang.
+    """Makes discord.py return a response at once, so that only the next request waits for a rate limit.
 
-    After this, only the next request waits.
+    By default it holds the response that empties a bucket until the bucket refills, which looks like a hang.
     """
     discord.http.Ratelimit = _PromptBucket  # type: ignore[misc]
 

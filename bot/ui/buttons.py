@@ -37,14 +37,14 @@ def showing(
 
 async def _answer(press: Interaction, draft_id: int, choice: int) -> None:
     """Runs again the command or the control that raised a question, with the answer that was pressed."""
-    if (errand := await respond.recall(press, draft_id, choice)) is None:
+    if (invocation := await respond.resume_question(press, draft_id, choice)) is None:
         return
     for command in press.client.tree.walk_commands():
-        if isinstance(command, app_commands.Command) and errand.name == f"/{command.qualified_name}":
+        if isinstance(command, app_commands.Command) and invocation.name == f"/{command.qualified_name}":
             run: Handler = command.callback
-            await run(command.binding, press, **{**errand.options, **errand.answers})
+            await run(command.binding, press, **{**invocation.options, **invocation.answers})
             return
-    await press.client.buttons[errand.name](press, *errand.numbers, **errand.options)
+    await press.client.buttons[invocation.name](press, *invocation.numbers, **invocation.options)
 
 
 ANSWERS: dict[str, Handler] = {ANSWER_BUTTON: _answer, SPELL_KIND_BUTTON: _answer}

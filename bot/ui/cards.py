@@ -1,4 +1,4 @@
-"""Short answers, and the card of any action."""
+"""The short answers that all features share, and the announcements that follow an action."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -54,7 +54,7 @@ def refusal(error: Refusal) -> Reply:
 
 
 def already_counted(action: Action, card_of: Callable[[Action], Reply]) -> Reply:
-    """The first answer may never have arrived, so the roll is shown again, privately."""
+    """Shows a roll again in private when Discord repeats a command, since the first answer may not have arrived."""
     told = f"Discord sent that twice. It was counted once, as #{action.number}."
     if not action.has_card:
         return Reply(lines=[told])

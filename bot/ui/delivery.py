@@ -1,4 +1,4 @@
-"""Getting messages to their readers, and saying what is in the way when that fails."""
+"""Gets messages to their readers, and says what is in the way when that fails."""
 
 import asyncio
 import logging
@@ -13,6 +13,12 @@ from bot.ui.api import UNDELIVERED, Page, Unconfirmed
 from bot.ui.host import Interaction
 from bot.ui.reply import Audience, Reply
 
+log = logging.getLogger(__name__)
+
+_POSTED_APART = "That is done. I am posting it separately, so that nobody can read the figures that you typed."
+_NOT_TAKEN = "Discord did not take the message in time."
+_NOT_UPLOADED = "I could not get the file to Discord. Try again in a moment."
+
 
 class NotPermitted(OSError):
     """The request was not sent, since Discord would refuse it, and it bans an address that is refused too often."""
@@ -23,18 +29,18 @@ def is_closed_thread(error: Exception) -> bool:
 
 
 def is_obstacle(error: Exception) -> bool:
-    """Whether it lasts until someone in the server does something about it."""
+    """Says whether an error will last until someone in the server does something about it."""
     return isinstance(error, discord.Forbidden | NotPermitted) or is_closed_thread(error)
 
 
 def bars_the_channel(error: Exception) -> bool:
-    """Whether a new message would fare no better. In an archived thread it would reopen what someone has put away."""
+    """Says whether a new message would fail too, or would reopen a thread that someone has archived."""
     no_access = isinstance(error, NotPermitted) or api.code_of(error) == api.MISSING_ACCESS
     return no_access or is_closed_thread(error)
 
 
-def _standing(interaction: Interaction, channel_id: int) -> tuple[object, discord.Permissions] | None:
-    """The channel and what the bot may do there, if Discord has said."""
+def _channel_permissions(interaction: Interaction, channel_id: int) -> tuple[object, discord.Permissions] | None:
+    """Returns the channel and what the bot may do there, if Discord has said."""
     if channel_id == interaction.channel_id:
         return interaction.channel, interaction.app_permissions
     guild = interaction.client.get_guild(interaction.guild_id or 0)
@@ -50,8 +56,8 @@ def _lacking(granted: discord.Permissions, needed: list[str]) -> str:
 
 
 def require_permission(interaction: Interaction, channel_id: int, *, to_post: Page | None = None) -> None:
-    """To edit or delete a message of its own, the bot need only see the channel."""
-    if (standing := _standing(interaction, channel_id)) is None:
+    """Raises `NotPermitted` if the bot may not post there. To edit or delete, it need only see the channel."""
+    if (standing := _channel_permissions(interaction, channel_id)) is None:
         return
     channel, granted = standing
     needed = []
@@ -70,7 +76,7 @@ async def post_if_permitted(interaction: Interaction, channel_id: int, page: Pag
 
 def explain(interaction: Interaction, channel_id: int, error: Exception) -> str:
     code, place = api.code_of(error), f"<#{channel_id}>"
-    channel, granted = _standing(interaction, channel_id) or (None, None)
+    channel, granted = _channel_permissions(interaction, channel_id) or (None, None)
     if is_closed_thread(error):
         # Discord calls a thread that is both locked and archived only archived.
         if code == api.THREAD_LOCKED or (isinstance(channel, discord.Thread) and channel.locked):
@@ -88,13 +94,6 @@ def explain(interaction: Interaction, channel_id: int, error: Exception) -> str:
     if code == api.MISSING_ACCESS and isinstance(channel, discord.Thread) and channel.is_private():
         return f"{place} is a private thread that I am not in. Mention me there to add me."
     return f"Discord does not let me write in {place} (error {code})."
-
-
-log = logging.getLogger(__name__)
-
-_POSTED_APART = "That is done. I am posting it separately, so that nobody can read the figures that you typed."
-_NOT_TAKEN = "Discord did not take the message in time."
-_NOT_UPLOADED = "I could not get the file to Discord. Try again in a moment."
 
 
 def _acknowledged(error: Exception) -> bool:
@@ -130,7 +129,7 @@ class Delivery:
             await deferral
 
     async def defer(self, audience: Audience) -> None:
-        """Privacy is fixed here, and the message that fills the placeholder inherits it."""
+        """Tells Discord that an answer is coming. The message that fills the placeholder inherits its privacy."""
         if self._answered:
             return
         interaction = self._interaction
@@ -147,22 +146,22 @@ class Delivery:
             self._answered, self._placeholder = True, audience
 
     async def _first_answer(self) -> discord.InteractionMessage | None:
-        """What Discord holds, which may be an answer that it took and then reported as failed."""
+        """Fetches the first answer, which Discord may have taken and then reported as failed."""
         self._answered = True
         with suppress(*UNDELIVERED):
             return await api.attempt(self._interaction.client, self._interaction.original_response)
         return None
 
     async def _adopt_placeholder(self, audience: Audience) -> None:
-        """What Discord holds may instead be an answer already given."""
+        """Uses the placeholder of an unconfirmed deferral, unless Discord holds a finished answer instead."""
         first = await self._first_answer()
         if audience == Audience.IN_PLACE or (first and first.flags.loading):
             self._placeholder = audience
 
     async def send(self, page: Page, audience: Audience, *, vital: bool) -> int | None:
-        """Returns the message's id, if it is in the channel. A vital one reports something that was saved."""
+        """Sends a page, and returns its id if it is in the channel. A vital page reports something that was saved."""
         if audience == Audience.CHANNEL:
-            return await self._apart_from_the_command(page)
+            return await self._send_separately(page)
         interaction, has_file = self._interaction, api.has_file(page)
         # On a slow line, an upload outlasts the 3 seconds that a first answer has.
         if has_file and not self._answered:
@@ -170,7 +169,7 @@ class Delivery:
         is_first = not self._answered
         try:
             return await api.attempt(
-                interaction.client, lambda: self._through_interaction(page, audience), moves_a_file=has_file
+                interaction.client, lambda: self._send_as_answer(page, audience), moves_a_file=has_file
             )
         except UNDELIVERED as error:
             log.warning("Could not answer interaction %s: %s", interaction.id, error)
@@ -180,23 +179,23 @@ class Delivery:
         if is_first and unconfirmed and (first := await self._first_answer()):
             return first.id
         if thread_closed:
-            await self._directly(page if vital else None)
+            await self._send_direct_message(page if vital else None)
             return None
         if not vital:
             return await self.send(_without_its_file(page), audience, vital=False) if has_file else None
-        if acknowledged and (message_id := await self._over_the_first_answer(page, audience)):
+        if acknowledged and (message_id := await self._replace_first_answer(page, audience)):
             return message_id
-        return await self._another_way(page, audience)
+        return await self._send_elsewhere(page, audience)
 
-    async def _apart_from_the_command(self, page: Page) -> int | None:
-        """If the channel is closed to the bot, the message goes privately to whoever asked."""
+    async def _send_separately(self, page: Page) -> int | None:
+        """Posts an ordinary message, or sends it privately to the caller if the channel is closed to the bot."""
         if not self._answered or self._placeholder:
             await self.send(Page(Reply(lines=[_POSTED_APART])), Audience.PRIVATE, vital=False)
-        if (message_id := await self._in_the_channel(page)) is None:
+        if (message_id := await self._post_in_channel(page)) is None:
             await self.send(page, Audience.PRIVATE, vital=True)
         return message_id
 
-    async def _in_the_channel(self, page: Page) -> int | None:
+    async def _post_in_channel(self, page: Page) -> int | None:
         channel_id = self._interaction.channel_id or 0
         try:
             return await post_if_permitted(self._interaction, channel_id, page)
@@ -206,8 +205,8 @@ class Delivery:
                 self._obstacle = error
             return None
 
-    async def _through_interaction(self, page: Page, audience: Audience) -> int | None:
-        """It may be run a second time, so each step is noted only when Discord has confirmed it."""
+    async def _send_as_answer(self, page: Page, audience: Audience) -> int | None:
+        """Sends a page through the interaction. It may be retried, so each step is noted only once confirmed."""
         interaction, arguments = self._interaction, api.message(*page)
         private = audience != Audience.PUBLIC
         if not self._answered:
@@ -231,8 +230,8 @@ class Delivery:
         followup: discord.WebhookMessage = await interaction.followup.send(**arguments, ephemeral=private, wait=True)
         return followup.id
 
-    async def _over_the_first_answer(self, page: Page, audience: Audience) -> int | None:
-        """Discord took an answer that it reported as failed, or one from before a restart."""
+    async def _replace_first_answer(self, page: Page, audience: Audience) -> int | None:
+        """Edits an answer that Discord took and reported as failed, or one from before a restart."""
         first = await self._first_answer()
         if first is None or first.flags.ephemeral == (audience == Audience.PUBLIC):
             return None
@@ -243,11 +242,11 @@ class Delivery:
             return None
         return first.id
 
-    async def _another_way(self, page: Page, audience: Audience) -> int | None:
-        """The channel, for what is public; failing that, or for what is private, a direct message."""
-        if audience == Audience.PUBLIC and (message_id := await self._in_the_channel(page)):
+    async def _send_elsewhere(self, page: Page, audience: Audience) -> int | None:
+        """Posts a public page in the channel. Failing that, or for a private page, it sends a direct message."""
+        if audience == Audience.PUBLIC and (message_id := await self._post_in_channel(page)):
             return message_id
-        await self._directly(page)
+        await self._send_direct_message(page)
         return None
 
     def _why_directly(self) -> str:
@@ -255,8 +254,8 @@ class Delivery:
         why = explain(self._interaction, channel_id, self._obstacle) if self._obstacle else _NOT_TAKEN
         return f"I could not answer in <#{channel_id}>. {why}"
 
-    async def _directly(self, page: Page | None) -> None:
-        """The first direct message says why it has come. With no page, that is all that it says."""
+    async def _send_direct_message(self, page: Page | None) -> None:
+        """Sends a page to the caller directly. The first such message says why, even if there is no page."""
         interaction, why = self._interaction, "" if self._wrote_directly else self._why_directly()
         self._wrote_directly = True
         try:

@@ -1,6 +1,5 @@
-"""A limit on how fast one user can go."""
+"""The running bot as its features see it, and the caller and the campaign of an interaction."""
 
-from collections import OrderedDict
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import replace
 from typing import Any, cast
@@ -12,38 +11,15 @@ from discord.ext import commands
 from bot.errors import Answers
 from bot.store.actions import FIRST_CAMPAIGN, Action, Caller
 from bot.store.database import Store
-from bot.table.questions import Errand
+from bot.table.questions import Invocation
 from bot.table.table import Table
 from bot.table.transactions import GameAccess
 from bot.ui.admission import Admission
 from bot.ui.cards import Announcements, PostedTracker
-from bot.ui.gate import Gate
+from bot.ui.gate import Gate, Throttle
 from bot.ui.reply import PREFIX, Reply
 from bot.words import tidy
 from rules import Roller
-
-_MINUTE = 60
-
-
-class Throttle:
-    """A token bucket: a minute's allowance can be spent at once, and refills evenly. 0 is no limit."""
-
-    def __init__(self, per_minute: int) -> None:
-        self._per_minute = per_minute
-        self._buckets: OrderedDict[int, tuple[float, float]] = OrderedDict()
-
-    def wait(self, user_id: int, now: float) -> float:
-        """Spends one of the user's commands, or returns the seconds until there is one to spend."""
-        if not self._per_minute:
-            return 0
-        # A bucket left alone for a minute is full, which is the same as having none.
-        while self._buckets and now - next(iter(self._buckets.values()))[1] >= _MINUTE:
-            self._buckets.popitem(last=False)
-        left, then = self._buckets.pop(user_id, (self._per_minute, now))
-        left = min(self._per_minute, left + (now - then) * self._per_minute / _MINUTE)
-        self._buckets[user_id] = (left - 1 if left >= 1 else left, now)
-        return max(0, 1 - left) * _MINUTE / self._per_minute
-
 
 # Autocomplete fires as people type, so it has a larger allowance of its own.
 _SUGGESTIONS_PER_COMMAND = 5
@@ -84,7 +60,7 @@ class Host(commands.AutoShardedBot):
         self.gate = Gate()
         self.buttons: dict[str, Handler] = {}
         self.answering: set[int] = set()
-        """The interactions in hand."""
+        """The ids of the interactions that are being answered."""
         self.redrawing: dict[tuple[int, int], bool] = {}
         """The trackers being edited, by campaign and fight, and whether each has gone stale again meanwhile."""
         self.trackers_drawn: dict[tuple[int, int], Reply] = {}
@@ -107,17 +83,17 @@ def game_for(interaction: Interaction) -> GameAccess:
 
 
 def note_errand(interaction: Interaction, name: str, options: Answers) -> None:
-    """Says what to run again if it raises a question. What has been answered so far is kept."""
-    interaction.extras["errand"] = replace(errand_of(interaction), name=name, options=options)
+    """Records what to run again if the interaction raises a question. The answers given so far are kept."""
+    interaction.extras["invocation"] = replace(invocation_of(interaction), name=name, options=options)
 
 
-def errand_of(interaction: Interaction) -> Errand:
-    """A control's is in its id."""
-    if errand := interaction.extras.get("errand"):
-        return cast(Errand, errand)
+def invocation_of(interaction: Interaction) -> Invocation:
+    """Returns what the interaction runs. For a button or a menu, that is read from its id."""
+    if invocation := interaction.extras.get("invocation"):
+        return cast(Invocation, invocation)
     data = cast(dict[str, Any], interaction.data or {})
     route, *numbers = data.get("custom_id", "").partition("@")[0].removeprefix(f"{PREFIX}:").split(":")
-    return Errand(route, [int(number) for number in (*numbers, *data.get("values", ()))])
+    return Invocation(route, [int(number) for number in (*numbers, *data.get("values", ()))])
 
 
 def _posted_by(interaction: Interaction) -> int | None:
@@ -128,7 +104,7 @@ def _posted_by(interaction: Interaction) -> int | None:
 
 
 def name_of(who: discord.User | discord.Member | discord.Role) -> str:
-    """Discord allows characters in a name that would turn round whatever follows it on a card."""
+    """Returns a display name, without the characters that would turn round whatever follows it on a card."""
     shown = who.name if isinstance(who, discord.Role) else who.display_name
     return tidy(shown) or tidy(who.name) or str(who.id)
 
@@ -141,12 +117,12 @@ def _mentioned(interaction: Interaction) -> dict[int, str]:
 
 
 def _role_ids(user: discord.User | discord.Member) -> frozenset[int]:
-    """As the interaction gave them, with @everyone. `Member.roles` leaves out those that are not in the cache."""
+    """Returns the roles that the interaction gave, with @everyone. `Member.roles` omits those not in the cache."""
     return frozenset((user.guild.id, *user._roles)) if isinstance(user, discord.Member) else frozenset()
 
 
 def _caller_of(interaction: Interaction) -> Caller:
-    user, channel, errand = interaction.user, interaction.channel, errand_of(interaction)
+    user, channel, invocation = interaction.user, interaction.channel, invocation_of(interaction)
     return Caller(
         interaction_id=interaction.id,
         guild_id=interaction.guild_id or 0,
@@ -157,7 +133,7 @@ def _caller_of(interaction: Interaction) -> Caller:
         role_ids=_role_ids(user),
         manages_server=interaction.permissions.manage_guild or interaction.permissions.administrator,
         at=int(interaction.created_at.timestamp()),
-        mentioned={**errand.mentioned, **_mentioned(interaction)},
+        mentioned={**invocation.mentioned, **_mentioned(interaction)},
         posted_by=_posted_by(interaction),
-        answers=errand.answers,
+        answers=invocation.answers,
     )

@@ -1,6 +1,7 @@
-"""Answers to autocomplete, which has a flood limit of its own and shows no errors.
+"""Declares slash commands, and answers their autocomplete.
 
-Its options are its parameters, where a `Request` stands for all of its fields. Each is checked as its annotation says.
+A command's options are its parameters, where a `Request` stands for all of its fields. Each is checked as its
+annotation says.
 """
 
 import asyncio
@@ -30,47 +31,13 @@ from bot.ui.respond import DEFER_AFTER_SECONDS
 from bot.ui.suggestions import Source
 from bot.words import clip
 
-Choices = list[app_commands.Choice[str]]
-
-
-def completer(offers: Source) -> Callable[[Interaction, str], Coroutine[Any, Any, Choices]]:
-    async def complete(interaction: Interaction, typed: str) -> Choices:
-        return await _suggest(interaction, offers, typed)
-
-    return complete
-
-
-async def _suggest(interaction: Interaction, offers: Source, typed: str) -> Choices:
-    """Autocomplete cannot be deferred, so a slow database gets an empty list in time."""
-    host = interaction.client
-    if host.suggestion_throttle.wait(interaction.user.id, time.monotonic()):
-        return []
-    narrow = suggestions.continuing_a_list if offers in suggestions.LISTS else suggestions.narrowed
-    # No command has both of these.
-    whose = getattr(interaction.namespace, "character", None) or getattr(interaction.namespace, "encounter", None)
-    try:
-        async with asyncio.timeout(DEFER_AFTER_SECONDS):
-            await host.admission.require(interaction.guild_id or 0, interaction.user.id)
-            offered = await game_for(interaction).read(lambda table: narrow(offers(table, whose or None), typed))
-    except (TimeoutError, Refusal):
-        return []
-    return [
-        app_commands.Choice(name=clip(label, limits.CHOICE_LENGTH), value=value[: limits.CHOICE_LENGTH])
-        for value, label in list(offered.items())[:MENU_OPTIONS]
-    ]
-
-
 C = TypeVar("C")
+Choices = list[app_commands.Choice[str]]
 Callback = Callable[..., Coroutine[Any, Any, None]]
 Command = app_commands.Command[Any, ..., None]
 Fields = Mapping[str, FieldInfo]
 
 _PICKERS = {"user": discord.User, "role": discord.Role}
-
-
-def suggesting(**sources: suggestions.Source) -> Callable[[C], C]:
-    """Gives each named option autocomplete from a function in `game.suggestions`."""
-    return app_commands.autocomplete(**{option: completer(source) for option, source in sources.items()})
 
 
 def _is_request(kind: object) -> TypeGuard[type[Request]]:
@@ -91,7 +58,7 @@ def _option(field: FieldInfo) -> Option:
 
 
 def _plain_type(kind: Any) -> Any:
-    """The type without its checks and its None, as discord.py can read it."""
+    """Returns the type without its checks and its None, so that discord.py can read it."""
     if get_origin(kind) is Annotated:
         return _plain_type(get_args(kind)[0])
     if get_origin(kind) in (Union, UnionType):
@@ -110,7 +77,7 @@ def _parameter(name: str, field: FieldInfo) -> Parameter:
 
 
 def _filled_in(fields: Fields, typed: Mapping[str, Any]) -> dict[str, Any]:
-    """The values that `fields` get from what was typed. An option that was left out keeps its default."""
+    """Returns the values that `fields` get from what was typed. An option that was left out keeps its default."""
     values: dict[str, Any] = {}
     for name, field in fields.items():
         if _is_request(field.annotation):
@@ -127,7 +94,7 @@ def _adapter(field: FieldInfo) -> TypeAdapter[Any]:
 
 
 def _checked(name: str, field: FieldInfo, value: object) -> object:
-    """A request has checked its own fields. Of a command's other parameters, only text can be too long."""
+    """Checks a text parameter. A request checks its own fields, and no other parameter can be too long."""
     return parsed(name, _adapter(field).validate_python, value) if isinstance(value, str) else value
 
 
@@ -164,3 +131,35 @@ def slash(description: str, *, name: str = MISSING, without: Collection[str] = (
         return app_commands.command(name=name, description=description)(run)
 
     return declare
+
+
+def suggesting(**sources: Source) -> Callable[[C], C]:
+    """Gives each named option autocomplete from a source of suggestions."""
+    return app_commands.autocomplete(**{option: completer(source) for option, source in sources.items()})
+
+
+def completer(offers: Source) -> Callable[[Interaction, str], Coroutine[Any, Any, Choices]]:
+    async def complete(interaction: Interaction, typed: str) -> Choices:
+        return await _suggest(interaction, offers, typed)
+
+    return complete
+
+
+async def _suggest(interaction: Interaction, offers: Source, typed: str) -> Choices:
+    """Returns suggestions, and never an error. Autocomplete cannot be deferred, so a slow read gives none."""
+    host = interaction.client
+    if host.suggestion_throttle.wait(interaction.user.id, time.monotonic()):
+        return []
+    narrow = suggestions.continuing_a_list if offers in suggestions.LISTS else suggestions.narrowed
+    # No command has both of these.
+    whose = getattr(interaction.namespace, "character", None) or getattr(interaction.namespace, "encounter", None)
+    try:
+        async with asyncio.timeout(DEFER_AFTER_SECONDS):
+            await host.admission.require(interaction.guild_id or 0, interaction.user.id)
+            offered = await game_for(interaction).read(lambda table: narrow(offers(table, whose or None), typed))
+    except (TimeoutError, Refusal):
+        return []
+    return [
+        app_commands.Choice(name=clip(label, limits.CHOICE_LENGTH), value=value[: limits.CHOICE_LENGTH])
+        for value, label in list(offered.items())[:MENU_OPTIONS]
+    ]

@@ -1,4 +1,4 @@
-"""Keeping messages that were posted earlier true: trackers, and cards that were undone or fixed.
+"""Edits messages that were posted earlier: trackers, and cards that were undone or fixed.
 
 An interaction's token lasts 15 minutes, so these are edited as ordinary messages.
 """
@@ -61,7 +61,7 @@ async def _once_delivered(host: Host, game: GameAccess, action: Action) -> Actio
 
 
 async def redraw_card(interaction: Interaction, game: GameAccess, action: Action) -> str | None:
-    """Returns what to tell the DM if the card had to be left as it was."""
+    """Edits an action's card. Returns what to tell the DM if the card had to be left as it was."""
     # A private card cannot be edited as an ordinary message.
     if action.private:
         return None
@@ -109,7 +109,7 @@ async def adopt_tracker(
 async def _edit_or_post(
     interaction: Interaction, game: GameAccess, tracker: PostedTracker, announced: asyncio.Event | None
 ) -> None:
-    """Discord rations edits to messages over an hour old, so a tracker that cannot be edited is posted afresh."""
+    """Edits the tracker, or else posts it afresh, since Discord rations edits to messages over an hour old."""
     host, fight, place = interaction.client, tracker.fight, tracker.place
     reply = replace(tracker.reply, campaign_id=game.campaign_id)
     wanted = fight.active
@@ -180,7 +180,7 @@ async def redraw_tracker(
     drawn: PostedTracker | None = None,
     announced: asyncio.Event | None = None,
 ) -> str | None:
-    """One edit at a time, each from the latest state: a burst costs two edits and cannot end on a stale one.
+    """Redraws a tracker one edit at a time from the latest state, so a burst costs two edits and never ends stale.
 
     An edit goes at once. A new message waits until the action has been `announced`, so that it comes below.
     """

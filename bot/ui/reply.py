@@ -1,7 +1,4 @@
-"""A message, described without discord.py, and cut to Discord's limits.
-
-They live on in messages already posted, so a route keeps its name and its numbers for good.
-"""
+"""A message and its buttons, described without discord.py and cut to Discord's limits."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -19,6 +16,15 @@ MENU_OPTIONS = 25
 MOST_BUTTONS = 25
 GAP = "\u200b"
 """Sent for an empty line of a card, which some clients would close up."""
+
+PREFIX = "sl"
+# These live on in messages already posted, so a button keeps its name and its numbers for good.
+WHY_BUTTON = "why"
+UNDO_BUTTON = "undo"
+PANEL_BUTTON = "panel"
+ANSWER_BUTTON = "answer"
+SPELL_KIND_BUTTON = "kind"
+EXPORT_BUTTON = "export"
 
 
 class Audience(Enum):
@@ -67,7 +73,7 @@ class Picture:
 
 @dataclass(frozen=True, slots=True)
 class Reply:
-    """With a title it is a card; without, a plain message. Its text is Markdown, but for the footer.
+    """A card if it has a title, and otherwise a plain message. Its text is Markdown, but for the footer.
 
     The title is given escaped like the rest, and kept as it will be sent.
     """
@@ -111,7 +117,7 @@ def _batches(lines: Sequence[str], length: int) -> Iterator[list[str]]:
 
 
 def pages(reply: Reply) -> list[Reply]:
-    """As many messages as its lines need. The controls come on the last, after all has been read."""
+    """Splits a reply into as many messages as its lines need. The controls come on the last."""
     *earlier, last = _batches(reply.lines, DESCRIPTION_LENGTH if reply.title else CONTENT_LENGTH)
     if not earlier:
         return [reply if last == reply.lines else replace(reply, lines=last)]
@@ -122,7 +128,7 @@ def pages(reply: Reply) -> list[Reply]:
 
 
 def fit(lines: Sequence[str], length: int, rest: str) -> list[str]:
-    """For a message that must stay one message. `rest` says where the `{count}` lines left over are."""
+    """Cuts lines to fit one message. `rest` says where the `{count}` lines left over can be found."""
     kept, *overflow = _batches(lines, length)
     if not overflow:
         return kept
@@ -130,26 +136,15 @@ def fit(lines: Sequence[str], length: int, rest: str) -> list[str]:
     return [*kept, rest.format(count=len(lines) - len(kept))]
 
 
-PREFIX = "sl"
-WHY_BUTTON = "why"
-UNDO_BUTTON = "undo"
-PANEL_BUTTON = "panel"
-ANSWER_BUTTON = "answer"
-SPELL_KIND_BUTTON = "kind"
-
-
 def custom_id(route: str, *numbers: int | None) -> str:
-    """0 stands for None, since no id is 0."""
+    """Returns the id of a button or a menu. 0 stands for None, since no record has that id."""
     return ":".join([PREFIX, route, *(str(number or 0) for number in numbers)])
 
 
 def in_campaign(control_id: str, campaign_id: int) -> str:
-    """A control that names no campaign, as none did in format 1, acts on its server's first."""
+    """Adds the campaign to a control's id. A control that names none acts on its server's first campaign."""
     return f"{control_id}@{campaign_id}" if campaign_id else control_id
 
 
 def why_and_undo(card_id: int) -> list[Button]:
     return [Button("Why?", custom_id(WHY_BUTTON, card_id)), Button("Undo", custom_id(UNDO_BUTTON, card_id))]
-
-
-EXPORT_BUTTON = "export"

@@ -1,4 +1,4 @@
-"""What goes out once an answer is ready, and in what order: its pages, the news, and the edits that follow."""
+"""Answers an interaction: admits it, runs its action, and sends the replies, the announcements and the edits."""
 
 import asyncio
 import logging
@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, TypeVar
 from bot.errors import Refusal, StorageFailure, TwoReadings
 from bot.store.actions import ActionKind, AlreadyCounted
 from bot.table import questions, transactions
-from bot.table.questions import Errand
+from bot.table.questions import Invocation
 from bot.table.table import Table
 from bot.table.transactions import GameAccess, GameFunction
 from bot.ui import api, cards, redrawing
@@ -21,85 +21,9 @@ from bot.ui.api import Page
 from bot.ui.cards import Announcements
 from bot.ui.delivery import Delivery, post_if_permitted
 from bot.ui.gate import Heavy
-from bot.ui.host import Interaction, errand_of, game_for
+from bot.ui.host import Interaction, game_for, invocation_of
 from bot.ui.reply import Audience, Reply
 from bot.words import counted
-
-
-async def _send(
-    interaction: Interaction,
-    game: GameAccess,
-    delivery: Delivery,
-    pages: list[Page],
-    audience: Audience,
-    *,
-    vital: bool,
-) -> None:
-    for page in pages:
-        if page.reply.channel_id:
-            # If that channel is closed to the bot, the tracker's edit says so.
-            with suppress(*api.UNDELIVERED):
-                await post_if_permitted(interaction, page.reply.channel_id, page)
-            continue
-        message_id = await delivery.send(page, page.reply.audience or audience, vital=vital)
-        if message_id and page.reply.card_of:
-            interaction.client.store.remember_card(interaction.guild_id or 0, page.reply.card_of, message_id)
-        if message_id and page.reply.tracker_of:
-            await redrawing.adopt_tracker(
-                interaction, game, page.reply.tracker_of, interaction.channel_id or 0, message_id
-            )
-
-
-async def _answer_and_announce(
-    interaction: Interaction,
-    game: GameAccess,
-    delivery: Delivery,
-    pages: list[Page],
-    audience: Audience,
-    news: Announcements,
-) -> None:
-    await _send(interaction, game, delivery, pages, audience, vital=True)
-    if news.messages:
-        openly = audience == Audience.PUBLIC and not any(page.reply.audience for page in pages)
-        lines = await api.prepare(list(news.messages), game.campaign_id)
-        await _send(interaction, game, delivery, lines, Audience.PUBLIC if openly else Audience.CHANNEL, vital=True)
-
-
-async def _redraw_trackers(
-    interaction: Interaction, game: GameAccess, news: Announcements, announced: asyncio.Event
-) -> list[str | None]:
-    fights = sorted(news.trackers)
-    return [
-        await redrawing.redraw_tracker(interaction, game, fight, news.trackers[fight], announced) for fight in fights
-    ]
-
-
-async def publish(
-    interaction: Interaction,
-    game: GameAccess,
-    delivery: Delivery,
-    pages: list[Page],
-    audience: Audience,
-    news: Announcements | None,
-) -> None:
-    """`news` is None when nothing was saved, and then the pages are all that is sent."""
-    if news is None:
-        await _send(interaction, game, delivery, pages, audience, vital=False)
-        return
-    announced = asyncio.Event()
-    trackers: Awaitable[list[str | None]] = _redraw_trackers(interaction, game, news, announced)
-    # The edits need not wait for Discord to take the answer, unless that is itself a new tracker.
-    if news.trackers and not any(page.reply.tracker_of for page in pages):
-        trackers = asyncio.ensure_future(trackers)
-    try:
-        await _answer_and_announce(interaction, game, delivery, pages, audience, news)
-    finally:
-        announced.set()
-        problems = await trackers
-    problems += [await redrawing.redraw_card(interaction, game, action) for action in news.cards]
-    for problem in filter(None, problems):
-        await delivery.send(Page(Reply(lines=[problem])), Audience.PRIVATE, vital=False)
-
 
 T = TypeVar("T")
 Renderer = Callable[[T], Reply | list[Reply]]
@@ -120,7 +44,7 @@ _BROKE = "Something went wrong on my side, and it has been logged. Check /histor
 
 class Outcome(NamedTuple):
     replies: list[Reply]
-    news: Announcements | None = None
+    announcements: Announcements | None = None
     """Present when something was saved."""
 
 
@@ -139,20 +63,20 @@ async def commit(
     interaction: Interaction, game: GameAccess, function: GameFunction[T], render: Renderer[T] = as_it_is
 ) -> Outcome:
     """Makes an action's change, and returns its answer with what is to be announced."""
-    errand = errand_of(interaction)
+    invocation = invocation_of(interaction)
 
     def act(table: Table) -> Outcome:
-        if errand.first_question:
-            questions.close(table, errand)
+        if invocation.first_question:
+            questions.close(table, invocation)
         announce = interaction.client.watch(table)
         result = function(table)
         action = transactions.save(table)
         replies = _as_list(render(result))
         if action is None:
             return Outcome(replies, Announcements())
-        news = replace(announce(action), cards=table.stale_cards)
-        if replies and news.buttons:
-            replies[-1] = replace(replies[-1], buttons=[*replies[-1].buttons, *news.buttons])
+        announcements = replace(announce(action), cards=table.stale_cards)
+        if replies and announcements.buttons:
+            replies[-1] = replace(replies[-1], buttons=[*replies[-1].buttons, *announcements.buttons])
         # A channel could be playing another campaign than the DM thinks.
         if (
             replies
@@ -160,7 +84,7 @@ async def commit(
             and (name := table.campaign.server.name_to_show(table.campaign.id))
         ):
             replies[-1] = replace(replies[-1], footer=f"{replies[-1].footer} · {name}")
-        return Outcome(replies, news)
+        return Outcome(replies, announcements)
 
     return await game.commit_action(act)
 
@@ -195,7 +119,7 @@ async def show_at_length(
     render: Renderer[T] = as_it_is,
     audience: Audience = Audience.PRIVATE,
 ) -> None:
-    """The same for what may take long to find or to draw. Both are done on another thread, behind the gate."""
+    """Shows what may take long to find or to draw. Both are done on another thread, behind the gate."""
 
     async def produce(game: GameAccess) -> Outcome:
         return Outcome(_as_list(await game.read_at_length(lambda table: render(function(table)))))
@@ -219,11 +143,11 @@ async def refuse(interaction: Interaction, error: Exception) -> None:
     await answer(interaction, produce, Audience.PRIVATE)
 
 
-async def recall(press: Interaction, draft_id: int, choice: int) -> Errand | None:
-    """What a question's button is to run, which the press then stands for. None if it has been refused."""
+async def resume_question(press: Interaction, draft_id: int, choice: int) -> Invocation | None:
+    """Makes a press stand for the command that its question was about, and returns that, or None after a refusal."""
     # The audience is not known yet. A private placeholder can give way to any answer.
     delivery = press.extras["delivery"] = Delivery(press)
-    found: Errand | Exception
+    found: Invocation | Exception
     async with delivery.deferring_after(DEFER_AFTER_SECONDS / 3, Audience.PRIVATE):
         try:
             found = await game_for(press).read(partial(questions.answered, draft_id=draft_id, choice=choice))
@@ -232,7 +156,7 @@ async def recall(press: Interaction, draft_id: int, choice: int) -> Errand | Non
     if isinstance(found, Exception):
         await refuse(press, found)
         return None
-    press.extras["errand"] = found
+    press.extras["invocation"] = found
     return found
 
 
@@ -249,26 +173,28 @@ async def answer(
     A `heavy` one first waits for its turn at the gate, and is deferred meanwhile like any slow answer.
     One that shows its progress should `defer_at_once`, so that it has a message to edit.
     """
-    in_hand = interaction.client.answering
+    answering = interaction.client.answering
     # A redelivery that overtook the first copy could claim the one answer for its "already counted".
-    if interaction.id in in_hand:
+    if interaction.id in answering:
         return
-    in_hand.add(interaction.id)
+    answering.add(interaction.id)
     try:
         delivery, game = interaction.extras.pop("delivery", None) or Delivery(interaction), game_for(interaction)
         if defer_at_once:
             await delivery.defer(audience)
         async with AsyncExitStack() as turn:
             async with nullcontext() if defer_at_once else delivery.deferring_after(DEFER_AFTER_SECONDS, audience):
-                pages, audience, news = await _work(interaction, game, produce, audience, heavy, turn)
+                pages, audience, announcements = await _prepare_answer(
+                    interaction, game, produce, audience, heavy, turn
+                )
             # Files fill memory until they are sent. Nothing else should keep the gate while Discord is slow.
             if not any(page.reply.files for page in pages):
                 await turn.aclose()
-            await publish(interaction, game, delivery, pages, audience, news)
+            await _publish(interaction, game, delivery, pages, audience, announcements)
     except StorageFailure:
         log.warning("Interaction %s was answered, but its tracker could not be brought up to date", interaction.id)
     finally:
-        in_hand.discard(interaction.id)
+        answering.discard(interaction.id)
 
 
 def _require_running(interaction: Interaction) -> None:
@@ -290,7 +216,7 @@ async def _admit(interaction: Interaction, heavy: Heavy | None, turn: AsyncExitS
         _require_running(interaction)
 
 
-async def _work(
+async def _prepare_answer(
     interaction: Interaction,
     game: GameAccess,
     produce: Producer,
@@ -302,10 +228,12 @@ async def _work(
         await _admit(interaction, heavy, turn)
         try:
             outcome = await produce(game)
-        except TwoReadings as doubt:
-            asked = await game.write_bookkeeping(partial(questions.ask, doubt=doubt, errand=errand_of(interaction)))
+        except TwoReadings as question:
+            asked = await game.write_bookkeeping(
+                partial(questions.ask, question=question, invocation=invocation_of(interaction))
+            )
             outcome, audience = Outcome([cards.question(asked)]), Audience.PRIVATE
-        return await api.prepare(outcome.replies, game.campaign_id), audience, outcome.news
+        return await api.prepare(outcome.replies, game.campaign_id), audience, outcome.announcements
     except Refusal as refusal:
         reply = cards.refusal(refusal)
     except AlreadyCounted as repeat:
@@ -314,3 +242,79 @@ async def _work(
         log.exception("Interaction %s failed", interaction.id)
         reply = Reply(lines=[_BROKE])
     return await api.prepare([reply], game.campaign_id), Audience.PRIVATE, None
+
+
+async def _send(
+    interaction: Interaction,
+    game: GameAccess,
+    delivery: Delivery,
+    pages: list[Page],
+    audience: Audience,
+    *,
+    vital: bool,
+) -> None:
+    for page in pages:
+        if page.reply.channel_id:
+            # If that channel is closed to the bot, the tracker's edit says so.
+            with suppress(*api.UNDELIVERED):
+                await post_if_permitted(interaction, page.reply.channel_id, page)
+            continue
+        message_id = await delivery.send(page, page.reply.audience or audience, vital=vital)
+        if message_id and page.reply.card_of:
+            interaction.client.store.remember_card(interaction.guild_id or 0, page.reply.card_of, message_id)
+        if message_id and page.reply.tracker_of:
+            await redrawing.adopt_tracker(
+                interaction, game, page.reply.tracker_of, interaction.channel_id or 0, message_id
+            )
+
+
+async def _answer_and_announce(
+    interaction: Interaction,
+    game: GameAccess,
+    delivery: Delivery,
+    pages: list[Page],
+    audience: Audience,
+    announcements: Announcements,
+) -> None:
+    await _send(interaction, game, delivery, pages, audience, vital=True)
+    if announcements.messages:
+        openly = audience == Audience.PUBLIC and not any(page.reply.audience for page in pages)
+        lines = await api.prepare(list(announcements.messages), game.campaign_id)
+        await _send(interaction, game, delivery, lines, Audience.PUBLIC if openly else Audience.CHANNEL, vital=True)
+
+
+async def _redraw_trackers(
+    interaction: Interaction, game: GameAccess, announcements: Announcements, announced: asyncio.Event
+) -> list[str | None]:
+    fights = sorted(announcements.trackers)
+    return [
+        await redrawing.redraw_tracker(interaction, game, fight, announcements.trackers[fight], announced)
+        for fight in fights
+    ]
+
+
+async def _publish(
+    interaction: Interaction,
+    game: GameAccess,
+    delivery: Delivery,
+    pages: list[Page],
+    audience: Audience,
+    announcements: Announcements | None,
+) -> None:
+    """Sends the answer and its announcements, and redraws what changed. `announcements` is None if nothing was saved."""
+    if announcements is None:
+        await _send(interaction, game, delivery, pages, audience, vital=False)
+        return
+    announced = asyncio.Event()
+    trackers: Awaitable[list[str | None]] = _redraw_trackers(interaction, game, announcements, announced)
+    # The edits need not wait for Discord to take the answer, unless that is itself a new tracker.
+    if announcements.trackers and not any(page.reply.tracker_of for page in pages):
+        trackers = asyncio.ensure_future(trackers)
+    try:
+        await _answer_and_announce(interaction, game, delivery, pages, audience, announcements)
+    finally:
+        announced.set()
+        problems = await trackers
+    problems += [await redrawing.redraw_card(interaction, game, action) for action in announcements.cards]
+    for problem in filter(None, problems):
+        await delivery.send(Page(Reply(lines=[problem])), Audience.PRIVATE, vital=False)

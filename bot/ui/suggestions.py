@@ -49,7 +49,7 @@ def acting(table: Table, name: str | None) -> Fighter | None:
 
 
 def narrowed(offers: Offers, typed: str) -> Offers:
-    """Names that begin a word with the text, then those that merely contain it or are known by it."""
+    """Keeps the offers with a word that the text begins, then those that contain the text or have it as an alias."""
     if not typed.strip():
         return offers
     key = words.fold(typed)
@@ -85,8 +85,8 @@ def fighters(table: Table, _: str | None) -> Offers:
 
 
 def in_the_fight(table: Table, _: str | None) -> Offers:
-    seated = [place.who for place in order.participants(table, table.fight)] if table.fight else []
-    return foes_here(table, None) | offer(seated)
+    taking_part = [place.who for place in order.participants(table, table.fight)] if table.fight else []
+    return foes_here(table, None) | offer(taking_part)
 
 
 def weapons(table: Table, character: str | None) -> Offers:

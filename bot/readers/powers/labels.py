@@ -1,4 +1,4 @@
-"""What stands before a power's result, and the powers that need no label.
+"""Reads the label that stands before a power's result, and the powers that need no label.
 
 Each reader takes a match on folded text, and raises `ValueError` unless it understands every word.
 """
@@ -131,7 +131,7 @@ def _read_label(label: str, routine: Sequence[Weapon]) -> Label | None:
 
 
 def read_labels(label: str, routine: Sequence[Weapon]) -> list[Label]:
-    """One for each strike of `claw/bite`, and none for words that are no label, such as `on a 20`.
+    """Reads a label for each strike of `claw/bite`, and none from words that are no label, such as `on a 20`.
 
     It raises `ValueError` for a near miss of a strike's name, and `NoSuchStrike` for an attack that the routine lacks.
     """
@@ -259,7 +259,7 @@ _FORMS: dict[str, Callable[[re.Match[str]], list[Power]]] = {
 
 
 def read_standing(text: str) -> list[Power]:
-    """Raises `ValueError` if it is none of them."""
+    """Reads the powers that need no label. It raises `ValueError` for any other text."""
     for form, read in _FORMS.items():
         if written := re.fullmatch(form, text):
             return read(written)

@@ -32,19 +32,19 @@ def _reminder(words: str, why: str = "") -> Power:
 
 
 def _folded(text: str) -> str:
-    """`fold` reads only so far, and could cut off the words that limit a power."""
+    """Folds text of any length. `fold` reads only so far, and could cut off the words that limit a power."""
     if len(text) > _LONGEST_READ:
         raise ValueError(text)
     return fold(text)
 
 
 def _noted(powers: list[Power], note: str) -> list[Power]:
-    """The note goes on the first, since the last of a list may be a reminder already."""
+    """Puts the note on the first power, since the last of a list may be a reminder already."""
     return [replace(powers[0], reminder=note), *powers[1:]] if note else powers
 
 
 def _is_bare(rider: Power, named: Power) -> bool:
-    """Whether it is a `bite: poison` with no figures, which this poison or paralysis says more about."""
+    """Says whether the rider is a `bite: poison` with no figures, which the named power says more about."""
     bare = read_named("poison" if named.nature == Nature.POISON else "paralysis")
     return replace(rider, strike=None) == bare
 
@@ -61,7 +61,7 @@ def _unlabelled(text: str, routine: Sequence[Weapon], earlier: Sequence[Power]) 
 
 
 def _labelled(label: Label, body: str, note: str, as_written: str) -> Power:
-    """`as_written` is all that follows the label, with its note."""
+    """Reads the power that follows a label. `as_written` is all that follows the label, with its note."""
     power = Power(label.when, Does.REMINDER, reminder=as_written if body else note)
     timing = label.timing
     if label.name and (timed := _TIMED.search(body)):
@@ -76,7 +76,10 @@ def _labelled(label: Label, body: str, note: str, as_written: str) -> Power:
 
 
 def _names_an_action(name: str, power: Power, *, printed: bool) -> bool:
-    """A name alone may be a heading, as in `Weakness: poison`. A `printed` one was not written for this reader."""
+    """Says whether a name is an action's, and not a heading, as in `Weakness: poison`.
+
+    A `printed` name was not written for this reader.
+    """
     if power.does == Does.REMINDER:
         return False
     has_figures = power.reminder != NO_FIGURES and bool(power.save or power.amount or power.duration)
@@ -117,7 +120,7 @@ def _would_act(text: str, routine: Sequence[Weapon], *, printed: bool) -> bool:
 
 
 def _refuse_a_slip(phrase: str, routine: Sequence[Weapon]) -> None:
-    """A mistyped power would look like a reminder that was meant, and then do nothing in the fight."""
+    """Refuses a mistyped power, which would look like a reminder that was meant, and do nothing in the fight."""
     text = _text_and_note(phrase)[0]
     for meant in mended(fold(text)) if len(text) <= _LONGEST_READ else ():
         # Nearly any words can name an action, so a name that the DM did not type is held to the stricter rule.
@@ -128,7 +131,7 @@ def _refuse_a_slip(phrase: str, routine: Sequence[Weapon]) -> None:
 
 
 def _one_only(power: Power) -> str | None:
-    """What it is, where a creature can have only one such."""
+    """Names the power's kind, if a creature can have only one of that kind."""
     return f"action called {fold(power.name)}" if power.name else _ONE_OF_A_KIND.get(power.does)
 
 
@@ -169,7 +172,7 @@ def _unless_fearless(powers: list[Power]) -> tuple[Power, ...]:
 
 
 def _without_repeats(powers: list[Power]) -> tuple[Power, ...]:
-    """A line with `bite: poison` and then `SA poison` has one poison, and it is the bite's."""
+    """Drops repeated powers. A line with `bite: poison` and then `SA poison` has one poison, the bite's."""
     powers = [each for each in powers if not any(_is_said_better(each, other) for other in powers)]
     vague = [each for each in powers if each.when == When.HIT and not each.strike and each.reminder == NO_FIGURES]
     told = [each for each in powers if each not in vague]
@@ -218,7 +221,7 @@ _TOO_LONG_TO_COUNT = 5 * _MINUTE
 
 
 def _time(duration: Duration) -> str:
-    """Nobody can picture hundreds of rounds, so they are told by the clock."""
+    """Writes a duration. Nobody can picture hundreds of rounds, so those are told by the clock."""
     least, most = (max(1, figure) * duration.seconds for figure in (duration.dice.lowest, duration.dice.highest))
     if duration.seconds >= _MINUTE or most < _TOO_LONG_TO_COUNT:
         return duration_words(duration)
@@ -273,7 +276,7 @@ def _what(power: Power) -> str:
 
 
 def in_words(power: Power) -> str:
-    """One line of plain text, which may quote what the DM typed."""
+    """Describes a power in one line of plain text, which may quote what the DM typed."""
     reminder = f"Reminder: {power.reminder}"
     if power.does == Does.REMINDER:
         return reminder if power.when == When.ALWAYS else f"{_when(power)}, a reminder: {power.reminder}"

@@ -94,7 +94,7 @@ def _result(text: str, *, is_halved: bool = False) -> Power:
 
 
 def _with_save(power: Power, text: str, implied: str | None) -> Power:
-    """`implied` is what the save is against, if it does not say."""
+    """Adds the save that the text describes. `implied` is what the save is against, if the text does not say."""
     save = _SAVE.fullmatch(text)
     against = save and (save[2] or implied)
     if not save or not against or (save[1] and save[3]):
@@ -126,7 +126,7 @@ def _plain(text: str) -> str:
 
 
 def is_named(text: str) -> bool:
-    """Whether it starts with poison or paralysis, which books name without saying how they work."""
+    """Says whether the text starts with poison or paralysis, which books name without saying how they work."""
     return bool(_NAMED.fullmatch(text))
 
 
@@ -148,7 +148,7 @@ def read_named(text: str) -> Power:
 
 
 def read_result(text: str, implied: str | None = None) -> Power:
-    """The power rides on any hit, until its label says otherwise. `implied` is the save that its label suggests."""
+    """Reads a result, as a power that any hit brings. `implied` is the save that its label suggests."""
     plain = _plain(text)
     if is_named(plain):
         return read_named(plain)
@@ -171,7 +171,7 @@ _WORDS = sorted(set(re.findall("[a-z]+", " ".join([_FORMS, *EFFECTS, *rules.CLAS
 
 
 def _is_one_slip(typed: str, word: str) -> bool:
-    """Whether one letter is wrong, missing or extra, or two neighbours are swapped."""
+    """Says whether one letter is wrong, missing or extra, or two neighbours are swapped."""
     if typed == word or abs(len(typed) - len(word)) > 1:
         return False
     at = next(at for at, pair in enumerate(zip(f"{typed} ", f"{word} ", strict=False)) if pair[0] != pair[1])
@@ -181,7 +181,7 @@ def _is_one_slip(typed: str, word: str) -> bool:
 
 
 def mended(text: str) -> Iterator[str]:
-    """The folded text with one word respelt or parted, a colon put in, or a comma made a semicolon."""
+    """Yields the folded text with one word respelt or parted, a colon put in, or a comma made a semicolon."""
     for typed in re.finditer("[a-z]{2,}", text):
         meant = [word for word in _WORDS if _is_one_slip(typed[0], word)]
         meant += [

@@ -1,4 +1,4 @@
-"""Finds what a hit does besides damage, as in `1d6 + poison`."""
+"""Reads a stat line's attacks and damage, and what a hit does besides, as in `1d6 + poison`."""
 
 import re
 from contextlib import suppress
@@ -30,7 +30,7 @@ _NEXT_STRIKE = re.compile(r"/(?!round|rd\b|turn|day|level|hit)| and (?=[^()]*\([
 
 
 def mark_asides(text: str) -> tuple[str, list[str]]:
-    """The text with a `MARK` in place of each aside, and the asides in order."""
+    """Returns the text with a `MARK` in place of each aside, and the asides in order."""
     open_at, asides, kept, done = depths(text), [], "", 0
     while (start := _START.search(text, done)) and start.end() < len(text):
         end, depth = start.end(), open_at[start.end()]
@@ -61,7 +61,7 @@ _WORDS_FOR_DICE = re.compile(r"(?:[0-9] )?[a-z ]+ \([a-z ]+\)")
 _ROLLED_COUNT = re.compile(
     r"(?:^|[,/] ?| and | or )[0-9]*[-d][0-9]+(?:$| or | ?x| \(| [a-z ]+(?:s\b| \())", re.IGNORECASE
 )
-"""Among attacks, dice count the blows in `1-4 bites` and `1d4 x arm (1d6)`."""
+"""Among attacks, dice count the strikes in `1-4 bites` and `1d4 x arm (1d6)`."""
 _COUNT_THEN_DICE = re.compile(r"([0-9]{1,2}) ?\(((?:[0-9]*d[0-9]|[0-9]+-[0-9])[^()]*)\)", re.IGNORECASE)
 
 
@@ -77,7 +77,7 @@ class Attacks(NamedTuple):
 
 
 def _without_remark(text: str) -> tuple[str, str]:
-    """A comma comes before another attack, before more about the same weapon, or before a remark."""
+    """Splits off a remark after a comma. A comma may also lead to another attack, or to more about one weapon."""
     first, *others = split_outside_brackets(",", text)
     while others:
         if len(routines.pieces(f"{first},{others[0]}")) == len(routines.pieces(first)):
@@ -97,7 +97,7 @@ def _strikes_in(piece: str) -> int | None:
 
 
 def _with_asides(text: str, asides: list[str]) -> tuple[list[_Strike], list[str]]:
-    """The strikes of a marked text, and the asides that belong to none of them."""
+    """Returns the strikes of a marked text, and the asides that belong to none of them."""
     routine = parse_routine(text.replace(MARK, ""))
     pieces = routines.pieces(text)
     sizes = [_strikes_in(piece) or 0 for piece in pieces]
@@ -155,7 +155,7 @@ def _one_routine(text: str, field: Field, notes: Notes) -> list[_Strike]:
 
 
 def _first_routine(field: Field, notes: Notes) -> tuple[list[_Strike], int]:
-    """The first choice that can be read, and its place among the choices."""
+    """Returns the first choice of attacks that can be read, and its place among the choices."""
     choices = split_outside_brackets(_OR, field.value.lower())
     for place, choice in enumerate(choices):
         with suppress(ValueError):
@@ -168,7 +168,7 @@ def _first_routine(field: Field, notes: Notes) -> tuple[list[_Strike], int]:
 
 
 def _attack_names(text: str) -> list[str]:
-    """One for each strike in `2 claws, 1 bite` or `3 (claw/claw/bite)`, and none if it is not such a list."""
+    """Returns a name for each strike in `2 claws, 1 bite` or `3 (claw/claw/bite)`, and none for other text."""
     if total := re.fullmatch(r"([0-9]{1,2}) \((.*)\)", text):
         names = _attack_names(total[2])
         return names * int(total[1]) if len(names) == 1 else names if len(names) == int(total[1]) else []
@@ -200,7 +200,7 @@ def _named(strikes: list[_Strike], names: list[str]) -> list[_Strike] | None:
 
 
 def _chosen_count(strikes: list[_Strike], place: int, attacks: Field, notes: Notes) -> str:
-    """Of `1 or 3`, the choice that goes with the damage that was read."""
+    """Returns the choice in `1 or 3` that goes with the damage that was read."""
     choices = split_outside_brackets(_OR, attacks.value.lower())
     if len(strikes) > 1 and str(len(strikes)) in choices:
         place = choices.index(str(len(strikes)))
@@ -268,7 +268,7 @@ def _strikes(attacks: Field | None, damage: Field | None, notes: Notes) -> list[
 
 
 def _phrase(aside: str, place: int, strikes: list[_Strike]) -> str:
-    """An aside with the strike that it rides on, which goes by its number where no name tells it from the others."""
+    """Labels an aside with its strike, which goes by its number where no name tells it from the others."""
     name = strikes[place].weapon.name
     if not all(aside in strike.asides for strike in strikes if strike.weapon.name == name):
         return f"attack {place + 1}: {aside}"

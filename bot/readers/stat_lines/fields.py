@@ -123,12 +123,12 @@ class Notes:
 
 
 def is_label(word: str) -> bool:
-    """Whether a stat line may have this word before a figure, as it may `hp` or `AC`."""
+    """Says whether a stat line may have this word before a figure, as it may `hp` or `AC`."""
     return _LABEL.fullmatch(f"{word}:") is not None
 
 
 def plain(text: str) -> str:
-    """One line, without the marks that a PDF or Markdown leaves."""
+    """Returns the text as one line, without the marks that a PDF or Markdown leaves."""
     text = re.sub(r"(?<=\S)—(?=[^\W\d])", " - ", text.replace("\xad\n", ""))
     text = re.sub(r"(?<=[^\s:])[ \r]*\n\s*\n\s*(?=[^\W\d]+ [a-z])", ". ", text)
     text = tidy(unicodedata.normalize("NFKC", text.translate(_PUNCTUATION)))
@@ -145,7 +145,7 @@ def plain(text: str) -> str:
 
 
 def depths(text: str) -> list[int]:
-    """How many brackets are open before each character."""
+    """Counts the brackets that are open before each character."""
     found, depth = [], 0
     for character in text:
         found.append(depth)
@@ -163,7 +163,7 @@ def split_outside_brackets(pattern: str, text: str) -> list[str]:
 
 
 def _sentences(text: str) -> list[str]:
-    """The bracket that closes the whole list of figures ends a sentence too."""
+    """Splits text into sentences. The bracket that closes the whole list of figures ends a sentence too."""
     kept = ("\n" if c in ")]" and not depth else c for c, depth in zip(text, depths(text), strict=True))
     return split_outside_brackets(rf"\n|{_FULL_STOP}", "".join(kept))
 
@@ -177,7 +177,7 @@ class _Label(NamedTuple):
 
 
 def _candidates(text: str) -> list[_Label]:
-    """Whatever is spelt like a label, in order."""
+    """Finds whatever is spelt like a label, in order."""
     known = [
         _Label(
             next(figure for figure in _SPELLINGS if match[figure.name]),
@@ -200,7 +200,7 @@ def _has_value(label: _Label, text: str) -> bool:
 
 
 def _ends_the_heading(label: _Label, text: str) -> bool:
-    """Many labels are ordinary words too, as in `Al the Red` or `Guard NPC: AC 5`."""
+    """Says whether a label begins the figures. Many are ordinary words too, as in `Al the Red` or `Guard NPC`."""
     before, has_value = text[: label.start].rstrip(), _has_value(label, text)
     heads_words = bool(before) and label.has_colon and not _LABEL.match(text, label.end)
     if label.figure == Figure.UNKNOWN:
@@ -214,7 +214,7 @@ def _ends_the_heading(label: _Label, text: str) -> bool:
 
 
 def _belongs_to_value(label: _Label, text: str, last: _Label) -> bool:
-    """Whether it is a part of the value before it, as in `HD 1 hp`, `SV D 12 W 13` or `Spells: Level 1: bless`."""
+    """Says whether a label is part of the value before it, as in `HD 1 hp` or `SV D 12 W 13`."""
     value = text[last.end : label.start].strip()
     if last.figure == Figure.SPELLS:
         headings = re.finditer(SPELL_LEVEL, text, re.IGNORECASE)
@@ -253,7 +253,7 @@ def _ends_a_value(label: _Label, text: str, last: _Label) -> bool:
 
 
 def _is_dexterity(label: _Label, text: str) -> bool:
-    """A `D` is Dexterity as well as damage, and few blows deal a flat figure as high as an ability score."""
+    """Says whether a `D` is Dexterity and not damage. Few attacks deal a flat figure as high as an ability score."""
     score = _SCORE_AHEAD.match(text, label.end)
     if label.word.upper() != "D" or score is None:
         return False
@@ -275,7 +275,7 @@ def _labels(text: str) -> list[_Label]:
 
 
 def _clause_figure(figure: Figure, value: str, clause: str) -> Figure:
-    """Whether what follows a semicolon goes on with the powers or spells before it, or is prose."""
+    """Decides whether what follows a semicolon goes on with the powers or spells before it, or is prose."""
     if figure == Figure.SPELLS:
         goes_on = bool(_MORE_SPELLS.match(clause)) or not re.search("[,:]", value)
     else:
@@ -284,7 +284,7 @@ def _clause_figure(figure: Figure, value: str, clause: str) -> Figure:
 
 
 def cut(text: str) -> tuple[str, list[Field]]:
-    """The heading and the fields of a plain line. Words between fields come as fields with no label.
+    """Returns the heading and the fields of a plain line. Words between fields come as fields with no label.
 
     Those that go on with a list of powers or spells keep its figure, and the others are prose.
     """

@@ -36,7 +36,7 @@ def _whole(field: Field, allowed: tuple[int, int], notes: Notes) -> tuple[int | 
 
 
 def armour_class(field: Field, notes: Notes) -> tuple[int | None, int | None]:
-    """The descending AC, or else an ascending one that has no twin beside it."""
+    """Reads the descending AC, or else an ascending one that has no twin beside it."""
     ac, rest = _whole(field, limits.AC, notes)
     if ac is None:
         return None, None
@@ -82,7 +82,7 @@ def hit_dice(field: Field, notes: Notes, *, has_hit_points: bool) -> HitDice | N
 
 
 def saves(field: Field, notes: Notes) -> tuple[int, ...] | None:
-    """Five figures in the order of `SaveKind`. A single saving throw stands for all five."""
+    """Reads five saves in the order of `SaveKind`. A single saving throw stands for all five."""
     value = field.value.lower()
     if match := _LETTERED_SAVES.match(value) or _FIVE_SAVES.match(value):
         numbers = tuple(map(int, match.groups()))
@@ -225,7 +225,7 @@ def with_levels(fields: list[Field]) -> list[Field]:
 
 
 def read_level(field: Field, notes: Notes, *, has_other_measure: bool) -> Level:
-    """`has_other_measure` says that the line has a THAC0 or hit dice, and so does not need the class."""
+    """Reads classes and levels. A line that `has_other_measure`, a THAC0 or hit dice, does not need the class."""
     value = re.sub(r"zero|normal (?:man|human)|\bnm\b", "0", field.value.lower())
     numbers = [int(number) for number in re.findall(r"[0-9]+", value)]
     words = re.findall(rf"(?<![a-z])({_CLASS})s?(?![a-z])", re.sub(r"(?<=[0-9])(?:st|nd|rd|th)\b", "", value))

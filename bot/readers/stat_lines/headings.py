@@ -1,4 +1,4 @@
-"""What stands before the figures: a name, and perhaps a count or a level."""
+"""Reads the name and the count that stand before the figures, and turns a pasted table into a line."""
 
 import re
 from typing import NamedTuple
@@ -41,7 +41,7 @@ class Heading(NamedTuple):
 
 
 def number(amount: str) -> int | None:
-    """None for a count that is still to be rolled."""
+    """Reads a count in digits or words. Returns None for a count that is still to be rolled."""
     return int(amount) if re.fullmatch(r"-?[0-9]{1,9}", amount) else _NUMBERS.get(amount.lower())
 
 
@@ -66,7 +66,7 @@ def split_remark(name: str) -> tuple[str, str]:
 
 
 def singular(name: str) -> str:
-    """The noun is the last word before any bracket, comma or "of": `Sharks (5 HD)`, `Men-at-arms`."""
+    """Makes a name singular. The noun is the last word before any bracket, comma or "of": `Men-at-arms`."""
     noun = re.search(r"[^\W\d]+(?= ?[(\[,]| of |-at-|-o|$)", name)
     return name[: noun.start()] + words.singular(noun[0]) + name[noun.end() :] if noun else name
 
@@ -93,7 +93,7 @@ def _cells(text: str) -> list[str]:
 
 
 def is_table(text: str) -> bool:
-    """Whether a label has a cell to itself."""
+    """Says whether a label has a cell to itself."""
     return any(map(is_label, _cells(text)))
 
 
@@ -102,7 +102,7 @@ def _is_heading(cell: str) -> bool:
 
 
 def _from_columns(cells: list[str]) -> str:
-    """A row of headings and a row of values. The name has a column, or stands before both."""
+    """Joins a row of headings and a row of values. The name has a column, or stands before both."""
     title = [cells[0]] if len(cells) % 2 else []
     half = len(cells) // 2
     headings, values = cells[len(title) : -half], cells[-half:]
@@ -121,7 +121,7 @@ def _from_columns(cells: list[str]) -> str:
 
 
 def _from_rows(cells: list[str]) -> str:
-    """Each label has its value in the next cell."""
+    """Joins cells in which each label is followed by its value."""
     line = ""
     for before, cell, after in zip(["", *cells], cells, [*cells[1:], ""], strict=False):
         if is_label(before) and re.match("-?[0-9]", after):
@@ -131,7 +131,7 @@ def _from_rows(cells: list[str]) -> str:
 
 
 def as_line(text: str) -> str:
-    """Any text that is not a table comes back as it is."""
+    """Turns a table into a stat line. Any other text comes back as it is."""
     if not is_table(text):
         return text
     cells = _cells(text)

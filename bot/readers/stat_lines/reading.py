@@ -1,4 +1,4 @@
-"""What was read from a stat line."""
+"""Reads a whole stat line into a `StatLine`."""
 
 import re
 from collections.abc import Collection
@@ -67,7 +67,7 @@ def _refusal(problem: str) -> InvalidOption:
 
 
 def is_stat_line(text: str) -> bool:
-    """Whether the text has a figure or a count in it, and so is more than a name."""
+    """Says whether the text has a figure or a count in it, and so is more than a name."""
     if headings.is_table(text[:MAX_LENGTH]):
         return True
     heading, fields = cut(plain(text[:MAX_LENGTH]))
@@ -94,7 +94,7 @@ def _require_one_creature(fields: list[Field]) -> None:
 
 
 def _by_figure(fields: list[Field], notes: Notes) -> dict[Figure, Field]:
-    """The figures that a creature has one of."""
+    """Returns the field for each figure that a creature has only one of."""
     found: dict[Figure, Field] = {}
     for field in fields:
         if field.figure in (Figure.POWERS, Figure.SPELLS):
@@ -107,7 +107,7 @@ def _by_figure(fields: list[Field], notes: Notes) -> dict[Figure, Field]:
 
 
 def _count_dice(written: list[str]) -> Dice | None:
-    """Those of `2d4 lacedons` or `2 to 8 lacedons`, where the line counts them in no other way."""
+    """Returns the dice of `2d4 lacedons` or `2 to 8 lacedons`, where the line gives no other count."""
     if len(set(written)) != 1 or headings.number(written[0]) is not None:
         return None
     try:
@@ -147,7 +147,7 @@ def _name_and_remarks(heading: str, *, has_figures: bool) -> tuple[str, list[Fie
 
 
 def _name(typed: str, creatures: Collection[str], *, several: bool) -> str:
-    """The name in the singular. A lone creature whose name only looks plural, such as "Nereus", keeps it whole."""
+    """Returns the name in the singular. A lone creature whose name only looks plural, such as "Nereus", keeps it."""
     single = headings.singular(typed)
     listed = set(map(fold, creatures))
     is_plural = fold(typed) not in listed and (several or fold(single) in listed)
@@ -177,7 +177,7 @@ def _level(found: dict[Figure, Field], notes: Notes) -> figures.Level:
 
 
 def read(text: str, creatures: Collection[str] = ()) -> StatLine:
-    """`creatures` are the known names, which tell a plural from a name that only looks like one.
+    """Reads a stat line. `creatures` are the known names, which tell a plural from a name that only looks like one.
 
     It raises `InvalidOption` for a line that is too long, has no name, or describes two creatures.
     """

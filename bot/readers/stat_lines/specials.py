@@ -1,4 +1,4 @@
-"""Finds the sorts of power that a line says its creature has none of, as in `SA nil` or `MR Standard`."""
+"""Reads a stat line's special attacks, defences and spells, and those that it denies, as in `SA nil`."""
 
 import re
 from enum import StrEnum
@@ -30,7 +30,7 @@ _BY_WHAT_IT_DOES = {
 
 
 def sort_of(power: Power) -> Sort | None:
-    """None for a plain reminder, which could be about anything, and for fearlessness, which `ML n/a` may mean."""
+    """Returns a power's sort, or None for a plain reminder and for fearlessness, which `ML n/a` may mean."""
     return Sort.ATTACKS if power.when in (When.HIT, When.ACTION, When.AIMED) else _BY_WHAT_IT_DOES.get(power.does)
 
 
@@ -76,7 +76,7 @@ _MORALE = re.compile(r"([0-9]{1,3}(?:-[0-9]{1,2})?)( ?%)?( ?\(.*)?|[a-z -]+\(([0
 
 
 def _rest_of_list(items: list[str]) -> int:
-    """How many of the next items go on with a list such as `immune to sleep`."""
+    """Counts the next items that go on with a list such as `immune to sleep`."""
     length = 0
     for place, item in enumerate(items, 1):
         if _OPENS_A_LIST.search(item) or re.search("[0-9]", item) or not (_HARM.match(item) or " " not in item):
@@ -103,7 +103,7 @@ def _phrases(text: str) -> list[str]:
 
 
 def _under(heading: str, phrase: str) -> str:
-    """Poison among the defences is not one that its hits bring, so it keeps its heading."""
+    """Puts a phrase under its heading where that matters: poison among the defences does not come with a hit."""
     would_ride = is_named(phrase.lower()) or as_labelled(phrase.lower(), ())
     return f"{heading} {phrase}" if _DEFENCES.fullmatch(heading) and would_ride else phrase
 
@@ -129,7 +129,7 @@ def _morale(field: Field, notes: Notes) -> list[str]:
 def read_specials(
     fields: list[Field], found: dict[Figure, Field], notes: Notes
 ) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    """The phrases, and the names of the spells."""
+    """Returns the phrases of the creature's powers, and the names of its spells."""
     phrases: list[str] = []
     spells: list[str] = []
     heading = ""

@@ -29,7 +29,7 @@ def _require_no_changes(table: Table) -> None:
         raise UnloggedChange(f"A {changed[0].kind.KIND} was changed without journal.log")
 
 
-def require_few_enough(table: Table) -> None:
+def _require_few_enough_effects(table: Table) -> None:
     running, advice = effects.running(table), "The DM can end one with /effect remove."
     if (
         len({(each.begun_by, each.name) for each in running}) > limits.EFFECTS
@@ -58,7 +58,7 @@ def save(table: Table) -> Action | None:
     (action, shares), table.logged = table.logged, None
     turns.settle(table)
     if table.happened.effects_begun:
-        require_few_enough(table)
+        _require_few_enough_effects(table)
     table.history.append(action, _with_turn_starts(table, shares))
     # An attack must be quick, so it does not save the caller's name. Their other actions do.
     if action.kind != ActionKind.ATTACK:

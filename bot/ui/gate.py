@@ -35,7 +35,7 @@ _TOO_LONG = "This waited too long behind other charts, odds or files, so it was 
 
 
 @dataclass
-class _Queue:
+class _Line:
     front: asyncio.Lock = field(default_factory=asyncio.Lock)
     refusing: asyncio.Lock = field(default_factory=asyncio.Lock)
     jobs: int = 0
@@ -43,32 +43,32 @@ class _Queue:
 
 class Gate:
     def __init__(self) -> None:
-        self._queues: dict[int, _Queue] = {}
+        self._lines: dict[int, _Line] = {}
         self._places = {kind: asyncio.Semaphore(count) for kind, count in PLACES.items()}
 
     @asynccontextmanager
     async def turn(self, guild_id: int, kind: Heavy) -> AsyncIterator[None]:
         """Waits for a place. A server's jobs run one at a time, and only the first competes with other servers."""
-        queue = self._queues.setdefault(guild_id, _Queue())
-        if queue.jobs > MOST_WAITING:
+        line = self._lines.setdefault(guild_id, _Line())
+        if line.jobs > MOST_WAITING:
             # Send the refusals one at a time, so that other servers are not kept waiting.
-            async with queue.refusing:
+            async with line.refusing:
                 await asyncio.sleep(0)
             raise Refusal(_FULL)
-        queue.jobs += 1
+        line.jobs += 1
         try:
             async with AsyncExitStack() as held:
                 try:
                     async with asyncio.timeout(PATIENCE_SECONDS):
-                        await held.enter_async_context(queue.front)
+                        await held.enter_async_context(line.front)
                         await held.enter_async_context(self._places[kind])
                 except TimeoutError:
                     raise Refusal(_TOO_LONG) from None
                 yield
         finally:
-            queue.jobs -= 1
-            if not queue.jobs:
-                del self._queues[guild_id]
+            line.jobs -= 1
+            if not line.jobs:
+                del self._lines[guild_id]
 
 
 class Throttle:

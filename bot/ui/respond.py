@@ -301,7 +301,7 @@ async def _publish(
     audience: Audience,
     announcements: Announcements | None,
 ) -> None:
-    """Sends the answer and its announcements, and redraws what changed. `announcements` is None if nothing was saved."""
+    """Sends the answer and its announcements, and redraws what changed. With nothing saved, there are none."""
     if announcements is None:
         await _send(interaction, game, delivery, pages, audience, vital=False)
         return

@@ -11,6 +11,28 @@ from rules import Does, Power, When
 
 NIL = re.compile(r"nil|none|no|n/a|standard|normal|0 ?%?|-+", re.IGNORECASE)
 
+_NOTHING = re.compile(f"(?:{NIL.pattern})?", re.IGNORECASE)
+_SEE = r"see (?:below|above|text|description)"
+_ELSEWHERE = re.compile(rf" ?\({_SEE}\)| ?\b{_SEE}(?![^()]*\))", re.IGNORECASE)
+"""Where its brackets hold more, as in `poison (see below, on a 20 only)`, they stay whole."""
+_OPENS_A_LIST = re.compile(
+    r"\b(?:immun|resist|unaffected|unharmed|vulnerable|impervious|half|no damage|not affected).*\b(?:to|from|by)\b",
+    re.IGNORECASE,
+)
+_HARM = re.compile(
+    r"(?:(?:sleep|charm|hold|poison|cold|fire|heat|lightning|electricity|acid|gas|fear|disease|paraly[a-z]+|death|"
+    r"petrification|polymorph|illusions?|blunt|edged|piercing|slashing)(?:-based)?"
+    r"(?: (?:spells?|magic|attacks|effects|weapons|person))?(?:$| (?:and|or|&) ))|(?:and|or|&) ",
+    re.IGNORECASE,
+)
+_GOES_ON = re.compile(
+    r"(?:save|no save|or|but|then|which|unless|except|only|on|if|when|while|once|[0-9]+/(?:day|turn))\b", re.IGNORECASE
+)
+_DEFENCES = re.compile(r"sd|special defen[cs]es?", re.IGNORECASE)
+_SPELLS_IN_BRACKETS = re.compile(r"spells? \(((?!as |see ).*[a-z].*)\)", re.IGNORECASE)
+_ABOUT_SPELLS = re.compile(r"(?:as|casts?|any|per)\b|[0-9][0-9/, -]*$", re.IGNORECASE)
+_MORALE = re.compile(r"([0-9]{1,3}(?:-[0-9]{1,2})?)( ?%)?( ?\(.*)?|[a-z -]+\(([0-9]{1,2}(?:-[0-9]{1,2})?)\)")
+
 
 class Sort(StrEnum):
     ATTACKS = "special attacks"
@@ -52,27 +74,6 @@ def denied(fields: list[Field]) -> frozenset[Sort]:
     return frozenset(sort for field in fields if NIL.fullmatch(field.value) for sort in _sorts_under(field))
 
 
-_NOTHING = re.compile(f"(?:{NIL.pattern})?", re.IGNORECASE)
-_SEE = r"see (?:below|above|text|description)"
-_ELSEWHERE = re.compile(rf" ?\({_SEE}\)| ?\b{_SEE}(?![^()]*\))", re.IGNORECASE)
-"""Where its brackets hold more, as in `poison (see below, on a 20 only)`, they stay whole."""
-_OPENS_A_LIST = re.compile(
-    r"\b(?:immun|resist|unaffected|unharmed|vulnerable|impervious|half|no damage|not affected).*\b(?:to|from|by)\b",
-    re.IGNORECASE,
-)
-_HARM = re.compile(
-    r"(?:(?:sleep|charm|hold|poison|cold|fire|heat|lightning|electricity|acid|gas|fear|disease|paraly[a-z]+|death|"
-    r"petrification|polymorph|illusions?|blunt|edged|piercing|slashing)(?:-based)?"
-    r"(?: (?:spells?|magic|attacks|effects|weapons|person))?(?:$| (?:and|or|&) ))|(?:and|or|&) ",
-    re.IGNORECASE,
-)
-_GOES_ON = re.compile(
-    r"(?:save|no save|or|but|then|which|unless|except|only|on|if|when|while|once|[0-9]+/(?:day|turn))\b", re.IGNORECASE
-)
-_DEFENCES = re.compile(r"sd|special defen[cs]es?", re.IGNORECASE)
-_SPELLS_IN_BRACKETS = re.compile(r"spells? \(((?!as |see ).*[a-z].*)\)", re.IGNORECASE)
-_ABOUT_SPELLS = re.compile(r"(?:as|casts?|any|per)\b|[0-9][0-9/, -]*$", re.IGNORECASE)
-_MORALE = re.compile(r"([0-9]{1,3}(?:-[0-9]{1,2})?)( ?%)?( ?\(.*)?|[a-z -]+\(([0-9]{1,2}(?:-[0-9]{1,2})?)\)")
 
 
 def _rest_of_list(items: list[str]) -> int:

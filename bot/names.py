@@ -4,7 +4,7 @@ Every option that takes a name is resolved by `matching`, so a fragment, a plura
 """
 
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from difflib import SequenceMatcher, get_close_matches
 from enum import StrEnum
 from typing import TypeVar
@@ -21,6 +21,8 @@ ALIKE = 0.75
 """The likeness that makes a slip, where the text may be a new name. It catches one wrong letter in four."""
 VERY_ALIKE = 0.8
 """The likeness that makes a slip among hundreds of names, where a new one is often rather like one of them."""
+_WORTH_A_HINT = 0.5
+"""The likeness at which a name is offered in a refusal. It never decides what a text means."""
 
 _MOST_OFFERED = 3
 _NUMBERING = r" (\d+|\(.*\))$"
@@ -112,10 +114,13 @@ def near_misses(text: str, names: Iterable[str], likeness: float = ROUGHLY_ALIKE
     return sorted(close, key=lambda name: -SequenceMatcher(None, slip, fold(name)).ratio())
 
 
-def nearest(text: str, names: Iterable[str]) -> str:
+def nearest(text: str, names: Collection[str]) -> str:
     """Returns a sentence that offers the closest names, after a space, or nothing if no name is close."""
-    meant = near_misses(text, names)[:_MOST_OFFERED]
-    return f" Did you mean {' or '.join(meant)}?" if meant else ""
+    return did_you_mean(similar(text, names, _WORTH_A_HINT) or near_misses(text, names))
+
+
+def did_you_mean(names: Sequence[str]) -> str:
+    return f" Did you mean {' or '.join(names[:_MOST_OFFERED])}?" if names else ""
 
 
 def matching(text: str, names: Collection[str], label: Label | None = None) -> list[str]:

@@ -295,13 +295,14 @@ def _nobody_called(part: str, present: dict[str, Fighter], *, alone: bool) -> Re
     only_names = all(word in _VAGUE or is_like_a_name(word) for word in words)
     if only_names and not _VAGUE.isdisjoint(words):
         return NearMiss(f"{problem} Type party, foes, a kind of foe, or several of those with commas between them.")
-    meant = names.nearest(part, known)
+    close = names.near_misses(part, known)
+    meant = names.did_you_mean(close) or names.nearest(part, known)
     pieces = [piece.strip() for piece in _NOT_COMMAS.split(fold(part))][:_WORDS_WEIGHED]
     if (only_names and len(words) > 1) or (len(pieces) > 1 and any(map(is_like_a_name, pieces))):
         return NearMiss(f"{problem}{meant} Put commas between names.")
-    if meant:
+    if close:
         return NearMiss(f"{problem}{meant}")
-    return (NamesNobody if alone else Refusal)(f"{problem} Put commas between names.")
+    return (NamesNobody if alone else Refusal)(f"{problem}{meant} Put commas between names.")
 
 
 def find_several(

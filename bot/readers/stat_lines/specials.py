@@ -74,8 +74,6 @@ def denied(fields: list[Field]) -> frozenset[Sort]:
     return frozenset(sort for field in fields if NIL.fullmatch(field.value) for sort in _sorts_under(field))
 
 
-
-
 def _rest_of_list(items: list[str]) -> int:
     """Counts the next items that go on with a list such as `immune to sleep`."""
     length = 0

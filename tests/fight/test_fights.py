@@ -133,11 +133,11 @@ async def test_a_dead_foe_leaves_the_order_and_asks_for_a_new_target(table, ann,
 
 
 async def test_a_character_at_zero_is_down_and_the_rest_is_the_dms_call(table, bob, dm):
-    await dm("/dm hp name:Vladimir change:-13")
+    await dm("/damage amount:13 on:Vladimir")
     assert "Vladimir: -2/16 hp, down" in await dm("/attack target:Vladimir", 20, 4)
     assert "Vladimir · -2/16 hp, down" in table.board
     assert not (await bob("/attack target:Shark", 1)).private
-    assert "16/16 hp" in await dm("/dm hp name:Vladimir change:99")
+    assert "16/16 hp" in await dm("/heal amount:99 on:Vladimir")
 
 
 async def test_a_sheet_without_numbers_plays_until_one_is_needed(table, dm):
@@ -217,7 +217,7 @@ async def test_removing_the_last_on_their_turn_advances_one_round(table, dm, lea
 
 
 async def test_undo_brings_back_the_dead_and_their_turn(table, ann, dm):
-    await dm("/dm hp name:Shark change:-18")
+    await dm("/damage amount:18 on:Shark")
     kill = await ann("/attack target:Shark", 20, 6)
     assert "Vladimir is up" in kill
     undone = await dm("/dm undo")
@@ -226,7 +226,7 @@ async def test_undo_brings_back_the_dead_and_their_turn(table, ann, dm):
 
 
 async def test_undoing_an_old_kill_leaves_the_turn_where_it_is(table, ann, dm):
-    await dm("/dm hp name:Shark change:-18")
+    await dm("/damage amount:18 on:Shark")
     kill = await ann("/attack target:Shark", 20, 6)
     await next_turns(dm, 3)
     await dm.press(kill, "Undo")
@@ -376,8 +376,8 @@ async def test_the_panel_keeps_range_and_stabbing(table, ann, options, line):
 
 
 async def test_healing_a_dead_foe_starts_from_zero(table, dm):
-    await dm("/dm hp name:Shark change:-40")
-    await dm("/dm hp name:Shark change:10")
+    await dm("/damage amount:40 on:Shark")
+    await dm("/heal amount:10 on:Shark")
     assert "Shark · AC 6 · 10/20 hp" in await dm.press(table.tracker, "DM")
 
 

@@ -45,7 +45,9 @@ async def test_two_numbers_are_never_run_together(fourteen, table, dm, typed, me
 async def test_what_is_not_one_name_or_a_range_is_refused(fourteen, ann, dm):
     for line in ("/attack target:Sahuagin 1-4", "/odds target:Sahuagin 1-4"):
         assert "Sahuagin 14" not in await ann.refused(line, "")
-    await dm.refused("/dm hp name:Sahuagin 1-2 change:-1", "is more than one. Name one of them, such as Sahuagin 1.")
+    await dm.refused(
+        "/fight ready weapon:Fists character:Sahuagin 1-2", "is more than one. Name one of them, such as Sahuagin 1."
+    )
     for typed in ("1 4", "1.4", "1-1-4", "13-15", "4-1"):
         await dm.refused(f"/damage amount:1 on:Sahuagin {typed}", "no character or foe called")
     await dm.refused("/damage amount:1 on:Sahuagin 1-9999", "at most 100 names")

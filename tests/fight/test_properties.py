@@ -31,7 +31,7 @@ async def disturb(table, chance, undoable, leavers):
             f"/fight add creature:{foe} ac:9 hp:6 thac0:10 damage:1d4 count:2",
             f"/fight remove name:{chance.choice([name, foe])}",
             f"/fight add creature:{name}",
-            f"/dm hp name:{foe} change:{chance.choice([-9, 3])}",
+            chance.choice([f"/damage amount:9 on:{foe}", f"/heal amount:3 on:{foe}"]),
             f"/attack character:{name} target:{foe}",
             f"/character position character:{name} place:{chance.choice(['away', 'water'])}",
             *[f"/dm undo roll:{chance.choice(undoable[-4:])}" for _ in range(2) if undoable],

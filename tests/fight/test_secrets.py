@@ -37,8 +37,8 @@ async def all_that_a_player_sees(path, ac, hp, thac0):
         await dm(f"/attack character:Horror 1 target:Garth private:true bonus:{ac}", 1)
         await dm(f"/dm fix roll:{cards[0].number} ac:{ac - 2}")
         await dm(f"/dm fix roll:{cards[1].number} target:Horror 2")
-        await dm("/dm hp name:Horror 1 change:-3")
-        await dm("/dm hp name:Horror 1 change:1")
+        await dm("/damage amount:3 on:Horror 1")
+        await dm("/heal amount:1 on:Horror 1")
         await dm.press(table.tracker, "DM")
         await dm("/odds target:Horror 1")
         await dm(f"/fight add creature:Ambusher ac:{ac} hp:{hp} encounter:Trap {hp}")
@@ -53,7 +53,7 @@ async def all_that_a_player_sees(path, ac, hp, thac0):
         for line in (
             *("/odds", "/odds target:Horror 2", "/odds target:Horror", "/odds character:Garth target:Horror 1"),
             *("/status", "/status character:Horror 1", "/party", "/fight show", "/attack target:Horror"),
-            *("/attack character:Horror 1", "/dm export", "/dm hp name:Horror 1 change:1", "/help"),
+            *("/attack character:Horror 1", "/dm export", "/heal amount:1 on:Horror 1", "/help"),
             *("/fight rehearse", "/fight rehearse name:Trap 7919", "/fight wander", "/odds target:Trap 5003"),
             *("/effect list", "/odds target:Lurker", "/effect remove name:Held", "/history character:Garth"),
         ):

@@ -22,7 +22,7 @@ async def test_a_faster_foe_does_not_take_a_turn_in_which_a_spell_was_cast(table
 
 async def test_undoing_a_death_takes_no_turn_from_one_who_has_begun(table, ann, bob, dm):
     await dm("/attack target:Garth", 1)
-    await dm("/dm hp name:Shark change:-18")
+    await dm("/damage amount:18 on:Shark")
     kill = await ann("/attack target:Shark", 20, 6)
     await bob("/attack ac:3", 1)
     await dm.press(kill, "Undo")
@@ -53,10 +53,10 @@ async def test_the_end_of_a_fight_accounts_for_everyone(dm):
     for name in ("Eel", "Ray", "Gar", "Mistake"):
         await dm(f"/fight add creature:{name} ac:9 hp:5")
     for line in (
-        *("/dm undo", "/dm hp name:Eel change:-5", "/fight remove name:Eel", "/fight remove name:Ray"),
+        *("/dm undo", "/damage amount:5 on:Eel", "/fight remove name:Eel", "/fight remove name:Ray"),
         *(
-            "/dm hp name:Shark change:-1",
-            "/dm hp name:Garth change:-7",
+            "/damage amount:1 on:Shark",
+            "/damage amount:7 on:Garth",
             "/character position character:Garth place:away",
         ),
     ):

@@ -1,24 +1,23 @@
-"""What an action set off, beyond its own answer."""
+"""What the bot announces after an action: who joined, what effects did, and the call to whoever is up."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import groupby
 from typing import NamedTuple
 
+import rules
 from bot.cogs.effects import listing
 from bot.cogs.effects.card import turn_start_line
 from bot.cogs.effects.listing import RunningEffect
 from bot.cogs.fight import tracker
-from bot.cogs.fight import turns as fight_turns
-from bot.cogs.fight.morale import MORALE_BUTTON
+from bot.cogs.fight.morale import offer_check
 from bot.cogs.fight.tracker import Decision
-from bot.cogs.fight.turns import HopelessWeapon, TurnCall, with_advice
-from bot.combat import effects, morale, turns
+from bot.cogs.odds import plans
+from bot.combat import attacks, effects, morale, planning, targeting, turns
+from bot.combat.records.characters import Character
 from bot.combat.records.effects import BorneEffect
-from bot.combat.records.fights import Fight, Participant, is_up_sentence, name_of_turn
-from bot.combat.records.foes import Foe
-from bot.combat.records.rolls import TargetResult
+from bot.combat.records.fights import Fight, Fighter, is_up_sentence, name_of_turn
 from bot.limits import WORST_AC
 from bot.store.actions import Action, ActionKind
 from bot.table import permissions
@@ -26,120 +25,13 @@ from bot.table.table import Table
 from bot.ui.cards import Announcements
 from bot.ui.reply import Audience, Button, Reply, custom_id
 from bot.ui.text import escape, on_faces, reminder_words
-from bot.words import clip, counted, duration, listed, numbered, plural
+from bot.words import clip, counted, duration, numbered
+from rules import ArmourClass, Attack
 
 TURN_ATTACK_BUTTON = "turn"
 
-
-@dataclass(frozen=True)
-class MoraleDue:
-    """A group that has just lost half its number."""
-
-    member: Foe
-    """One of those who are left."""
-    action_number: int
-
-
-@dataclass
-class News:
-    joined: list[Participant] = field(default_factory=list)
-    ended: list[RunningEffect] = field(default_factory=list)
-    ending: list[RunningEffect] = field(default_factory=list)
-    passed_over: list[tuple[str, str]] = field(default_factory=list)
-    """Whose turn was passed over, and why."""
-    at_turn_start: list[tuple[str, TargetResult]] = field(default_factory=list)
-    """What each effect did as its bearer's turn began."""
-    reminders: list[str] = field(default_factory=list)
-    """For the DM's eyes alone."""
-    morale_due: list[MoraleDue] = field(default_factory=list)
-    private: bool = False
-    turns: list[TurnCall] = field(default_factory=list)
-    elsewhere: set[int] = field(default_factory=set)
-    """The fights whose calls belong in another channel than the action's."""
-    turn_used_up: Fight | None = None
-    """The fight in which whoever is up has just used their turn, and has yet to end it."""
-
-
-class _Turn(NamedTuple):
-    round: int
-    current: int | None
-    button: int | None
-    """The target that its call's Attack button holds."""
-    used_up: bool
-    decision: Decision | None
-
-
-class Before(NamedTuple):
-    turns: dict[int, _Turn]
-    effects_running: set[int]
-    shaken: dict[int, set[str]]
-    """For each fight, the kinds of foe that have lost half their number."""
-
-
-def _turn(table: Table, call: TurnCall) -> _Turn:
-    used_up = bool(call.up) and all(turns.is_spent(table, call.fight, who) for who in call.up)
-    return _Turn(call.fight.round, call.fight.current, call.button_target, used_up, call.decision)
-
-
-def take_note(table: Table) -> Before:
-    running = {effect.id for effect in effects.running(table)}
-    shaken = {fight.id: set(morale.shaken(table, fight)) for fight in table.fights}
-    return Before({fight.id: _turn(table, fight_turns.call(table, fight)) for fight in table.fights}, running, shaken)
-
-
-def _morale_due(table: Table, action: Action, before: Before) -> list[MoraleDue]:
-    """The button rolls, so it is offered only where the fight is."""
-    fight = table.fight
-    if fight is None or fight.id not in before.shaken:
-        return []
-    known = before.shaken[fight.id] | table.happened.morale_checked
-    groups = morale.shaken(table, fight)
-    return [MoraleDue(group[0], action.number) for kind, group in groups.items() if kind not in known]
-
-
-def _call_if_changed(table: Table, news: News, action: Action, fight: Fight, before: _Turn | None) -> None:
-    call = fight_turns.call(table, fight, new_round=before is None or before.round != fight.round)
-    now = _turn(table, call)
-    if before is None or (now.round, now.current) != (before.round, before.current):
-        news.turns.append(with_advice(table, call))
-    elif (now.decision and now.decision != before.decision) or (now.button != before.button and call.attacks_left):
-        news.turns.append(with_advice(table, replace(call, resumed=True)))
-    elif now.used_up and not before.used_up and action.kind in (ActionKind.ATTACK, ActionKind.CAST):
-        news.turn_used_up = fight
-
-
-def gather_news(table: Table, action: Action, before: Before) -> Announcements:
-    news, happened = News(turns=[fight_turns.call(table, fight) for fight in table.resumed]), table.happened
-    news.private, news.joined, news.at_turn_start = action.private, happened.joined, happened.at_turn_start
-    news.passed_over = [(who.name, reason) for who, reason in happened.passed_over]
-    if permissions.is_dm(table):
-        said = (f"{who.kind} · {reminder_words(power)}" for who, power in happened.reminders)
-        news.reminders = list(dict.fromkeys(said))
-    were_running = before.effects_running | {effect.id for effect in happened.effects_begun}
-    ended = (effect for effect in table.ledger.all(BorneEffect) if effect.id in were_running)
-    news.ended = listing.as_shown(table, [effect for effect in ended if effects.is_over(table, effect)])
-    news.ending = listing.as_shown(table, happened.running_out)
-    news.morale_due = _morale_due(table, action, before)
-    for fight in table.fights:
-        _call_if_changed(table, news, action, fight, before.turns.get(fight.id))
-        # The call is the whole answer to Next, so that stays where it was pressed.
-        if fight is not table.fight and not fight.waiting and action.kind != ActionKind.TURN:
-            news.elsewhere.add(fight.id)
-    changed = table.ledger.touched | {timed.effect.id for timed in news.ended}
-    stale = tracker.trackers_showing(table, changed, before.turns)
-    trackers = {fight_id: tracker.posted_tracker(table, fight_id) for fight_id in stale}
-    buttons = [tracker.next_button(news.turn_used_up)] if news.turn_used_up else []
-    return Announcements(messages(news), buttons, trackers)
-
-
-def watch(table: Table) -> Callable[[Action], Announcements]:
-    """Notes how things stand before an action, and returns the function that announces what it changed."""
-    return partial(gather_news, table, before=take_note(table))
-
-
 _JOINERS_EXPLAINED = 6
 _PLAYERS_WARNED = 50
-_MORALE_BUTTONS = 5
 _PICK_THE_DEPTH = "To shoot into the water, pick the depth under My turn."
 _LEAVES_THE_REAR = "Attacking leaves the rear, and makes them a target. Next keeps them back."
 _DECIDED = {
@@ -151,70 +43,152 @@ _DECIDED = {
 }
 
 
-def _attack_button(call: TurnCall) -> list[Button]:
-    if call.target is None or call.button_target is None:
-        return []
-    button_id = custom_id(TURN_ATTACK_BUTTON, call.fight.id, call.fight.round, call.fight.current, call.button_target)
-    return [Button(f"Attack {call.target.name}" if call.button_target else "Attack", button_id, "primary")]
+class _Turn(NamedTuple):
+    """A fight's turn at one moment. The turns before and after an action are compared, to see if a call is due."""
+
+    round: int
+    current: int | None
+    up: list[Fighter]
+    target: Fighter | None
+    """Whom one tap would attack. For a group, that is the first of several."""
+    attacks_left: int
+    needs_depth: bool
+    used_up: bool
+    decision: Decision | None
+
+    @property
+    def button_target(self) -> int | None:
+        """The id that the Attack button holds, if there is one. It is 0 for a group, who each choose a target."""
+        if self.target is None or self.needs_depth:
+            return None
+        return 0 if len(self.up) > 1 else self.target.id
 
 
-def _weapon_advice(hopeless: HopelessWeapon | None) -> list[str]:
-    if hopeless is None:
+def _turn_of(table: Table, fight: Fight) -> _Turn:
+    up, target, attacks_left, needs_depth = turns.up(table, fight), None, 0, False
+    if who := next(iter(attacks.attackers(table, fight)), None):
+        target, attacks_left = targeting.usual_target(table, fight, who), turns.attacks_left(table, fight, who)
+        needs_depth = target is not None and targeting.needs_depth(table, who, targeting.aim_by_habit(who, target))
+    used_up = bool(up) and all(turns.is_spent(table, fight, who) for who in up)
+    decision = tracker.decision_of(table, fight)
+    return _Turn(fight.round, fight.current, up, target, attacks_left, needs_depth, used_up, decision)
+
+
+def _face_needed(attack: Attack) -> int:
+    return attack.attacker.thac0 - attack.ac - rules.total(rules.to_hit(attack))
+
+
+def _weapon_advice(table: Table, who: Character, victim: Fighter) -> list[str]:
+    """Warns of a weapon in hand that misses AC 10 on a 20. The target's own AC is not used, as it may be hidden."""
+    usual, usable = targeting.aim_by_habit(who, victim), plans.usable_weapons(table, who)
+    # All can read the call, so it uses only what they know. Of that, only a second bonus bears on hitting.
+    rolls = plans.rolls_in_the_open(table, who, victim.id) if any(weapon.against for weapon in usable) else []
+    easiest = replace(plans.as_players_know(usual, planning.target_of(table, usual), rolls), ac=ArmourClass(WORST_AC))
+    held = planning.plan(table, who, usual, easiest).attack_with(planning.strikes_of(who, usual)[0])
+    if rules.judge(held, 20).hit:
         return []
-    held, best = (escape(str(weapon).lower()) for weapon in (hopeless.held, hopeless.best))
-    lines = [f"⚠️ The {held} cannot hit AC {WORST_AC}, even on a 20."]
-    if hopeless.best_needs <= 20:
-        hits = on_faces(max(1, hopeless.best_needs))
-        return [*lines, f"The **{best}** would do best: it hits AC {WORST_AC} {hits}. Pick it under My turn."]
-    closest = "" if best == held else f", though the {best} comes closest"
+    weapons = {who.key_of(weapon): weapon for weapon in usable}
+    aims = targeting.within_reach(table, who, [targeting.with_weapon(who, usual, key) for key in weapons])
+    choices = [planning.plan(table, who, aim, easiest).attack_with(weapons[aim.weapon or ""]) for aim in aims]
+    best = min(choices, key=lambda attack: (_face_needed(attack), -attack.weapon.damage.highest))
+    held_name, best_name = (escape(str(attack.weapon).lower()) for attack in (held, best))
+    lines = [f"⚠️ The {held_name} cannot hit AC {WORST_AC}, even on a 20."]
+    if (face := _face_needed(best)) <= 20:
+        hits = on_faces(max(1, face))
+        return [*lines, f"The **{best_name}** would do best: it hits AC {WORST_AC} {hits}. Pick it under My turn."]
+    closest = "" if best_name == held_name else f", though the {best_name} comes closest"
     lines.append(f"They carry no weapon that can hit it{closest}.")
-    return [*lines, "A roll that would hit on land still earns a swing."] if hopeless.teaches else lines
+    if held.learning and held.house.penalty(who.swings):
+        lines.append("A roll that would hit on land still earns a swing.")
+    return lines
 
 
-def _advice(call: TurnCall) -> list[str]:
-    if call.needs_depth:
-        return [_PICK_THE_DEPTH]
-    return [*([_LEAVES_THE_REAR] if call.leaves_the_rear else []), *_weapon_advice(call.hopeless)]
+def _advice(table: Table, fight: Fight, turn: _Turn) -> list[str]:
+    """Warns of what one tap on Attack would do: leave the rear, or use a weapon that cannot hit."""
+    if (target := turn.target) is None or turn.needs_depth:
+        return []
+    comes_forward = any(targeting.would_come_forward(table, fight, who, target) for who in turn.up)
+    lines, who = [_LEAVES_THE_REAR] if comes_forward else [], turn.up[0]
+    return lines + _weapon_advice(table, who, target) if isinstance(who, Character) else lines
 
 
-def _whose_turn(call: TurnCall) -> tuple[str, list[int]]:
-    """The line, and whom it pings."""
-    start = f"**Round {call.fight.round}.** " if call.new_round else ""
-    if call.decision and (call.resumed or not call.decision.leaves_targets):
-        return f"{start}{escape(is_up_sentence(call.up))}.", []
-    if not call.up:
-        return f"{start}Nobody can act this round.", []
-    who, several = f"**{escape(name_of_turn(call.up))}**", len(call.up) > 1
-    if call.resumed:
-        left = f"{counted(call.attacks_left, 'attack')} left" if call.target else "nobody left to attack"
+def _whose_turn(fight: Fight, turn: _Turn, *, again: bool) -> tuple[str, list[int]]:
+    """Returns the line that says who is up, and the users whom it pings."""
+    if turn.decision and (again or not turn.decision.leaves_targets):
+        return f"{escape(is_up_sentence(turn.up))}.", []
+    if not turn.up:
+        return "Nobody can act this round.", []
+    who, first, several = f"**{escape(name_of_turn(turn.up))}**", turn.up[0], len(turn.up) > 1
+    if again:
+        left = f"{counted(turn.attacks_left, 'attack')} left" if turn.target else "nobody left to attack"
         return f"{who} {'each have' if several else 'has'} {left}.", []
+    player = (first.lent_to or first.player) if isinstance(first, Character) else None
     # A DM who has asked to be forgotten has no id.
-    whose = f", <@{call.user_id}>" if call.user_id else ""
-    line = f"{start}{who} {'are' if several else 'is'} up{whose}."
-    if call.target and not call.needs_depth and call.attacks_left > 1:
-        line += f" That is {call.attacks_left} attacks{' each' if several else ''}."
-    return line, [call.user_id] if call.user_id else []
+    user_id = player or fight.dm_id
+    line = f"{who} {'are' if several else 'is'} up{f', <@{user_id}>' if user_id else ''}."
+    if turn.target and not turn.needs_depth and turn.attacks_left > 1:
+        line += f" That is {turn.attacks_left} attacks{' each' if several else ''}."
+    return line, [user_id] if user_id else []
 
 
-def _call_message(call: TurnCall) -> Reply:
-    buttons = tracker.turn_buttons(call.fight, call.decision)
-    if attack := _attack_button(call):
-        buttons = [*attack, *(replace(button, style="secondary") for button in buttons)]
-    decided = [f"**{_DECIDED[call.decision]}** The DM can end the fight."] if call.decision else []
-    line, pings = _whose_turn(call)
-    return Reply(lines=[*decided, line, *_advice(call)], buttons=buttons, pings=pings)
+def _call(
+    fight: Fight, turn: _Turn, advice: Sequence[str] = (), *, new_round: bool = False, again: bool = False
+) -> Reply:
+    """Draws the call to whoever is up, which is a message of its own because editing the tracker notifies nobody.
+
+    A turn is called `again` when the buttons of its first call are out of date.
+    """
+    buttons = tracker.turn_buttons(fight, turn.decision)
+    if turn.target and turn.button_target is not None:
+        button_id = custom_id(TURN_ATTACK_BUTTON, fight.id, fight.round, fight.current, turn.button_target)
+        attack = Button(f"Attack {turn.target.name}" if turn.button_target else "Attack", button_id, "primary")
+        buttons = [attack, *(replace(button, style="secondary") for button in buttons)]
+    line, pings = _whose_turn(fight, turn, again=again)
+    lines = [f"**{_DECIDED[turn.decision]}** The DM can end the fight."] if turn.decision else []
+    lines.append(f"**Round {fight.round}.** {line}" if new_round else line)
+    lines += [_PICK_THE_DEPTH] if turn.needs_depth else advice
+    return Reply(lines=lines, buttons=buttons, pings=pings)
 
 
-def _joined(events: News) -> list[str]:
-    turns = tracker.by_turn(events.joined)
-    if len(turns) > _JOINERS_EXPLAINED:
-        return [f"**{len(events.joined)} join the fight.** Why? on the tracker gives their initiative."]
-    return [tracker.initiative_lines(places, f" join{'s' if len(places) == 1 else ''} the fight") for places in turns]
+def current_call(table: Table, fight: Fight) -> Reply:
+    """Draws the call to whoever is up now, for a fight that has just been imported or resumed."""
+    return _call(fight, _turn_of(table, fight))
 
 
-def _passed_over(events: News) -> list[str]:
-    lines = []
-    for reason, run in groupby(dict.fromkeys(events.passed_over), key=lambda passed: passed[1]):
+def _calls(table: Table, action: Action, turns_before: dict[int, _Turn]) -> tuple[list[Reply], list[Button]]:
+    """Returns the calls that an action has made due, and a Next button for its card if it used up the turn."""
+    calls, buttons = [(fight, current_call(table, fight)) for fight in table.resumed], []
+    for fight in table.fights:
+        before, now = turns_before.get(fight.id), _turn_of(table, fight)
+        if before is None or (now.round, now.current) != (before.round, before.current):
+            new_round = before is None or before.round != now.round
+            calls.append((fight, _call(fight, now, _advice(table, fight, now), new_round=new_round)))
+        elif (now.decision and now.decision != before.decision) or (
+            now.button_target != before.button_target and now.attacks_left
+        ):
+            calls.append((fight, _call(fight, now, _advice(table, fight, now), again=True)))
+        elif now.used_up and not before.used_up and action.kind in (ActionKind.ATTACK, ActionKind.CAST):
+            buttons = [tracker.next_button(fight)]
+    # A call goes to its fight's channel. It is the whole answer to Next, so that one stays where Next was pressed.
+    return [
+        call
+        if action.kind == ActionKind.TURN or fight.waiting or fight is table.fight
+        else replace(call, channel_id=fight.channel_id)
+        for fight, call in calls
+    ], buttons
+
+
+def _joined_lines(table: Table) -> list[str]:
+    joined = table.happened.joined
+    groups = tracker.by_turn(joined)
+    if len(groups) > _JOINERS_EXPLAINED:
+        return [f"**{len(joined)} join the fight.** Why? on the tracker gives their initiative."]
+    return [tracker.initiative_lines(places, f" join{'s' if len(places) == 1 else ''} the fight") for places in groups]
+
+
+def _passed_over_lines(table: Table) -> list[str]:
+    lines, passed_over = [], dict.fromkeys((who.name, reason) for who, reason in table.happened.passed_over)
+    for reason, run in groupby(passed_over, key=lambda passed: passed[1]):
         who = [name for name, _ in run]
         lines.append(
             f"{escape(clip(numbered(who), 200))} {'is' if len(who) == 1 else 'are'} passed over ({escape(reason)})."
@@ -222,46 +196,52 @@ def _passed_over(events: News) -> list[str]:
     return lines
 
 
-def _warning(timed: RunningEffect) -> str:
+def _mentions(timed: RunningEffect) -> str:
     return "".join(f" <@{user_id}>" for user_id in timed.players_to_warn[:_PLAYERS_WARNED])
 
 
-def _morale(due: list[MoraleDue]) -> Reply:
-    """/fight morale checks any groups that there is no room for."""
-    kinds = [plural(each.member.kind).lower() for each in due]
-    buttons = [
-        Button(
-            "Morale" if len(due) == 1 else f"Morale: {kind}",
-            custom_id(MORALE_BUTTON, each.member.fight_id, each.action_number, each.member.id),
-        )
-        for kind, each in zip(kinds, due, strict=True)
-    ]
-    return Reply(lines=[f"The {escape(listed(kinds))} have lost half their number."], buttons=buttons[:_MORALE_BUTTONS])
+def _reminders(table: Table) -> list[Reply]:
+    """Reminds the DM, in private, of the foes' powers that the bot does not play."""
+    said = dict.fromkeys(f"{who.kind} · {reminder_words(power)}" for who, power in table.happened.reminders)
+    if not said or not permissions.is_dm(table):
+        return []
+    return [Reply(lines=[f"📝 {escape(line)}" for line in said], audience=Audience.PRIVATE)]
 
 
-def messages(events: News) -> list[Reply]:
-    """Editing the tracker notifies nobody, so each turn also gets a line of its own."""
-    lines, replies = _joined(events), []
-    if events.private and lines:
+def _announce(
+    table: Table, turns_before: dict[int, _Turn], were_running: set[int], shaken: dict[int, set[str]], action: Action
+) -> Announcements:
+    happened, lines, replies = table.happened, _joined_lines(table), list[Reply]()
+    if action.private and lines:
         lines, replies = [], [Reply(lines=lines, audience=Audience.PRIVATE)]
-    lines += [turn_start_line(cause, result) for cause, result in events.at_turn_start]
-    lines += _passed_over(events)
-    lines += [f"⌛ **{escape(timed.title)}** has ended.{_warning(timed)}" for timed in events.ended]
-    lines += [f"⚠️ **{escape(t.title)}** ends in {duration(t.seconds_left or 0)}.{_warning(t)}" for t in events.ending]
-    warned = [user_id for timed in (*events.ended, *events.ending) for user_id in timed.players_to_warn]
-    calls = (
-        replace(_call_message(call), channel_id=call.fight.channel_id if call.fight.id in events.elsewhere else None)
-        for call in events.turns
-    )
-    first, *others = [*calls] or [Reply()]
-    first = replace(first, lines=[*lines, *first.lines], pings=list(dict.fromkeys([*first.pings, *warned])))
-    if events.reminders:
-        replies.append(Reply(lines=[f"📝 {escape(line)}" for line in events.reminders], audience=Audience.PRIVATE))
-    if events.morale_due:
-        replies.append(_morale(events.morale_due))
-    return [*replies, first, *others] if first.lines else replies
+    replies += _reminders(table)
+    # The Morale button rolls, so it is offered only where the fight is.
+    if (fight := table.fight) and fight.id in shaken:
+        replies += offer_check(table, fight, shaken[fight.id])
+
+    watched = were_running | {effect.id for effect in happened.effects_begun}
+    over = [each for each in table.ledger.all(BorneEffect) if each.id in watched and effects.is_over(table, each)]
+    ended, ending = listing.as_shown(table, over), listing.as_shown(table, happened.running_out)
+    lines += [turn_start_line(cause, result) for cause, result in happened.at_turn_start]
+    lines += _passed_over_lines(table)
+    lines += [f"⌛ **{escape(timed.title)}** has ended.{_mentions(timed)}" for timed in ended]
+    lines += [f"⚠️ **{escape(t.title)}** ends in {duration(t.seconds_left or 0)}.{_mentions(t)}" for t in ending]
+
+    calls, buttons = _calls(table, action, turns_before)
+    if lines:
+        first, *others = calls or [Reply()]
+        warned = [user_id for timed in (*ended, *ending) for user_id in timed.players_to_warn]
+        pings = list(dict.fromkeys([*first.pings, *warned]))
+        calls = [replace(first, lines=[*lines, *first.lines], pings=pings), *others]
+
+    changed = table.ledger.touched | {timed.effect.id for timed in ended}
+    stale = tracker.trackers_showing(table, changed, turns_before)
+    trackers = {fight_id: tracker.posted_tracker(table, fight_id) for fight_id in stale}
+    return Announcements([*replies, *calls], buttons, trackers)
 
 
-def current_call(table: Table, fight: Fight) -> Reply:
-    """Draws the call to whoever is up now, for a fight that has just been imported or resumed."""
-    return _call_message(fight_turns.call(table, fight))
+def watch(table: Table) -> Callable[[Action], Announcements]:
+    """Notes how things stand before an action, and returns the function that announces what the action changed."""
+    turns_before = {fight.id: _turn_of(table, fight) for fight in table.fights}
+    shaken = {fight.id: set(morale.shaken(table, fight)) for fight in table.fights}
+    return partial(_announce, table, turns_before, {effect.id for effect in effects.running(table)}, shaken)

@@ -1,6 +1,5 @@
 """Starting and ending a fight, readying a weapon, and taking someone out."""
 
-from dataclasses import dataclass
 from typing import Annotated
 
 import rules
@@ -10,15 +9,14 @@ from bot.cogs.characters import experience
 from bot.cogs.effects import listing
 from bot.cogs.effects.listing import in_brief
 from bot.cogs.fight import tracker
-from bot.cogs.fight.tracker import Tracker
 from bot.cogs.foes import encounters
 from bot.combat import figures, initiative, order, targeting, turns
 from bot.combat.records.characters import Character
-from bot.combat.records.fights import Fight, Participant, Side, TurnSlot
+from bot.combat.records.fights import Fight, Side, TurnSlot
 from bot.combat.records.foes import Foe
 from bot.combat.records.rolls import Share
 from bot.errors import Refusal
-from bot.store.actions import Action, ActionKind
+from bot.store.actions import ActionKind
 from bot.table import journal, permissions, roster, weapon_names
 from bot.table.table import Table
 from bot.ui import cards
@@ -33,63 +31,7 @@ class FightRequest(Request):
     surprised: Annotated[Side | None, Option("The side that loses the first round")] = None
 
 
-@dataclass(frozen=True)
-class Readied:
-    action: Action
-    place: Participant | None
-    """None where nothing was rerolled."""
-
-
-def _learners(table: Table, fight: Fight, party: list[Character]) -> list[str]:
-    """Those who came with something to learn, and were in the water or earned a swing. Most swings first."""
-    house, lines = table.setup.house, []
-    shares = table.campaign.evenings.fighters_in_fight([who.id for who in party], fight.id, fight.started_by)
-    swings = {character.id: shares.get(character.id, Share()).swings for character in party}
-    for character in sorted(party, key=lambda character: -swings[character.id]):
-        who, earned = figures.combatant(table, character), swings[character.id]
-        if house.keeps_tally(who) and house.penalty(max(0, who.swings - earned)) and (earned or who.in_water):
-            lines.append(f"{character.name}: +{words.counted(earned, 'swing')}, {standing(house, who)}")
-    return lines
-
-
-def _foes(foes: list[Foe]) -> list[str]:
-    groups = {
-        "Slain": [foe.name for foe in foes if foe.dead],
-        "Fled": [foe.name for foe in foes if foe.fled and not foe.active],
-        "Left the fight": [foe.name for foe in foes if not (foe.active or foe.dead or foe.fled)],
-        "Unhurt": [foe.name for foe in foes if foe.in_play and not foe.wounds],
-    }
-    lines = [f"{heading}: {words.listed(group, limits.FOES_IN_A_FIGHT)}." for heading, group in groups.items() if group]
-    return lines + [f"{foe.name}: {foe.health}" for foe in foes if foe.in_play and foe.wounds]
-
-
-def _gone(ally: Foe) -> str:
-    return "fled" if ally.fled else "left the fight"
-
-
-def _allies(allies: list[Foe]) -> list[str]:
-    states = [f"{ally.name} ({ally.health if ally.active or ally.dead else _gone(ally)})" for ally in allies]
-    return [f"Allies: {words.listed(states, limits.FOES_IN_A_FIGHT)}."] if allies else []
-
-
-def notes(table: Table, fight: Fight) -> list[str]:
-    """Plain lines, with an empty one between subjects."""
-    creatures = sorted((*table.foes(fight), *roster.departed_foes(table, fight)), key=lambda foe: foe.id)
-    fought = {slot.who for slot in table.ledger.held(TurnSlot, fight.id) if slot.active or slot.removed}
-    # Those who died before this fight are no news.
-    concerned = [who for who in table.characters if who.id in fought or not (who.in_play or who.dead)]
-    wounded = [who for who in concerned if who.wounds or who.dead]
-    subjects = [
-        _learners(table, fight, [who for who in table.characters if who.id in fought]),
-        _foes([foe for foe in creatures if foe.hostile]),
-        [*(f"{who.name}: {who.health}" for who in wounded), *_allies([foe for foe in creatures if foe.ally])],
-        experience.notes_for_fight(table, fight),
-        in_brief(listing.running(table)),
-    ]
-    return paragraphs(subjects)
-
-
-def start(table: Table, request: FightRequest) -> Tracker:
+def start_fight(table: Table, request: FightRequest) -> Reply:
     permissions.require_dm(table, "start a fight")
     caller = table.caller
     if any(fight.channel_id == caller.channel_id for fight in table.fights):
@@ -108,14 +50,15 @@ def start(table: Table, request: FightRequest) -> Tracker:
     journal.log(table, ActionKind.FIGHT, f"{request.name or 'A fight'} begins")
     for character in table.characters:
         initiative.draw_in(table, fight, character, even_if_removed=False)
-    encounters.bring_in(table, fight)
+    if fight.name and (encounter := encounters.find(table, fight.name)):
+        encounters.bring_in(table, fight, encounter)
     # The opening card gives everyone's initiative, so nobody is announced as a latecomer.
     table.happened.joined.clear()
-    return tracker.tracker(table, fight)
+    return tracker.opening_card(table, fight)
 
 
-def by_title(table: Table) -> dict[str, Fight]:
-    """Fights with no name, or with the same one, are told apart by the number of the action that began them."""
+def fights_by_title(table: Table) -> dict[str, Fight]:
+    """Returns the running fights by name. Unnamed ones and namesakes get the number of their first action."""
     called = [fight.name for fight in table.fights]
     return {
         fight.name
@@ -125,28 +68,77 @@ def by_title(table: Table) -> dict[str, Fight]:
     }
 
 
+def _learner_lines(table: Table, fight: Fight, party: list[Character]) -> list[str]:
+    """Lists those who came with something to learn and were in the water or earned a swing, most swings first."""
+    house, lines = table.setup.house, []
+    shares = table.campaign.evenings.fighters_in_fight([who.id for who in party], fight.id, fight.started_by)
+    swings = {character.id: shares.get(character.id, Share()).swings for character in party}
+    for character in sorted(party, key=lambda character: -swings[character.id]):
+        who, earned = figures.combatant(table, character), swings[character.id]
+        if house.keeps_tally(who) and house.penalty(max(0, who.swings - earned)) and (earned or who.in_water):
+            lines.append(f"{character.name}: +{words.counted(earned, 'swing')}, {standing(house, who)}")
+    return lines
+
+
+def _foe_lines(foes: list[Foe]) -> list[str]:
+    groups = {
+        "Slain": [foe.name for foe in foes if foe.dead],
+        "Fled": [foe.name for foe in foes if foe.fled and not foe.active],
+        "Left the fight": [foe.name for foe in foes if not (foe.active or foe.dead or foe.fled)],
+        "Unhurt": [foe.name for foe in foes if foe.in_play and not foe.wounds],
+    }
+    lines = [f"{heading}: {words.listed(group, limits.FOES_IN_A_FIGHT)}." for heading, group in groups.items() if group]
+    return lines + [f"{foe.name}: {foe.health}" for foe in foes if foe.in_play and foe.wounds]
+
+
+def _gone(ally: Foe) -> str:
+    return "fled" if ally.fled else "left the fight"
+
+
+def _ally_lines(allies: list[Foe]) -> list[str]:
+    states = [f"{ally.name} ({ally.health if ally.active or ally.dead else _gone(ally)})" for ally in allies]
+    return [f"Allies: {words.listed(states, limits.FOES_IN_A_FIGHT)}."] if allies else []
+
+
+def _closing_notes(table: Table, fight: Fight) -> list[str]:
+    """Sums up a fight in plain lines, with an empty one between subjects."""
+    creatures = sorted((*table.foes(fight), *roster.departed_foes(table, fight)), key=lambda foe: foe.id)
+    fought = {slot.who for slot in table.ledger.held(TurnSlot, fight.id) if slot.active or slot.removed}
+    # Those who died before this fight are left out.
+    concerned = [who for who in table.characters if who.id in fought or not (who.in_play or who.dead)]
+    wounded = [who for who in concerned if who.wounds or who.dead]
+    subjects = [
+        _learner_lines(table, fight, [who for who in table.characters if who.id in fought]),
+        _foe_lines([foe for foe in creatures if foe.hostile]),
+        [*(f"{who.name}: {who.health}" for who in wounded), *_ally_lines([foe for foe in creatures if foe.ally])],
+        experience.notes_for_fight(table, fight),
+        in_brief(listing.running(table)),
+    ]
+    return paragraphs(subjects)
+
+
 def _finish(table: Table, fight: Fight) -> Reply:
     action = journal.log(table, ActionKind.FIGHT, f"{fight.name or 'The fight'} ends in round {fight.round}")
     turns.end_fight(table, fight)
-    return cards.done(action, notes(table, fight))
+    return cards.done(action, _closing_notes(table, fight))
 
 
-def end(table: Table, name: str | None = None) -> Reply:
+def end_fight(table: Table, name: str | None = None) -> Reply:
     permissions.require_dm(table, "end a fight")
-    running = f"These are running: {words.listed(by_title(table))}." if table.fights else "No fight is running."
-    fight = names.require_one(name, by_title(table), "fight", running) if name else roster.require_fight(table)
+    running = f"These are running: {words.listed(fights_by_title(table))}." if table.fights else "No fight is running."
+    fight = names.require_one(name, fights_by_title(table), "fight", running) if name else roster.require_fight(table)
     return _finish(table, fight)
 
 
 def press_end(table: Table, fight_id: int) -> Reply:
     permissions.require_dm(table, "end a fight")
     fight = roster.running_fight(table, fight_id)
-    if not tracker.of(table, fight):
+    if not tracker.decision_of(table, fight):
         raise Refusal("The fight has gone on since this button was posted. To end it all the same, use /fight end.")
     return _finish(table, fight)
 
 
-def remove(table: Table, name: str) -> Reply:
+def remove_fighters(table: Table, name: str) -> Reply:
     permissions.require_dm(table, "remove someone from a fight")
     fight = roster.require_fight(table)
     named = roster.find_several(table, name, among=[*table.foes(fight), *order.side(table, hostile=False)])
@@ -162,7 +154,13 @@ def remove(table: Table, name: str) -> Reply:
     return cards.done(journal.log(table, ActionKind.FIGHT, summary, leaving), notes)
 
 
-def ready(table: Table, typed: str, name: str | None) -> Readied:
+def _reroll_lines(rolled: rules.Initiative) -> list[str]:
+    late = " That is too slow for this round, and gains 10 for the next." if rolled.too_slow else ""
+    lines = [f"Rolled **{rolled.d10}** for initiative", *as_lines(condensed(rolled.modifiers))]
+    return [*lines, f"Initiative is now **{rolled.total}**.{late}"]
+
+
+def ready_weapon(table: Table, typed: str, name: str | None) -> Reply:
     fight = roster.require_fight(table)
     who = roster.actor(table, name)
     roster.require_free_to_act(table, who)
@@ -173,7 +171,8 @@ def ready(table: Table, typed: str, name: str | None) -> Readied:
     who.last_aim = who.last_aim and targeting.with_weapon(who, who.last_aim, key)
     slot = order.slot_of(table, fight, who)
     if slot and slot.weapon == weapon.name:
-        return Readied(journal.log(table, ActionKind.FIGHT, f"{who.name} keeps {weapon} ready", [who]), None)
+        action = journal.log(table, ActionKind.FIGHT, f"{who.name} keeps {weapon} ready", [who])
+        return Reply(escape(action.summary), ["No reroll is needed."], footer=f"#{action.number}")
     if slot is None and order.was_removed(table, fight, who) and not permissions.is_dm(table):
         raise Refusal(roster.removal_note(who))
     slot = slot or initiative.seat(table, fight, [who])[0].slot
@@ -181,11 +180,18 @@ def ready(table: Table, typed: str, name: str | None) -> Readied:
     summary = f"{who.name} readies {weapon}" + (", and stays with its group" if slot.group else "")
     if weapon.name == rules.FISTS:
         summary = f"{who.name} drops to fists"
-    return Readied(journal.log(table, ActionKind.FIGHT, summary, [who]), place)
+    action = journal.log(table, ActionKind.FIGHT, summary, [who])
+    # If this ends the round, the card gives the initiative that the new round has.
+    turns.settle(table)
+    lines = _reroll_lines(place.slot.initiative) if place else ["No reroll is needed."]
+    return Reply(escape(action.summary), lines, footer=f"#{action.number}")
 
 
 def campaigns_fighting_here(table: Table) -> list[int]:
-    """Every campaign is searched, since a channel that changed campaigns may still hold a fight of the old one."""
+    """Returns the ids of the campaigns that have a fight in this channel.
+
+    Every campaign is searched, since a channel that changed campaigns may still hold a fight of the old one.
+    """
     neighbours = (table.campaign.neighbour(listing.id) for listing in table.campaign.server.campaigns())
     return [campaign.id for campaign in neighbours if Table(campaign, table.caller, table.dice).fight]
 
@@ -195,18 +201,3 @@ def end_in_deleted_channel(table: Table) -> None:
         summary = f"{fight.name or 'The fight'} ends in round {fight.round}, because its channel was deleted"
         journal.log(table, ActionKind.FIGHT, summary)
         turns.end_fight(table, fight)
-
-
-def readied(result: Readied) -> Reply:
-    lines = ["No reroll is needed."]
-    if result.place:
-        initiative = result.place.slot.initiative
-        late = " That is too slow for this round, and gains 10 for the next." if initiative.too_slow else ""
-        lines = [f"Rolled **{initiative.d10}** for initiative", *as_lines(condensed(initiative.modifiers))]
-        lines.append(f"Initiative is now **{initiative.total}**.{late}")
-    return Reply(escape(result.action.summary), lines, footer=f"#{result.action.number}")
-
-
-def start_fight(table: Table, request: FightRequest) -> Reply:
-    """Starts a fight, and returns its opening card."""
-    return tracker.opening(start(table, request))

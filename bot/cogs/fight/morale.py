@@ -1,5 +1,6 @@
 """/fight morale, and the button that offers it."""
 
+from collections.abc import Collection
 from typing import Annotated
 
 from bot import words
@@ -11,11 +12,13 @@ from bot.store.actions import ActionKind
 from bot.table import journal, permissions, roster
 from bot.table.table import Table
 from bot.ui import cards
-from bot.ui.reply import Reply
+from bot.ui.reply import Button, Reply, custom_id
 from bot.ui.requests import Bonus, Option, Request, Several
+from bot.ui.text import escape
 from rules import Does
 
 MORALE_BUTTON = "morale"
+_MOST_OFFERED = 5
 
 
 class MoraleRequest(Request):
@@ -25,8 +28,8 @@ class MoraleRequest(Request):
     bonus: Annotated[Bonus | None, Option("Points in a hundred that make them likelier to hold, or less likely")] = None
 
 
-def _other_score(foe: Foe) -> str | None:
-    """Its morale, if that is on a scale that the bot does not roll."""
+def _score_on_another_scale(foe: Foe) -> str | None:
+    """Returns a foe's morale, if that is on a scale that the bot does not roll."""
     own = foe.power(Does.MORALE)
     return own.subject if own and own.amount is None and not foe.power(Does.FEARLESS) else None
 
@@ -34,7 +37,7 @@ def _other_score(foe: Foe) -> str | None:
 def _left_to_the_dm(foes: list[Foe]) -> list[str]:
     by_score: dict[str, list[Foe]] = {}
     for foe in foes:
-        if score := _other_score(foe):
+        if score := _score_on_another_scale(foe):
             by_score.setdefault(score, []).append(foe)
     lines = [f"{roster.named_briefly(alike)}: morale {score}." for score, alike in by_score.items()]
     why = "That is on another scale, so I have not rolled it. /fight remove takes out those who flee."
@@ -48,8 +51,8 @@ def _result(table: Table, fight: Fight, foe: Foe, bonus: int) -> str:
     return f"{foe.name} cannot flee ({effect})." if effect else f"{foe.name} holds."
 
 
-def _check(table: Table, fight: Fight, foes: list[Foe], bonus: int = 0) -> list[Reply]:
-    unrolled = [foe for foe in foes if _other_score(foe) and not morale.kept_by(table, foe)]
+def _roll_morale(table: Table, fight: Fight, foes: list[Foe], bonus: int = 0) -> list[Reply]:
+    unrolled = [foe for foe in foes if _score_on_another_scale(foe) and not morale.kept_by(table, foe)]
     checked, asides = [foe for foe in foes if foe not in unrolled], _left_to_the_dm(unrolled)
     if not checked:
         raise Refusal("\n".join(asides))
@@ -60,7 +63,7 @@ def _check(table: Table, fight: Fight, foes: list[Foe], bonus: int = 0) -> list[
     return [cards.done(journal.log(table, ActionKind.FIGHT, summary), notes, title="Morale"), *cards.aside(asides)]
 
 
-def _named(table: Table, typed: str) -> list[Foe]:
+def _named_foes(table: Table, typed: str) -> list[Foe]:
     foes = []
     for who in roster.find_several(table, typed):
         if not isinstance(who, Foe):
@@ -71,25 +74,44 @@ def _named(table: Table, typed: str) -> list[Foe]:
     return foes
 
 
-def check(table: Table, request: MoraleRequest) -> list[Reply]:
+def check_morale(table: Table, request: MoraleRequest) -> list[Reply]:
     permissions.require_dm(table, "check morale")
     fight = roster.require_fight(table)
     if request.creature:
-        return _check(table, fight, _named(table, request.creature), request.bonus or 0)
+        return _roll_morale(table, fight, _named_foes(table, request.creature), request.bonus or 0)
     if shaken := [foe for group in morale.shaken(table, fight).values() for foe in group]:
-        return _check(table, fight, shaken, request.bonus or 0)
+        return _roll_morale(table, fight, shaken, request.bonus or 0)
     kinds = dict.fromkeys(foe.kind for foe in table.foes(fight) if foe.in_play)
     if not kinds:
         raise Refusal("There are no foes here to check.")
     raise Refusal(f"Whose morale? No group is due a check. Name them with the creature option: {words.listed(kinds)}.")
 
 
-def press(table: Table, fight_id: int, offered_by: int, foe_id: int) -> list[Reply]:
-    """The button holds the number of the action that shook the group, and one of those who were left."""
+def press_morale(table: Table, fight_id: int, offered_by: int, foe_id: int) -> list[Reply]:
+    """Checks the morale of one foe's group. `offered_by` is the number of the action that shook the group."""
     permissions.require_dm(table, "check morale")
     fight = roster.fight_of_button(table, fight_id)
     journal.once(table, f"morale:{offered_by}:{foe_id}", "That check has already been made, as #{number}.")
     member = table.get(Foe, foe_id)
     if not (group := morale.shaken(table, fight).get(member.kind) if member else None):
         raise Refusal("That group is no longer due a check. To make one all the same, use /fight morale.")
-    return _check(table, fight, group)
+    return _roll_morale(table, fight, group)
+
+
+def offer_check(table: Table, fight: Fight, shaken_before: Collection[str]) -> list[Reply]:
+    """Offers a Morale button for each group that this action has left with half its number."""
+    settled = {*shaken_before, *table.happened.morale_checked}
+    due = [group[0] for kind, group in morale.shaken(table, fight).items() if kind not in settled]
+    if not due:
+        return []
+    kinds = [words.plural(foe.kind).lower() for foe in due]
+    buttons = [
+        Button(
+            "Morale" if len(due) == 1 else f"Morale: {kind}",
+            custom_id(MORALE_BUTTON, fight.id, table.action_number, foe.id),
+        )
+        for kind, foe in zip(kinds, due, strict=True)
+    ]
+    # /fight morale checks any groups that there is no room for.
+    line = f"The {escape(words.listed(kinds))} have lost half their number."
+    return [Reply(lines=[line], buttons=buttons[:_MOST_OFFERED])]

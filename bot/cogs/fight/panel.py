@@ -2,13 +2,14 @@
 
 import zlib
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Literal, NamedTuple
 
 import rules
 from bot.cogs.attack import aiming
 from bot.cogs.attack.aiming import AttackRequest
 from bot.cogs.attack.attack import log, manner_of
+from bot.cogs.attack.card import card_of
 from bot.cogs.fight.tracker import next_button
 from bot.cogs.fight.turns import turn_has_ended
 from bot.cogs.spells.cast import cast_at, may_fall_on, use_power
@@ -20,7 +21,6 @@ from bot.combat.records.foes import Foe
 from bot.combat.records.rolls import Aim
 from bot.combat.spells import Means, castings_left, is_harmful, repertoire
 from bot.errors import Refusal
-from bot.store.actions import Action
 from bot.table import journal, permissions, roster
 from bot.table.table import Table
 from bot.ui.reply import MENU_OPTIONS, Button, Menu, Reply, custom_id
@@ -47,16 +47,20 @@ PARTY = 2**50
 FOES = PARTY + 1
 MORE = FOES + 1
 """With a place in the list added, this stands for the page of targets that begins there."""
+_EVERY_ATTACK = "Every attack"
+_MENU_ROWS = 4
+_SIDES = {PARTY: "the whole party", FOES: "all the foes"}
+_DEPTHS = range(10, 130, 10)
 
 
 class PanelState(NamedTuple):
-    """All that has been picked. Each control carries it in its id. 0 leaves a choice to habit."""
+    """All that has been picked, which each control carries in its id. 0 stands for the usual choice."""
 
     fight_id: int
     actor: int = 0
     target: int = 0
     means: int = 0
-    """The `key_of` a weapon or a spell."""
+    """The `_key_of` a weapon or a spell."""
     bonus: int = 0
     depth: int = 0
     round: int = 0
@@ -74,7 +78,7 @@ class PanelState(NamedTuple):
         return self._replace(target=targets[0] if targets else 0, others=tuple(targets[1:]), target_picked=len(targets))
 
     def numbers(self) -> list[int]:
-        """An id has no room for a minus sign."""
+        """Returns the numbers for a control's id. The bonus is offset, since an id has no room for a minus sign."""
         return list(self._replace(bonus=self.bonus + _BONUS_OFFSET)[:-1])
 
     @classmethod
@@ -83,65 +87,33 @@ class PanelState(NamedTuple):
         return state._replace(bonus=state.bonus - _BONUS_OFFSET)
 
 
-def key_of(kind: Literal["weapon", "spell"], name: str) -> int:
-    """Unlike a place in a list, it still means the same after the sheet has changed."""
+def _key_of(kind: Literal["weapon", "spell"], name: str) -> int:
+    """Returns a number for a weapon or a spell. Unlike a place in a list, it survives a change to the sheet."""
     return zlib.crc32(f"{kind} {name}".encode()) or 1
 
 
-@dataclass(frozen=True)
-class Panel:
-    state: PanelState
-    """With every choice filled in."""
-    token: int
-    """Changes whenever the panel is drawn, so that its Attack or Cast button works once."""
-    actors: list[Fighter]
-    actor: Fighter
-    targets: list[Fighter]
-    sides: list[int]
-    """Those of `PARTY` and `FOES` that the spell can reach whole."""
-    reach: int | None
-    """How many targets can be picked, or None for any number."""
-    weapons: dict[int, str]
-    spells: dict[int, str]
-    needs_no_target: bool
-    """Whether the chosen spell is one that the bot only announces."""
-    asks_depth: bool
-    attacks: int
-    ends_turn: Fight | None
-    notes: list[str]
-    """Plain sentences about a foe's powers."""
-    page: int | None = None
-    """The place in a long list of targets from which they are shown, if the page was turned."""
-
-    @property
-    def spell(self) -> str | None:
-        return self.spells.get(self.state.means)
-
-
-_EVERY_ATTACK = "Every attack"
-
-
 def _pick(choices: list[Fighter], *preferred: int | None) -> Fighter | None:
+    """Returns the first preferred fighter who is among the choices, or else the first choice."""
     by_id = {choice.id: choice for choice in choices}
     return next((by_id[wanted] for wanted in preferred if wanted in by_id), next(iter(choices), None))
 
 
 def _weapons(table: Table, who: Fighter) -> dict[int, str]:
-    """The one in hand comes first. A foe uses its whole routine, or what it has readied."""
+    """Lists the weapons to hand, the held one first. A foe uses its whole routine, or what it has readied."""
     if isinstance(who, Foe):
         called = [who.wielded or _EVERY_ATTACK]
     else:
         at_hand = {key: who.weapon(key) for key in (who.usual_weapon, *who.own_weapons, rules.FISTS)}
         called = [key for key, weapon in at_hand.items() if weapon and figures.may_use(table, who, weapon)]
-    return {key_of("weapon", name): name for name in called}
+    return {_key_of("weapon", name): name for name in called}
 
 
 def _castable(who: Fighter) -> dict[int, tuple[str, Means]]:
-    return {key_of("spell", name): (name, means) for name, means in repertoire(who).items()}
+    return {_key_of("spell", name): (name, means) for name, means in repertoire(who).items()}
 
 
 def _usual_subject(table: Table, fight: Fight, who: Fighter, means: Means) -> int:
-    """0 for a spell that may be meant for either side, or a harmful one with no enemy to fall on."""
+    """Returns the id of a spell's usual target, or 0 if it may be meant for either side or has no enemy to hit."""
     if means is None:
         return 0
     if isinstance(means, SpellVersion) and means.heals:
@@ -155,7 +127,7 @@ def _usual_subject(table: Table, fight: Fight, who: Fighter, means: Means) -> in
 
 
 def _within_reach(table: Table, who: Fighter, means: Means, everyone: list[Fighter]) -> tuple[list[Fighter], list[int]]:
-    """Those whom a spell can be cast on, and the sides that it can be cast on whole."""
+    """Returns the fighters whom a spell can be cast on, and the sides that it can be cast on whole."""
     if isinstance(means, SpellVersion):
         allowed = [each for each in everyone if may_fall_on(table, means, each)]
         everyone = [who] if means.reach == "caster" else allowed
@@ -165,8 +137,8 @@ def _within_reach(table: Table, who: Fighter, means: Means, everyone: list[Fight
     return everyone, whole
 
 
-def _for_the_dm(who: Fighter) -> list[str]:
-    """Only the DM plays a foe, so its panel can say what players may not know."""
+def _power_notes(who: Fighter) -> list[str]:
+    """Describes a foe's powers. Only the DM plays a foe, so its panel can say what players may not know."""
     if not isinstance(who, Foe):
         return []
     notes = [f"Casts as a level {each.level} {each.name}." for each in who.classes]
@@ -188,59 +160,155 @@ def _has_a_turn(table: Table, fight: Fight, who: Fighter) -> bool:
     return not turns.is_spent(table, fight, who) and not (slot and order.has_acted(table, fight, slot))
 
 
-def open_panel(table: Table, state: PanelState) -> Panel:
-    fight = roster.running_fight(table, state.fight_id)
-    everyone = [who for who in table.everyone(fight) if who.in_play]
-    actors = [who for who in everyone if permissions.controls(table, who)]
-    default, up = roster.default_character(table), [who.id for who in turns.up(table, fight)]
-    if (actor := _pick(actors, state.actor, *up, default.id if default else None)) is None:
-        raise Refusal("You have no character to fight with. Add one with /character add, or bring yours back.")
-    weapons, castable = _weapons(table, actor), _castable(actor)
-    spells = {key: name for key, (name, _) in castable.items()}
-    means = state.means if state.means in weapons | spells else next(iter(weapons))
-    round_number = fight.round if _has_a_turn(table, fight, actor) else 0
-    state, asks_depth, times = state._replace(actor=actor.id, means=means, round=round_number), False, 1
-    if means in spells:
-        spell = castable[means][1]
-        (targets, sides), reach = _within_reach(table, actor, spell, everyone), combat_spells.reach(actor, spell)
-        offered = {*sides, *(who.id for who in targets)}
-        if not (kept := [each for each in state.targets if each in offered][:reach][:MOST_PICKED]):
-            usual_id = _usual_subject(table, fight, actor, spell)
-            state = state.aimed_at(())._replace(target=usual_id if usual_id in offered else 0)
-        elif state.target_picked:
-            state = state.aimed_at(kept)
+def _menu(route: str, state: PanelState, options: dict[int, str], chosen: int, prompt: str = "") -> Menu:
+    """Draws a menu. A long list shows the page with the choice on it, and its last option turns the page."""
+    values = list(options)
+    size = MENU_OPTIONS if len(values) <= MENU_OPTIONS else MENU_OPTIONS - 1
+    first = values.index(chosen) // size * size if chosen in options else 0
+    shown = {value: options[value] for value in values[first : first + size]}
+    if len(values) > size:
+        following = values[first + size] if first + size < len(values) else values[0]
+        shown[following] = f"More: {options[following].partition(' ')[2]}…"
+    return Menu(custom_id(route, *state.numbers()), shown, [chosen], prompt)
+
+
+def _menu_of_several(state: PanelState, options: dict[int, str], reach: int | None, page_start: int | None) -> Menu:
+    """Draws the menu of several targets. Those picked stay on every page, since the menu remembers them."""
+    chosen, values, most = state.targets, list(options), min(reach or MOST_PICKED, MOST_PICKED)
+    if len(values) > MENU_OPTIONS:
+        first = page_start if page_start is not None else max(map(values.index, chosen), default=0)
+        first = first if page_start is not None or first >= MENU_OPTIONS - 1 else 0
+        rest = [value for value in values[first:] if value not in chosen]
+        page = rest[: MENU_OPTIONS - 1 - len(chosen)]
+        following = values.index(rest[len(page)]) if rest[len(page) :] else 0
+        more = {MORE + following: f"More: {options[values[following]].partition(' ')[2]}…"}
+        options = {value: options[value] for value in values if value in chosen or value in page} | more
+    prompt = f"Pick up to {reach}" if reach else "Pick the targets"
+    return Menu(custom_id(PICK_TARGET_BUTTON, *state.numbers()), options, chosen, prompt, min(most, len(options)))
+
+
+def _fighter_options(verb: str, fighters: list[Fighter]) -> dict[int, str]:
+    return {who.id: f"{verb} {who.name}" + (f" ({who.health})" if who.health else "") for who in fighters}
+
+
+def _spell_options(who: Fighter) -> dict[int, str]:
+    """Labels the spells for a menu. Those that are used up come last, and can still be cast, as from a scroll."""
+    left = castings_left(who)
+
+    def label(name: str) -> str:
+        is_counted = who.spells.count(name) > 1 or left.get(name) == 0
+        return f"Cast {name} ({left[name] or 'none'} left)" if is_counted else f"Cast {name}"
+
+    return {
+        _key_of("spell", name): label(name) for name in sorted(repertoire(who), key=lambda name: left.get(name) == 0)
+    }
+
+
+def _bonus_buttons(state: PanelState) -> list[Button]:
+    steps = (("Bonus +1", BONUS_UP_BUTTON, state.bonus + 1), ("Bonus -1", BONUS_DOWN_BUTTON, state.bonus - 1))
+    return [
+        Button(label, custom_id(route, *state._replace(bonus=bonus).numbers()))
+        for label, route, bonus in steps
+        if abs(bonus) <= MOST_BONUS
+    ]
+
+
+def _weapon_and_spell_menus(
+    table: Table, who: Fighter, state: PanelState, above: int, *, asks_depth: bool
+) -> list[Menu]:
+    """Returns the menus of weapons, depths and spells, which come below `above` others."""
+    weapons = {key: f"With {name}" for key, name in _weapons(table, who).items()}
+    spells, menus = _spell_options(who), []
+    if len(weapons) > 1 or state.means in spells:
+        menus.append(_menu(PICK_WEAPON_BUTTON, state, weapons, state.means, "Attack with a weapon"))
+    if asks_depth:
+        depths = {feet: f"Through {feet} ft of water" for feet in sorted({*_DEPTHS, state.depth} - {0})}
+        menus.append(_menu(PICK_DEPTH_BUTTON, state, depths, state.depth, "Pick the depth"))
+    if spells and above + len(menus) < _MENU_ROWS:
+        menus.append(_menu(PICK_SPELL_BUTTON, state, spells, state.means, "Cast a spell"))
+    elif spells:
+        # Discord has no room for a fifth menu, so the spells follow the weapons.
+        menus[0] = _menu(PICK_SPELL_BUTTON, state, {**menus[0].options, **spells}, state.means)
+    return menus
+
+
+def _spell_part(
+    table: Table, fight: Fight, who: Fighter, state: PanelState, page_start: int | None
+) -> tuple[PanelState, Reply]:
+    """Fills in a spell's targets, and draws them with the Cast button."""
+    name, spell = _castable(who)[state.means]
+    targets, sides = _within_reach(table, who, spell, [each for each in table.everyone(fight) if each.in_play])
+    options = {side: f"On {_SIDES[side]}" for side in sides} | _fighter_options("On", targets)
+    reach = combat_spells.reach(who, spell)
+    if not (kept := [each for each in state.targets if each in options][:reach][:MOST_PICKED]):
+        usual_id = _usual_subject(table, fight, who, spell)
+        state = state.aimed_at(())._replace(target=usual_id if usual_id in options else 0)
+    elif state.target_picked:
+        state = state.aimed_at(kept)
+    if reach != 1:
+        menus = [_menu_of_several(state, options, reach, page_start)]
     else:
-        sides, reach = [], 1
-        targets, usual = targeting.opponents(table, fight, actor), targeting.usual_target(table, fight, actor)
-        target = _pick(targets, state.target, usual.id if usual else None)
-        state = state._replace(target=target.id if target else 0, others=(), target_picked=min(state.target_picked, 1))
-        if target:
-            aim = _aim(table, actor, target, state)
-            state, asks_depth = state._replace(depth=aim.depth), targeting.shoots_into_water(table, actor, aim)
-            times = max(1, turns.attacks_left(table, fight, actor, actor.weapon(aim.weapon)))
-    ends_turn = fight if actor.id in up else None
-    token, notes = table.caller.interaction_id, _for_the_dm(actor)
-    needs_no_target = means in castable and castable[means][1] is None
-    return Panel(
-        state,
-        token,
-        actors,
-        actor,
-        targets,
-        sides,
-        reach,
-        weapons,
-        spells,
-        needs_no_target,
-        asks_depth,
-        times,
-        ends_turn,
-        notes,
+        menus = [_menu(PICK_TARGET_BUTTON, state, options, state.target, "Pick a target")] if options else []
+    called = _SIDES | {each.id: each.name for each in targets}
+    subjects = ", ".join(called[each] for each in state.targets)
+    # A spell that the bot only announces needs no target.
+    if not subjects and spell is not None:
+        return state, Reply(lines=["Pick whom it is cast on."], menus=menus)
+    lines = [escape(name) + (f" on **{escape(subjects)}**" if subjects else "")]
+    lines += [f"It reaches up to {reach}."] if (reach or 1) > 1 else []
+    cast = Button("Cast", custom_id(PANEL_CAST_BUTTON, *state.numbers(), table.caller.interaction_id), "primary")
+    return state, Reply(lines=lines, menus=menus, buttons=[cast])
+
+
+def _attack_part(table: Table, fight: Fight, who: Fighter, state: PanelState) -> tuple[PanelState, Reply, bool]:
+    """Fills in an attack's target and depth, draws the Attack button, and says whether a depth can be picked."""
+    targets, usual = targeting.opponents(table, fight, who), targeting.usual_target(table, fight, who)
+    target = _pick(targets, state.target, usual.id if usual else None)
+    state = state._replace(target=target.id if target else 0, others=(), target_picked=min(state.target_picked, 1))
+    if target is None:
+        return state, Reply(lines=["There is nobody to attack."]), False
+    aim = _aim(table, who, target, state)
+    state, left = state._replace(depth=aim.depth), turns.attacks_left(table, fight, who, who.weapon(aim.weapon))
+    times = f", {left} times" if left > 1 else ""
+    lines = [f"{escape(_weapons(table, who)[state.means])} against **{escape(target.name)}**{times}"]
+    lines += [f"`{state.bonus:+d}` for the situation"] if state.bonus else []
+    menu = _menu(PICK_TARGET_BUTTON, state, _fighter_options("At", targets), state.target, "Pick a target")
+    attack = Button("Attack", custom_id(PANEL_ATTACK_BUTTON, *state.numbers(), table.caller.interaction_id), "primary")
+    part = Reply(lines=lines, menus=[menu], buttons=[attack, *_bonus_buttons(state)])
+    return state, part, targeting.shoots_into_water(table, who, aim)
+
+
+def open_panel(table: Table, state: PanelState, page_start: int | None = None) -> Reply:
+    """Draws the panel, with the usual choice wherever none was picked.
+
+    `page_start` is the place from which a long list of targets is shown, if its page was turned.
+    """
+    fight = roster.running_fight(table, state.fight_id)
+    actors = [who for who in table.everyone(fight) if who.in_play and permissions.controls(table, who)]
+    default, up = roster.default_character(table), [who.id for who in turns.up(table, fight)]
+    if (who := _pick(actors, state.actor, *up, default.id if default else None)) is None:
+        raise Refusal("You have no character to fight with. Add one with /character add, or bring yours back.")
+    state = state._replace(actor=who.id, round=fight.round if _has_a_turn(table, fight, who) else 0)
+    if state.means in _castable(who):
+        (state, part), asks_depth = _spell_part(table, fight, who, state, page_start), False
+    else:
+        weapons = _weapons(table, who)
+        state = state if state.means in weapons else state._replace(means=next(iter(weapons)))
+        state, part, asks_depth = _attack_part(table, fight, who, state)
+    menus = [_menu(PICK_ACTOR_BUTTON, state, _fighter_options("Play", actors), who.id)] if len(actors) > 1 else []
+    menus += part.menus
+    menus += _weapon_and_spell_menus(table, who, state, len(menus), asks_depth=asks_depth)
+    notes, is_up = _power_notes(who), who.id in up
+    return Reply(
+        escape(who.name) + (" is up" if is_up else ""),
+        [*part.lines, "", *map(escape, notes)] if notes else part.lines,
+        menus=menus,
+        buttons=[*part.buttons, next_button(fight, "End turn")] if is_up else part.buttons,
     )
 
 
-def pick_spell(table: Table, state: PanelState, means: int) -> Panel:
-    """A target that was picked stays, unless the spell is meant for the other side."""
+def pick_spell(table: Table, state: PanelState, means: int) -> Reply:
+    """Redraws the panel for a spell. A target that was picked stays, unless the spell is meant for the other side."""
     who, target = table.fighter(state.actor), table.fighter(state.target)
     _, spell = _castable(who).get(means, ("", None)) if who else ("", None)
     at_foes = target.hostile if target else state.target == FOES
@@ -249,17 +317,18 @@ def pick_spell(table: Table, state: PanelState, means: int) -> Panel:
     return open_panel(table, picked.aimed_at(state.targets) if stays else picked)
 
 
-def pick_targets(table: Table, state: PanelState, chosen: Sequence[int]) -> Panel:
-    """A whole side takes the place of those who were picked before it, and they take the place of a side."""
+def pick_targets(table: Table, state: PanelState, chosen: Sequence[int]) -> Reply:
+    """Redraws the panel for these targets. A whole side replaces single targets, and single targets replace a side."""
     targets = [each for each in chosen if each < MORE]
     if PARTY in targets or FOES in targets:
         new = [each for each in targets if each not in state.targets] or targets
         targets = [each for each in new if each in (PARTY, FOES)][:1] or new
     page = next((each - MORE for each in chosen if each >= MORE), None)
-    return replace(open_panel(table, state.aimed_at(targets or state.targets)), page=page)
+    return open_panel(table, state.aimed_at(targets or state.targets), page)
 
 
-def _claim(table: Table, state: PanelState, token: int) -> tuple[Fight, Fighter]:
+def _spend_panel(table: Table, state: PanelState, token: int) -> tuple[Fight, Fighter]:
+    """Checks that the panel is current, and uses it up. `token` is the id of the interaction that drew it."""
     fight = roster.fight_of_button(table, state.fight_id)
     if (who := table.fighter(state.actor)) is None:
         raise Refusal("This panel is out of date. Press My turn again.")
@@ -282,18 +351,18 @@ def _subjects(table: Table, state: PanelState) -> list[Fighter]:
     return [_target(table, state._replace(target=each)) for each in state.targets]
 
 
-def attack(table: Table, state: PanelState, token: int) -> Action:
-    fight, who = _claim(table, state, token)
+def press_attack(table: Table, state: PanelState, token: int) -> Reply:
+    fight, who = _spend_panel(table, state, token)
     aim = _aim(table, who, _target(table, state), state)
     if targeting.needs_depth(table, who, aim):
         raise Refusal("How much water does the shot cross? Pick the depth first.")
     aiming.require_possible(table, who, aim)
     aim = aiming.with_depth(table, who, aim, AttackRequest(), any_target=True)
-    return log(table, attacks.attack_and_end(table, fight, who, aim, manner_of(table)))
+    return card_of(log(table, attacks.attack_and_end(table, fight, who, aim, manner_of(table))))
 
 
-def cast(table: Table, state: PanelState, token: int) -> Reply:
-    fight, who = _claim(table, state, token)
+def press_cast(table: Table, state: PanelState, token: int) -> Reply:
+    fight, who = _spend_panel(table, state, token)
     spell, means = _castable(who).get(state.means, (None, None))
     targets = _subjects(table, state)
     if spell is None or (not targets and (means or state.target)) or len(state.targets) < state.target_picked:
@@ -304,108 +373,3 @@ def cast(table: Table, state: PanelState, token: int) -> Reply:
         done = cast_at(table, who, CastRequest(spell=f'"{spell}"'), targets)
     turns.end(table, fight, who)
     return done
-
-
-_MENU_ROWS = 4
-_SIDES = {PARTY: "the whole party", FOES: "all the foes"}
-_DEPTHS = range(10, 130, 10)
-
-
-def _menu(route: str, state: PanelState, options: dict[int, str], chosen: int, prompt: str = "") -> Menu:
-    """A long list shows the page with the choice on it. Its last option picks the first of the next page."""
-    values = list(options)
-    size = MENU_OPTIONS if len(values) <= MENU_OPTIONS else MENU_OPTIONS - 1
-    first = values.index(chosen) // size * size if chosen in options else 0
-    shown = {value: options[value] for value in values[first : first + size]}
-    if len(values) > size:
-        following = values[first + size] if first + size < len(values) else values[0]
-        shown[following] = f"More: {options[following].partition(' ')[2]}…"
-    return Menu(custom_id(route, *state.numbers()), shown, [chosen], prompt)
-
-
-def _menu_of_several(view: Panel, options: dict[int, str]) -> Menu:
-    """Those who are picked stay on every page, since it is the menu that remembers them."""
-    chosen, values, most = view.state.targets, list(options), min(view.reach or MOST_PICKED, MOST_PICKED)
-    if len(values) > MENU_OPTIONS:
-        first = view.page if view.page is not None else max(map(values.index, chosen), default=0)
-        first = first if view.page is not None or first >= MENU_OPTIONS - 1 else 0
-        rest = [value for value in values[first:] if value not in chosen]
-        page = rest[: MENU_OPTIONS - 1 - len(chosen)]
-        following = values.index(rest[len(page)]) if rest[len(page) :] else 0
-        more = {MORE + following: f"More: {options[values[following]].partition(' ')[2]}…"}
-        options = {value: options[value] for value in values if value in chosen or value in page} | more
-    prompt = f"Pick up to {view.reach}" if view.reach else "Pick the targets"
-    return Menu(custom_id(PICK_TARGET_BUTTON, *view.state.numbers()), options, chosen, prompt, min(most, len(options)))
-
-
-def _fighters(verb: str, fighters: list[Fighter]) -> dict[int, str]:
-    return {who.id: f"{verb} {who.name}" + (f" ({who.health})" if who.health else "") for who in fighters}
-
-
-def _spells(view: Panel) -> dict[int, str]:
-    """Those that are used up come last. They can still be cast, as from a scroll."""
-    left = castings_left(view.actor)
-
-    def label(name: str) -> str:
-        is_counted = view.actor.spells.count(name) > 1 or left.get(name) == 0
-        return f"Cast {name} ({left[name] or 'none'} left)" if is_counted else f"Cast {name}"
-
-    return {key: label(name) for key, name in sorted(view.spells.items(), key=lambda spell: left.get(spell[1]) == 0)}
-
-
-def _menus(view: Panel) -> list[Menu]:
-    state, menus = view.state, []
-    if len(view.actors) > 1:
-        menus.append(_menu(PICK_ACTOR_BUTTON, state, _fighters("Play", view.actors), state.actor))
-    targets = {side: f"On {_SIDES[side]}" for side in view.sides} | _fighters(
-        "On" if view.spell else "At", view.targets
-    )
-    if view.reach != 1:
-        menus.append(_menu_of_several(view, targets))
-    elif targets:
-        menus.append(_menu(PICK_TARGET_BUTTON, state, targets, state.target, "Pick a target"))
-    if len(view.weapons) > 1 or view.spell:
-        weapons = {key: f"With {name}" for key, name in view.weapons.items()}
-        menus.append(_menu(PICK_WEAPON_BUTTON, state, weapons, state.means, "Attack with a weapon"))
-    if view.asks_depth:
-        depths = {feet: f"Through {feet} ft of water" for feet in sorted({*_DEPTHS, state.depth} - {0})}
-        menus.append(_menu(PICK_DEPTH_BUTTON, state, depths, state.depth, "Pick the depth"))
-    spells = _spells(view)
-    if spells and len(menus) < _MENU_ROWS:
-        menus.append(_menu(PICK_SPELL_BUTTON, state, spells, state.means, "Cast a spell"))
-    elif spells:
-        # Discord has no room for a fifth menu, so the spells follow the weapons.
-        menus[2] = _menu(PICK_SPELL_BUTTON, state, {**menus[2].options, **spells}, state.means)
-    return menus
-
-
-def _bonus_buttons(state: PanelState) -> list[Button]:
-    steps = (("Bonus +1", BONUS_UP_BUTTON, state.bonus + 1), ("Bonus -1", BONUS_DOWN_BUTTON, state.bonus - 1))
-    return [
-        Button(label, custom_id(route, *state._replace(bonus=bonus).numbers()))
-        for label, route, bonus in steps
-        if abs(bonus) <= MOST_BONUS
-    ]
-
-
-def panel(view: Panel) -> Reply:
-    state = view.state
-    called = _SIDES | {who.id: who.name for who in view.targets}
-    target = ", ".join(called[each] for each in state.targets) or None
-    if view.spell and (target or view.needs_no_target):
-        lines = [escape(view.spell) + (f" on **{escape(target)}**" if target else "")]
-        lines += [f"It reaches up to {view.reach}."] if (view.reach or 1) > 1 else []
-        buttons = [Button("Cast", custom_id(PANEL_CAST_BUTTON, *state.numbers(), view.token), "primary")]
-    elif target is None:
-        lines, buttons = ["Pick whom it is cast on." if view.spell else "There is nobody to attack."], []
-    else:
-        times = f", {view.attacks} times" if view.attacks > 1 else ""
-        lines = [f"{escape(view.weapons[state.means])} against **{escape(target)}**{times}"]
-        lines += [f"`{state.bonus:+d}` for the situation"] if state.bonus else []
-        buttons = [Button("Attack", custom_id(PANEL_ATTACK_BUTTON, *state.numbers(), view.token), "primary")]
-        buttons += _bonus_buttons(state)
-    if view.ends_turn:
-        buttons.append(next_button(view.ends_turn, "End turn"))
-    title = escape(view.actor.name) + (" is up" if view.ends_turn else "")
-    lines += ["", *map(escape, view.notes)] if view.notes else []
-    return Reply(title, lines, menus=_menus(view), buttons=buttons)

@@ -1,13 +1,12 @@
-"""The tracker, and the initiative behind it."""
+"""The tracker, the initiative behind it, and whether a fight is decided."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Sequence
 from enum import Enum, auto
 from itertools import groupby
 
 from bot.cogs.effects import listing
-from bot.cogs.effects.listing import RunningEffect, brief_effect_lines, effect_line
+from bot.cogs.effects.listing import brief_effect_lines, effect_line
 from bot.cogs.foes.cards import SECRETS_BUTTON
 from bot.combat import effects, figures, order, turns
 from bot.combat.records.base import InFight
@@ -29,6 +28,11 @@ NEXT_BUTTON = "next"
 END_FIGHT_BUTTON = "end"
 ORDER_BUTTON = "order"
 
+# With the description and the title, this keeps a tracker inside an embed's 6,000 characters.
+_SECTION_LENGTH = FIELD_LENGTH // 2
+_SHARED_ROWS_FROM = 4
+_MORE = "…and {count} more, under Why?"
+
 
 class Decision(Enum):
     """Why a fight may be ended."""
@@ -41,34 +45,20 @@ class Decision(Enum):
 
     @property
     def leaves_targets(self) -> bool:
-        """The helpless can still be attacked and may recover, so turns are called as usual."""
+        """Whether turns are called as usual, since the helpless can still be attacked and may recover."""
         return self in (Decision.FOES_HELPLESS, Decision.PARTY_HELPLESS)
 
 
-@dataclass(frozen=True)
-class Tracker:
-    fight: Fight
-    order: list[Participant]
-    fallen: list[Fighter]
-    clock: int
-    effects: list[RunningEffect]
-    revealed_acs: Mapping[int, int]
-    up: Collection[int]
-    acted: Collection[int]
-    """Those whose turn in this round is over."""
-    decision: Decision | None
-
-
 def _is_overcome(table: Table, who: Fighter) -> bool:
-    """Whether they are down, helpless or charmed. A net or a stun is soon got over, and decides nothing."""
+    """Says whether a fighter is down, helpless or charmed. A net or a stun is soon got over, and decides nothing."""
     return not who.standing or any(
         effect.rule and (Trait.HELPLESS in effect.rule.traits or effect.rule.name == effects.CHARMED)
         for effect in effects.borne_by(table, who)
     )
 
 
-def _of_the_foes(table: Table, fight: Fight) -> Decision | None:
-    """A fight that has had no foes yet is still waiting for them."""
+def _foes_beaten(table: Table, fight: Fight) -> Decision | None:
+    """Says how the foes are beaten, if they are. A fight that has had no foes yet is still waiting for them."""
     foes = [foe for foe in table.foes(fight) if foe.hostile]
     if not all(_is_overcome(table, foe) for foe in foes):
         return None
@@ -77,8 +67,8 @@ def _of_the_foes(table: Table, fight: Fight) -> Decision | None:
     return Decision.FOES_GONE if foes or roster.has_lost_a_foe(table, fight) else None
 
 
-def _of_the_party(table: Table, fight: Fight) -> Decision | None:
-    """Allies count, since they fight on when the party has fallen."""
+def _party_beaten(table: Table, fight: Fight) -> Decision | None:
+    """Says how the party is beaten, if it is. Allies count, since they fight on when the party has fallen."""
     fallen = []
     for character in table.characters:
         if (character.in_play or character.dead) and order.slot_of(table, fight, character):
@@ -92,57 +82,12 @@ def _of_the_party(table: Table, fight: Fight) -> Decision | None:
     return Decision.PARTY_HELPLESS if any(who.standing for who in ours) else Decision.PARTY_DOWN
 
 
-def of(table: Table, fight: Fight) -> Decision | None:
-    """Every action asks this, so each side is looked through only as far as the first who can fight."""
-    return _of_the_foes(table, fight) or _of_the_party(table, fight)
+def decision_of(table: Table, fight: Fight) -> Decision | None:
+    """Says why a fight may be ended, if it may.
 
-
-def tracker(table: Table, fight: Fight) -> Tracker:
-    foes = table.foes(fight)
-    fallen: list[Fighter] = [foe for foe in foes if foe.dead]
-    fallen += [who for who in table.characters if who.dead and order.slot_of(table, fight, who)]
-    revealed = {foe.id: ac.value for foe in foes if foe.revealed and (ac := figures.armour_class(table, foe))}
-    places, up = order.participants(table, fight), {who.id for who in turns.up(table, fight)}
-    acted = {place.who.id for place in places if order.has_acted(table, fight, place.slot)}
-    effects, decision = listing.running(table), of(table, fight)
-    return Tracker(fight, places, fallen, table.setup.clock, effects, revealed, up, acted, decision)
-
-
-def posted_tracker(table: Table, fight_id: int) -> PostedTracker | None:
-    fight = table.get(Fight, fight_id)
-    if fight is None:
-        return None
-    return PostedTracker(fight.copy(), tracker_card(tracker(table, fight)), table.campaign.tracker(fight_id))
-
-
-def trackers_showing(table: Table, record_ids: Collection[int], were_running: Iterable[int]) -> set[int]:
-    """The fights, running now or just ended, whose trackers show any of these records."""
-    fights, showing = {*were_running, *(fight.id for fight in table.fights)}, set()
-    for record in map(table.ledger.get, record_ids):
-        if isinstance(record, Fight):
-            showing.add(record.id)
-        elif isinstance(record, InFight):
-            showing.add(record.fight_id)
-        elif isinstance(record, Character):
-            showing.update(fight.id for fight in table.fights if order.slot_of(table, fight, record))
-        elif isinstance(record, Setup | BorneEffect):
-            # Every tracker has the campaign's clock and all that is running on it.
-            return fights
-    return showing & fights
-
-
-def tracker_here(table: Table) -> Tracker:
-    return tracker(table, roster.require_fight(table))
-
-
-def tracker_of(table: Table, fight_id: int) -> Tracker:
-    return tracker(table, roster.running_fight(table, fight_id))
-
-
-# With the description and the title, this keeps a tracker inside an embed's 6,000 characters.
-_SECTION_LENGTH = FIELD_LENGTH // 2
-_SHARED_ROWS_FROM = 4
-_MORE = "…and {count} more, under Why?"
+    Every action asks this, so each side is looked through only as far as the first who can fight.
+    """
+    return _foes_beaten(table, fight) or _party_beaten(table, fight)
 
 
 def next_button(fight: Fight, label: str = "Next") -> Button:
@@ -163,25 +108,25 @@ def by_turn(places: Iterable[Participant]) -> list[list[Participant]]:
     return [list(run) for _, run in groupby(places, key=lambda place: place.slot.turn)]
 
 
-def _condition(view: Tracker, place: Participant) -> str:
-    who = place.who
+def _condition(table: Table, who: Fighter) -> str:
+    ac = figures.armour_class(table, who) if isinstance(who, Foe) and who.revealed else None
     parts = [
         "ally" if isinstance(who, Foe) and who.ally else "",
         "rear" if who.rank == "rear" else "",
         "out of the water" if who.position == "dry" else "",
-        f"AC {view.revealed_acs[who.id]}" if who.id in view.revealed_acs else "",
+        f"AC {ac.value}" if ac else "",
         str(who.health or ""),
     ]
     return "".join(f" · {part}" for part in parts if part)
 
 
-def _rows_of_turn(view: Tracker, places: list[Participant]) -> list[str]:
-    """In a large group, those in the same state share a row."""
+def _rows_of_turn(table: Table, fight: Fight, places: list[Participant], up_ids: Collection[int]) -> list[str]:
+    """Returns the tracker's rows for one turn. In a large group, those in the same state share a row."""
     alike = defaultdict(list)
     for place in places:
-        up, acted = place.who.id in view.up, place.who.id in view.acted
+        up, acted = place.who.id in up_ids, order.has_acted(table, fight, place.slot)
         apart = place.who.id if len(places) < _SHARED_ROWS_FROM else None
-        alike[up, acted, _condition(view, place), apart].append(place.who.name)
+        alike[up, acted, _condition(table, place.who), apart].append(place.who.name)
     rows = []
     for (up, acted, condition, _), called in alike.items():
         name = escape(numbered(called))
@@ -190,37 +135,34 @@ def _rows_of_turn(view: Tracker, places: list[Participant]) -> list[str]:
     return rows
 
 
-def _rows(view: Tracker, *, too_slow: bool) -> list[str]:
-    places = (place for place in view.order if place.slot.initiative.too_slow == too_slow)
-    return [row for turn in by_turn(places) for row in _rows_of_turn(view, turn)]
-
-
-def _dead(view: Tracker) -> list[str]:
+def _dead(table: Table, fight: Fight) -> list[str]:
+    foes = [foe for foe in table.foes(fight) if foe.dead]
     sides = {
-        "": [who.name for who in view.fallen if who.hostile],
-        "Allies: ": [who.name for who in view.fallen if isinstance(who, Foe) and who.ally],
-        "Party: ": [who.name for who in view.fallen if not isinstance(who, Foe)],
+        "": [foe.name for foe in foes if foe.hostile],
+        "Allies: ": [foe.name for foe in foes if foe.ally],
+        "Party: ": [who.name for who in table.characters if who.dead and order.slot_of(table, fight, who)],
     }
     return [heading + escape(listed(dead, 4)) for heading, dead in sides.items() if dead]
 
 
-def tracker_card(view: Tracker) -> Reply:
-    fight = view.fight
+def tracker_card(table: Table, fight: Fight) -> Reply:
     if not fight.active:
         return Reply(text.fight_title(fight, "over"), [f"It ended in round {fight.round}."], colour=Colour.VOID)
-    rows = _rows(view, too_slow=False)
+    up_ids, rows, too_slow = {who.id for who in turns.up(table, fight)}, list[str](), list[str]()
+    for places in by_turn(order.participants(table, fight)):
+        (too_slow if places[0].slot.initiative.too_slow else rows).extend(_rows_of_turn(table, fight, places, up_ids))
     sections = {
-        "Too slow this round": _rows(view, too_slow=True),
-        "Effects": brief_effect_lines(view.effects),
-        "Dead": _dead(view),
+        "Too slow this round": too_slow,
+        "Effects": brief_effect_lines(listing.running(table)),
+        "Dead": _dead(table, fight),
     }
     return Reply(
         text.fight_title(fight, f"Round {fight.round}"),
         fit(rows, DESCRIPTION_LENGTH, _MORE) if rows else ["Nobody can act this round."],
         [(name, "\n".join(fit(lines, _SECTION_LENGTH, _MORE))) for name, lines in sections.items() if lines],
-        footer=f"Game time {game_time(view.clock)}",
+        footer=f"Game time {game_time(table.setup.clock)}",
         buttons=[
-            *turn_buttons(fight, view.decision),
+            *turn_buttons(fight, decision_of(table, fight)),
             Button("Why?", custom_id(ORDER_BUTTON, fight.id)),
             Button("DM", custom_id(SECRETS_BUTTON, fight.id)),
         ],
@@ -229,7 +171,7 @@ def tracker_card(view: Tracker) -> Reply:
 
 
 def initiative_lines(places: Sequence[Participant], beside: str = "", *, in_full: bool = False) -> str:
-    """For one fighter, or for a group that shares the roll."""
+    """Explains the initiative of one fighter, or of a group that shares the roll."""
     count, initiative = places[0].count, places[0].slot.initiative
     modifiers = worded(initiative.modifiers) if in_full else condensed(initiative.modifiers)
     parts = "; ".join([f"Rolled {initiative.d10}", *as_phrases(modifiers)])
@@ -239,23 +181,47 @@ def initiative_lines(places: Sequence[Participant], beside: str = "", *, in_full
     return f"`{count:>2}` **{escape(numbered([place.who.name for place in places]))}**{beside}{slow}\n{parts}"
 
 
-def opening(view: Tracker) -> Reply:
-    lines = [initiative_lines(places) for places in by_turn(view.order)] or [
-        "Nobody is here yet. Characters join when they are added."
-    ]
-    title = f"{escape(view.fight.name or 'The fight')} begins"
-    if view.fight.surprised:
-        lines.append("The party is surprised." if view.fight.surprised == "party" else "The foes are surprised.")
-    footer = None if any(place.who.hostile for place in view.order) else "The DM brings in foes with /fight add"
+def opening_card(table: Table, fight: Fight) -> Reply:
+    places = order.participants(table, fight)
+    lines = [*map(initiative_lines, by_turn(places))] or ["Nobody is here yet. Characters join when they are added."]
+    title = f"{escape(fight.name or 'The fight')} begins"
+    if fight.surprised:
+        lines.append("The party is surprised." if fight.surprised == "party" else "The foes are surprised.")
+    footer = None if any(place.who.hostile for place in places) else "The DM brings in foes with /fight add"
     return Reply(title, ["Initiative, highest first:", *lines], footer=footer)
 
 
-def order_explained(view: Tracker) -> Reply:
-    used = {line.cause for place in view.order for line in place.slot.initiative.modifiers} - {Cause.DEXTERITY}
+def explain_order(table: Table, fight_id: int) -> Reply:
+    fight = roster.running_fight(table, fight_id)
+    places = order.participants(table, fight)
+    used = {line.cause for place in places for line in place.slot.initiative.modifiers} - {Cause.DEXTERITY}
     lines = [
         "Initiative is a d10, highest first (our ruling). The order is only advice: anyone can roll at any time.",
         "",
     ]
-    lines += [initiative_lines([place], _condition(view, place), in_full=True) for place in view.order]
+    lines += [initiative_lines([place], _condition(table, place.who), in_full=True) for place in places]
     lines += ["", *(f"*{reason}*" for cause, reason in REASONS.items() if cause in used), ""]
-    return Reply(text.fight_title(view.fight, "the order"), [*lines, *map(effect_line, view.effects)])
+    return Reply(text.fight_title(fight, "the order"), [*lines, *map(effect_line, listing.running(table))])
+
+
+def posted_tracker(table: Table, fight_id: int) -> PostedTracker | None:
+    fight = table.get(Fight, fight_id)
+    if fight is None:
+        return None
+    return PostedTracker(fight.copy(), tracker_card(table, fight), table.campaign.tracker(fight_id))
+
+
+def trackers_showing(table: Table, record_ids: Collection[int], were_running: Iterable[int]) -> set[int]:
+    """Returns the ids of the fights, running now or just ended, whose trackers show any of these records."""
+    fights, showing = {*were_running, *(fight.id for fight in table.fights)}, set()
+    for record in map(table.ledger.get, record_ids):
+        if isinstance(record, Fight):
+            showing.add(record.id)
+        elif isinstance(record, InFight):
+            showing.add(record.fight_id)
+        elif isinstance(record, Character):
+            showing.update(fight.id for fight in table.fights if order.slot_of(table, fight, record))
+        elif isinstance(record, Setup | BorneEffect):
+            # Every tracker has the campaign's clock and all that is running on it.
+            return fights
+    return showing & fights

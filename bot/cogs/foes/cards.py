@@ -1,51 +1,31 @@
 """The DM's private cards of foes, in a fight or prepared."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
-from bot.cogs.foes.encounters import Prepared
-from bot.combat import figures, order
+from bot.combat import figures, order, turns
 from bot.combat.records.characters import Character
 from bot.combat.records.fights import Fight
-from bot.combat.records.foes import Foe, FoeGroup
+from bot.combat.records.foes import Foe, FoeGroup, PreparedGroup
 from bot.combat.spells import castings_left
 from bot.readers.powers.phrases import in_words
 from bot.readers.routines import routine_words
 from bot.table import permissions, roster
+from bot.table.bestiary import Encounter
 from bot.table.table import Table
 from bot.ui.reply import MOST_BUTTONS, Button, Colour, Reply, custom_id
 from bot.ui.text import armour_words, castings, escape, fight_title
 from bot.words import counted
-from rules import ArmourClass, Does
+from rules import Does
 
 SECRETS_BUTTON = "secrets"
 REHEARSE_FIGHT_BUTTON = "rehearse"
 REHEARSE_PREPARED_BUTTON = "try"
 
-
-@dataclass(frozen=True)
-class Secrets:
-    """For the DM's eyes alone."""
-
-    fight: Fight
-    foes: list[Foe]
-    party: list[tuple[Character, ArmourClass | None]]
-    notes: Sequence[str] = ()
-    """Plain sentences about what was just added or changed."""
+_NOTHING = "Nothing is prepared. To prepare foes in private: /fight add creature:Sahuagin count:7 encounter:Wreck"
 
 
-def secrets(table: Table, fight: Fight) -> Secrets:
-    permissions.require_dm(table, "see the foes' numbers")
-    party = [place.who for place in order.participants(table, fight) if isinstance(place.who, Character)]
-    return Secrets(fight, table.foes(fight), [(member, figures.armour_class(table, member)) for member in party])
-
-
-def secrets_of(table: Table, fight_id: int) -> Secrets:
-    return secrets(table, roster.running_fight(table, fight_id))
-
-
-def traits(foe: Foe | FoeGroup) -> str:
-    """What foes that were added together have in common."""
+def _traits(foe: Foe | FoeGroup) -> str:
+    """Describes what foes that were added together have in common."""
     parts = [
         f"HD {foe.hit_dice}" if foe.hit_dice else "",
         f"THAC0 {foe.thac0}" if foe.thac0 is not None else "",
@@ -59,8 +39,8 @@ def traits(foe: Foe | FoeGroup) -> str:
     return ", ".join(filter(None, parts))
 
 
-def power_lines(foe: Foe | FoeGroup) -> list[str]:
-    """A line for each power, one for all its immunities, one for its spells, and then its reminders."""
+def _power_lines(foe: Foe | FoeGroup) -> list[str]:
+    """Returns a line for each power, one for all immunities, one for the spells, and then the reminders."""
     immunities = [power for power in foe.powers if power.does == Does.IMMUNE and not power.reminder]
     reminders = [power for power in foe.powers if power.does == Does.REMINDER]
     lines = [in_words(power) for power in foe.powers if power not in immunities + reminders]
@@ -81,36 +61,47 @@ def _numbers(foe: Foe) -> str:
 
 
 def _foe_lines(foes: list[Foe]) -> list[str]:
-    """A line for each foe. Those that are alike stand together, over what they share."""
+    """Returns a line for each foe. Foes that are alike stand together, over what they share."""
     alike: dict[tuple[object, ...], list[Foe]] = {}
     for foe in foes:
-        alike.setdefault((foe.kind, foe.true_kind, traits(foe), foe.powers, foe.spells), []).append(foe)
+        alike.setdefault((foe.kind, foe.true_kind, _traits(foe), foe.powers, foe.spells), []).append(foe)
     lines: list[str] = []
     for group in alike.values():
         first = group[0]
         lines += map(_numbers, group)
-        if shared := ", ".join(filter(None, (first.alias and f"really {escape(first.true_kind)}", traits(first)))):
+        if shared := ", ".join(filter(None, (first.alias and f"really {escape(first.true_kind)}", _traits(first)))):
             lines.append(shared if len(group) == 1 else f"Each: {shared}")
         if any(foe.in_play for foe in group):
-            lines += power_lines(first)
+            lines += _power_lines(first)
         lines.append("")
     return lines[:-1]
 
 
-def secrets_card(view: Secrets) -> Reply:
-    lines = _foe_lines(view.foes) or ["There are no foes yet. /fight add brings them in."]
-    if view.notes:
-        lines = [*map(escape, view.notes), "", *lines]
-    lines.append("")
-    for character, ac in view.party:
-        armour = "AC not given" if ac is None else armour_words(ac)
-        lines.append(f"{escape(character.name)} · {armour} · {character.health or 'hit points not given'}")
-    has_foes = any(foe.hostile and foe.in_play for foe in view.foes)
-    buttons = [Button("Rehearse", custom_id(REHEARSE_FIGHT_BUTTON, view.fight.id))] if has_foes else []
-    return Reply(fight_title(view.fight, "DM's view"), lines, colour=Colour.DANGER, buttons=buttons)
+def secrets_card(table: Table, fight: Fight, notes: Sequence[str] = ()) -> Reply:
+    """Draws the DM's view of a fight, below plain notes on what was just added or changed."""
+    foes = table.foes(fight)
+    lines = [*map(escape, notes), ""] if notes else []
+    lines += [*(_foe_lines(foes) or ["There are no foes yet. /fight add brings them in."]), ""]
+    for place in order.participants(table, fight):
+        if isinstance(who := place.who, Character):
+            ac = figures.armour_class(table, who)
+            armour = "AC not given" if ac is None else armour_words(ac)
+            lines.append(f"{escape(who.name)} · {armour} · {who.health or 'hit points not given'}")
+    has_foes = any(foe.hostile and foe.in_play for foe in foes)
+    buttons = [Button("Rehearse", custom_id(REHEARSE_FIGHT_BUTTON, fight.id))] if has_foes else []
+    return Reply(fight_title(fight, "DM's view"), lines, colour=Colour.DANGER, buttons=buttons)
 
 
-_NOTHING = "Nothing is prepared. To prepare foes in private: /fight add creature:Sahuagin count:7 encounter:Wreck"
+def secrets_after_change(table: Table, fight: Fight, notes: Sequence[str] = ()) -> Reply:
+    """Moves the turn on before drawing the DM's view, since a turn that begins can change hit points."""
+    turns.settle(table)
+    return secrets_card(table, fight, notes)
+
+
+def show_secrets(table: Table, fight_id: int) -> Reply:
+    fight = roster.running_fight(table, fight_id)
+    permissions.require_dm(table, "see the foes' numbers")
+    return secrets_card(table, fight)
 
 
 def group_lines(group: FoeGroup, *, with_powers: bool) -> list[str]:
@@ -121,28 +112,27 @@ def group_lines(group: FoeGroup, *, with_powers: bool) -> list[str]:
         parts.append("apart")
     if group.alias:
         parts.append(f"seen as {escape(group.alias)}")
-    lines = [line for line in (" · ".join(parts), traits(group)) if line]
-    powers = power_lines(group) if with_powers else []
+    lines = [line for line in (" · ".join(parts), _traits(group)) if line]
+    powers = _power_lines(group) if with_powers else []
     return [*lines, *powers, ""] if powers else lines
 
 
-def prepared(view: Prepared) -> Reply:
-    lines = [*map(escape, view.notes), ""] if view.notes else []
-    for encounter in view.encounters:
+def prepared_card(
+    encounters: list[Encounter], notes: Sequence[str] = (), changed: Sequence[PreparedGroup] | None = None
+) -> Reply:
+    """Draws prepared encounters. If `changed` is given, only those groups have their powers shown."""
+    lines = [*map(escape, notes), ""] if notes else []
+    for encounter in encounters:
         lines.append(f"📜 **{escape(encounter.name)}** · {counted(encounter.size, 'foe')}")
         for group in encounter.groups:
-            lines += group_lines(group.foes, with_powers=view.changed is None or group in view.changed)
+            lines += group_lines(group.foes, with_powers=changed is None or group in changed)
         lines += [""] if lines[-1] else []
-    lines = lines[:-1] if view.encounters else [*lines, _NOTHING]
+    lines = lines[:-1] if encounters else [*lines, _NOTHING]
     buttons = [
         Button(
-            "Rehearse" if len(view.encounters) == 1 else f"Rehearse {encounter.name}",
+            "Rehearse" if len(encounters) == 1 else f"Rehearse {encounter.name}",
             custom_id(REHEARSE_PREPARED_BUTTON, encounter.groups[0].id),
         )
-        for encounter in view.encounters[:MOST_BUTTONS]
+        for encounter in encounters[:MOST_BUTTONS]
     ]
     return Reply("Prepared encounters", lines, colour=Colour.DANGER, buttons=buttons)
-
-
-def added(view: Secrets | Prepared) -> Reply:
-    return prepared(view) if isinstance(view, Prepared) else secrets_card(view)

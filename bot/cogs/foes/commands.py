@@ -8,7 +8,7 @@ from discord.ext import commands
 from bot.cogs.foes import add, cards, edit, encounters
 from bot.cogs.foes.cards import SECRETS_BUTTON
 from bot.cogs.foes.edit import FoeEditRequest
-from bot.cogs.foes.powers import FoeRequest
+from bot.cogs.foes.figures import FoeRequest
 from bot.cogs.spells import spellbook
 from bot.table import permissions
 from bot.table.bestiary import PREPARED
@@ -24,9 +24,9 @@ from bot.ui.suggestions import Offers
 
 def creatures_and_reinforcements(table: Table, _: str | None) -> Offers:
     waiting = [f"{name}{PREPARED}" for name in encounters.names(table)] if table.fight else []
-    fled = list(add.at_large(table).values()) if table.fight and permissions.is_dm(table) else []
-    from_here = [foe.name + add.LABEL for foe in fled if table.fight and foe.fight_id == table.fight.id]
-    from_anywhere = [foe.name + add.LABEL for foe in fled]
+    fled = list(add.fled_foes(table).values()) if table.fight and permissions.is_dm(table) else []
+    from_here = [foe.name + add.FLED for foe in fled if table.fight and foe.fight_id == table.fight.id]
+    from_anywhere = [foe.name + add.FLED for foe in fled]
     return (
         suggestions.plain([*waiting, *from_here])
         | suggestions.creatures(table, None)
@@ -34,7 +34,7 @@ def creatures_and_reinforcements(table: Table, _: str | None) -> Offers:
     )
 
 
-def to_edit(table: Table, encounter: str | None) -> Offers:
+def editable_foes(table: Table, encounter: str | None) -> Offers:
     if encounter is None:
         return suggestions.kinds_of_several(table) | suggestions.in_the_fight(table, None)
     waiting = encounters.find(table, encounter) if permissions.is_dm(table) else None
@@ -49,12 +49,12 @@ class FoeSubcommands(commands.Cog):
         spells=spellbook.several_spells,
     )
     async def add(self, interaction: Interaction, request: FoeRequest) -> None:
-        await respond.change(interaction, partial(add.add, request=request), cards.added, Audience.PRIVATE)
+        await respond.change(interaction, partial(add.add_foes, request=request), audience=Audience.PRIVATE)
 
     @slash("DM: correct, rename or reveal foes, or set an initiative, privately", without=["count", "apart"])
-    @suggesting(creature=to_edit, encounter=encounters.suggested_encounters, spells=spellbook.several_spells)
+    @suggesting(creature=editable_foes, encounter=encounters.suggested_encounters, spells=spellbook.several_spells)
     async def edit(self, interaction: Interaction, request: FoeEditRequest) -> None:
-        await respond.change(interaction, partial(edit.edit, request=request), cards.added, Audience.PRIVATE)
+        await respond.change(interaction, partial(edit.edit_foes, request=request), audience=Audience.PRIVATE)
 
     @slash("DM: list the encounters that are waiting, or drop one, privately")
     @suggesting(drop=encounters.suggested_encounters)
@@ -62,11 +62,11 @@ class FoeSubcommands(commands.Cog):
         self, interaction: Interaction, drop: Annotated[Typed | None, Option("An encounter to throw away")] = None
     ) -> None:
         if drop is None:
-            await respond.show(interaction, encounters.listing, cards.prepared)
+            await respond.show(interaction, encounters.list_prepared)
         else:
-            dropping = partial(encounters.drop, name=drop)
-            await respond.change(interaction, dropping, cards.prepared, Audience.PRIVATE)
+            dropping = partial(encounters.drop_encounter, name=drop)
+            await respond.change(interaction, dropping, audience=Audience.PRIVATE)
 
 
 def register(host: Host) -> None:
-    host.add_buttons({SECRETS_BUTTON: showing(cards.secrets_of, cards.secrets_card)})
+    host.add_buttons({SECRETS_BUTTON: showing(cards.show_secrets)})

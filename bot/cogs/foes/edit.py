@@ -1,15 +1,12 @@
-"""What a campaign's own creature learns when foes of its kind are edited."""
+"""/fight edit, which corrects foes in a fight or in a prepared encounter, and the campaign's own creature with them."""
 
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 from typing import Annotated, Any
 
 from bot import limits, names, words
-from bot.cogs.foes import cards, encounters, powers
-from bot.cogs.foes.cards import Secrets
-from bot.cogs.foes.encounters import Prepared
-from bot.cogs.foes.powers import FoeRequest
+from bot.cogs.foes import cards, encounters, figures
+from bot.cogs.foes.figures import FoeRequest
 from bot.combat import initiative, order
 from bot.combat.records.fights import Deeds, Fight, Fighter, TurnSlot
 from bot.combat.records.foes import Foe, KnownCreature, Placed, PreparedGroup
@@ -20,8 +17,22 @@ from bot.table import bestiary, journal, permissions, roster
 from bot.table.bestiary import Encounter
 from bot.table.roster import by_name, departed_foes
 from bot.table.table import Table
+from bot.ui.reply import Reply
 from bot.ui.requests import Name, Option, Several, Typed, between
 from rules import Cause, Initiative, Modifier
+
+_LEARNED = {"thac0": "thac0", "damage": "routine", "powers": "powers", "spells": "spells", "type": "creature_type"}
+"""The options that a campaign's own creature learns from, and their fields."""
+_OF_AN_ATTACK = ("thac0", "damage")
+_WORDS = {
+    "thac0": "this attack",
+    "damage": "this attack",
+    "powers": "these powers",
+    "spells": "these spells",
+    "type": "this type",
+}
+_NOT_OF_THE_CREATURE = ("reveal", "ally", "place", "rank", "name", "initiative")
+_NOT_CHANGES = ("creature", "reason", "encounter")
 
 
 class FoeEditRequest(FoeRequest):
@@ -33,25 +44,12 @@ class FoeEditRequest(FoeRequest):
     ] = None
 
 
-_LEARNED = {"thac0": "thac0", "damage": "routine", "powers": "powers", "spells": "spells", "type": "creature_type"}
-"""The options that it learns from, and their fields."""
-_OF_AN_ATTACK = ("thac0", "damage")
-_WORDS = {
-    "thac0": "this attack",
-    "damage": "this attack",
-    "powers": "these powers",
-    "spells": "these spells",
-    "type": "this type",
-}
-_NOT_OF_THE_CREATURE = ("reveal", "ally", "place", "rank", "name", "initiative")
-
-
-def teach(
+def _update_creature(
     table: Table, kind: str, edited: Placed, fellows: Sequence[Placed], options: Collection[str], whom: str
 ) -> list[str]:
-    """It learns what was corrected on every one of it, and a THAC0 or damage that it lacked.
+    """Gives a campaign's own creature what was corrected on all of its kind, and a THAC0 or damage that it lacked.
 
-    `fellows` are those of its kind that were not edited, and `whom` names those that were.
+    `fellows` are the foes of its kind that were not edited, and `whom` names those that were.
     """
     creature = names.find_exact(kind, {known.name: known for known in table.ledger.all(KnownCreature)})
     if creature is None:
@@ -74,8 +72,8 @@ def teach(
     return notes
 
 
-def alias_for(table: Table, name: str, true_kind: str, *, numbered_later: bool) -> str | None:
-    """The kind that foes of this name will be known as, or None if that is their true one."""
+def _alias_for(table: Table, name: str, true_kind: str, *, numbered_later: bool) -> str | None:
+    """Returns the kind that foes of this name will be known as, or None if that is their true kind."""
     kind = re.sub(r" \d+$", "", name)
     if "," in name or roster.is_reserved(kind) or not re.search(r"[^\W\d]", kind):
         raise InvalidOption("name", "use a name that has letters and no comma, and is not me, party or foes.")
@@ -87,7 +85,7 @@ def alias_for(table: Table, name: str, true_kind: str, *, numbered_later: bool) 
 
 
 def _part_from_the_others(table: Table, fight: Fight, foes: list[Foe]) -> None:
-    """A group's turn is called by its kind, so those who no longer share that have a turn of their own."""
+    """Gives renamed foes a turn of their own, since a group's turn is called by its kind."""
     for places in order.by_turn(table, fight).values():
         leaving = [place for place in places if place.who in foes]
         if leaving and any(place.who.kind != leaving[0].who.kind for place in places):
@@ -97,8 +95,8 @@ def _part_from_the_others(table: Table, fight: Fight, foes: list[Foe]) -> None:
                 place.slot.group = leaving[0].who.id
 
 
-def rename(table: Table, fight: Fight, foes: list[Foe], name: str) -> None:
-    aliases = [alias_for(table, name, foe.true_kind, numbered_later=len(foes) > 1) for foe in foes]
+def _rename(table: Table, fight: Fight, foes: list[Foe], name: str) -> None:
+    aliases = [_alias_for(table, name, foe.true_kind, numbered_later=len(foes) > 1) for foe in foes]
     taken = encounters.names_taken(table, fight, foes)
     if names.find_whole_name(name, {other: other for other in taken}):
         raise Refusal(f"This fight has had a foe called {words.quoted(name)}. Choose another name.")
@@ -108,8 +106,8 @@ def rename(table: Table, fight: Fight, foes: list[Foe], name: str) -> None:
     _part_from_the_others(table, fight, foes)
 
 
-def set_initiative(table: Table, fight: Fight, fighters: Sequence[Fighter], count: int) -> list[str]:
-    """Returns what the DM should be told, which is nothing if they all had that initiative already.
+def _set_initiative(table: Table, fight: Fight, fighters: Sequence[Fighter], count: int) -> list[str]:
+    """Sets an initiative, and returns a note for the DM unless the fighters all had that initiative already.
 
     Turns are counted by round, so a new place brings nobody a second one. Whoever is up stays up, once play has begun.
     """
@@ -134,11 +132,8 @@ def set_initiative(table: Table, fight: Fight, fighters: Sequence[Fighter], coun
     return [f"Initiative is {count} for {moved}.{for_now}"]
 
 
-_NOT_CHANGES = ("creature", "reason", "encounter")
-
-
 def _follow_hit_dice(table: Table, before: Placed, request: FoeEditRequest, notes: list[str]) -> dict[str, Any]:
-    """Saves, and a THAC0 that came from the old hit dice, follow the new. A THAC0 that the DM chose stays."""
+    """Works out saves, and a THAC0 that came from the old hit dice, from the new. A THAC0 that the DM chose stays."""
     if request.hd is None or request.hd == before.hit_dice:
         return {}
     changes: dict[str, Any] = {"saves": None}
@@ -158,19 +153,19 @@ def _follow_hit_dice(table: Table, before: Placed, request: FoeEditRequest, note
 
 
 def _changes(table: Table, foe: Placed, request: FoeEditRequest, notes: list[str]) -> dict[str, Any]:
-    """The new values of the fields that a foe has whether it fights or waits."""
+    """Returns the new values of the fields that a foe has whether it fights or waits."""
     stated = {"revealed": request.reveal, "ally": request.ally, "position": request.place, "rank": request.rank}
     changes = request.figures() | {field: value for field, value in stated.items() if value is not None}
     if request.damage:
         changes["routine"] = bestiary.checked_routine(table, request.damage, notes)
-    changes |= powers.typed_powers(table, request, request.damage or foe.routine, notes)
+    changes |= figures.typed_powers(table, request, request.damage or foe.routine, notes)
     changes |= _follow_hit_dice(table, foe, request, notes)
     if changes.keys() & {"routine", "powers", "spells"}:
-        notes += powers.warnings(table, foe.copy(**changes))
+        notes += figures.warnings(table, foe.copy(**changes))
     return changes
 
 
-def _named(table: Table, fight: Fight, request: FoeEditRequest) -> list[Fighter]:
+def _named_fighters(table: Table, fight: Fight, request: FoeEditRequest) -> list[Fighter]:
     if request.given(*_NOT_CHANGES).keys() == {"initiative"}:
         return roster.find_several(table, request.creature)
     for part in spelled_out(request.creature):
@@ -180,7 +175,7 @@ def _named(table: Table, fight: Fight, request: FoeEditRequest) -> list[Fighter]
 
 
 def _with_their_losses(table: Table, fight: Fight, foes: list[Foe], typed: str) -> list[Foe]:
-    """A kind means the living, but the tracker and the last card would show its dead and its fled by the old name."""
+    """Adds a kind's dead and fled to its living, since the tracker and the last card would show their old name."""
     if len(spelled_out(typed)) > 1 or not roster.is_list_or_group(table, typed):
         return foes
     kinds = {foe.kind for foe in foes}
@@ -199,31 +194,31 @@ def _change(table: Table, fight: Fight, foe: Foe, request: FoeEditRequest, notes
         initiative.leave_group(table, fight, foe)
 
 
-def _edit_in_fight(table: Table, request: FoeEditRequest) -> Secrets:
+def _edit_in_fight(table: Table, request: FoeEditRequest) -> Reply:
     fight, options = roster.require_fight(table), request.given(*_NOT_CHANGES)
-    named = _named(table, fight, request)
+    named = _named_fighters(table, fight, request)
     foes = [who for who in named if isinstance(who, Foe)]
     before, notes = [foe.copy() for foe in foes], list[str]()
     for foe in foes:
         _change(table, fight, foe, request, notes)
     if request.name:
-        rename(table, fight, _with_their_losses(table, fight, foes, request.creature), request.name)
-    moved = set_initiative(table, fight, named, request.initiative) if request.initiative else []
+        _rename(table, fight, _with_their_losses(table, fight, foes, request.creature), request.name)
+    moved = _set_initiative(table, fight, named, request.initiative) if request.initiative else []
     whom, one = roster.named_briefly(named), len(named) == 1
     if foes == before and not moved:
         raise Refusal(f"That would change nothing: {whom} already {'has' if one else 'have'} those figures.")
     for kind in dict.fromkeys(foe.true_kind for foe in foes):
         fellows = [other for other in table.foes(fight) if other.true_kind == kind and other not in foes]
         edited = [foe for foe in foes if foe.true_kind == kind]
-        notes += teach(table, kind, edited[0], fellows, options, roster.named_briefly(edited))
+        notes += _update_creature(table, kind, edited[0], fellows, options, roster.named_briefly(edited))
     # Players read the history, so it names the options and not their values.
     summary = f"{whom} {'is' if one else 'are'} changed: {', '.join(options)}"
     journal.log(table, ActionKind.FIGHT, summary, named, reason=request.reason, visibility=Visibility.PRIVATE_REASON)
-    return replace(cards.secrets(table, fight), notes=list(dict.fromkeys([*notes, *moved])))
+    return cards.secrets_after_change(table, fight, list(dict.fromkeys([*notes, *moved])))
 
 
 def _waiting_groups(encounter: Encounter, typed: str) -> list[PreparedGroup]:
-    """Waiting foes have no numbers yet, so they are named by their kind, true or given."""
+    """Finds prepared groups by their kind, true or given, since waiting foes have no numbers yet."""
     if words.fold(typed) == "foes":
         return encounter.groups
     kinds = {kind: kind for group in encounter.groups for kind in (group.foes.creature, group.foes.kind)}
@@ -233,7 +228,7 @@ def _waiting_groups(encounter: Encounter, typed: str) -> list[PreparedGroup]:
     return [group for group in encounter.groups if meant & {group.foes.creature, group.foes.kind}]
 
 
-def _edit_prepared(table: Table, encounter: Encounter, request: FoeEditRequest) -> Prepared:
+def _edit_prepared(table: Table, encounter: Encounter, request: FoeEditRequest) -> Reply:
     if request.initiative:
         raise Refusal("Prepared foes have no initiative yet. Set it once they are in the fight.")
     groups, options, notes = _waiting_groups(encounter, request.creature), request.given(*_NOT_CHANGES), list[str]()
@@ -243,20 +238,20 @@ def _edit_prepared(table: Table, encounter: Encounter, request: FoeEditRequest) 
         if request.hp:
             changes["hit_points"] = (request.hp,) * len(group.foes.hit_points)
         if request.name:
-            changes["alias"] = alias_for(table, request.name, group.foes.creature, numbered_later=True)
+            changes["alias"] = _alias_for(table, request.name, group.foes.creature, numbered_later=True)
         group.foes = group.foes.copy(**changes)
     after = [group.foes for group in groups]
     if after == before:
         raise Refusal(f"That would change nothing: those foes of {encounter.name} already have those figures.")
     for kind, edited in {foes.creature: foes for foes in after}.items():
         fellows = [group.foes for group in encounter.groups if group.foes.creature == kind and group not in groups]
-        notes += teach(table, kind, edited, fellows, options, f"those of {encounter.name}")
+        notes += _update_creature(table, kind, edited, fellows, options, f"those of {encounter.name}")
     summary = f"Changed in {encounter.name}, for {words.listed(foes.title for foes in after)}: {', '.join(options)}"
     journal.log(table, ActionKind.FIGHT, summary, reason=request.reason, visibility=Visibility.PRIVATE)
-    return Prepared([encounter], list(dict.fromkeys(notes)), changed=groups)
+    return cards.prepared_card([encounter], list(dict.fromkeys(notes)), changed=groups)
 
 
-def edit(table: Table, request: FoeEditRequest) -> Secrets | Prepared:
+def edit_foes(table: Table, request: FoeEditRequest) -> Reply:
     permissions.require_dm(table, "change a foe")
     if not request.given(*_NOT_CHANGES):
         raise Refusal("Give something to change, such as ac, hp or reveal.")

@@ -1,45 +1,37 @@
-"""Foes that are ready to enter a fight, and the encounters in which they wait."""
+"""Prepared encounters, and naming foes as they enter a fight."""
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from difflib import get_close_matches
 from itertools import count, islice
 
 from bot import limits, words
+from bot.cogs.foes.cards import prepared_card
 from bot.combat import initiative
 from bot.combat.records.fights import Fight, Fighter
 from bot.combat.records.foes import Foe, FoeGroup, PreparedGroup
 from bot.errors import Refusal, TwoReadings
-from bot.names import containing, find_exact, is_name_of, require_one
+from bot.names import containing, find_exact, is_name_of, require_one, similar
 from bot.store.actions import ActionKind, Visibility
 from bot.table import journal, permissions
 from bot.table.bestiary import PREPARED, Encounter, find_encounter, gathered
 from bot.table.roster import by_name
 from bot.table.table import Table
+from bot.ui.reply import Reply
 from bot.ui.suggestions import Offers
 from bot.words import fold, listed, quoted
 
-
-@dataclass(frozen=True)
-class Prepared:
-    """For the DM's eyes alone."""
-
-    encounters: list[Encounter]
-    notes: Sequence[str] = ()
-    changed: Sequence[PreparedGroup] | None = None
-    """After a change, only these groups have their powers shown. None shows those of all."""
+_OFFERED = 4
 
 
 def names_taken(table: Table, fight: Fight, giving_up: Sequence[Foe] = ()) -> set[str]:
-    """Folded, and with those of foes that have left. `giving_up` are foes that are about to get other names."""
+    """Returns the folded names that a fight has had. `giving_up` are foes that are about to get other names."""
     others: list[Fighter] = [*table.characters, *table.ledger.held(Foe, fight.id)]
     taken = {words.fold(who.name) for who in others if who not in giving_up}
     return taken.union(table.ledger.names_not_held(Foe, fight.id))
 
 
 def names_for(table: Table, fight: Fight, kind: str, how_many: int, giving_up: Sequence[Foe] = ()) -> list[str]:
-    """A lone shark is "Shark". With more they are numbered, and a number is never used twice."""
+    """Names new foes. A lone shark is "Shark". Several are numbered, and a number is never used twice."""
     present = [foe for foe in table.foes(fight) if foe not in giving_up]
     taken = names_taken(table, fight, giving_up)
     if how_many == 1 and not taken & {words.fold(kind), words.fold(f"{kind} 1")}:
@@ -55,7 +47,7 @@ def require_room_in_fight(table: Table, fight: Fight, how_many: int) -> None:
         raise Refusal(f"A fight holds at most {limits.FOES_IN_A_FIGHT} foes. /fight remove clears away the dead.")
 
 
-def enter(table: Table, fight: Fight, group: FoeGroup) -> list[Foe]:
+def enter_fight(table: Table, fight: Fight, group: FoeGroup) -> list[Foe]:
     how_many = len(group.hit_points)
     require_room_in_fight(table, fight, how_many)
     named = zip(names_for(table, fight, group.kind, how_many), group.hit_points, strict=True)
@@ -64,16 +56,12 @@ def enter(table: Table, fight: Fight, group: FoeGroup) -> list[Foe]:
     return foes
 
 
-_ALIKE = 0.75
-_OFFERED = 4
-
-
 def waiting(table: Table) -> dict[str, Encounter]:
     return gathered(table.ledger.all(PreparedGroup))
 
 
 def names(table: Table) -> list[str]:
-    """A player is told of none."""
+    """Lists the prepared encounters for the DM, and none for a player."""
     return list(waiting(table)) if permissions.is_dm(table) else []
 
 
@@ -86,7 +74,7 @@ def require(table: Table, name: str) -> Encounter:
 
 
 def group_of_button(table: Table, group_id: int) -> PreparedGroup:
-    """A button names an encounter by one of its groups."""
+    """Returns the prepared group by which a button names its encounter."""
     group = table.get(PreparedGroup, group_id)
     if group is None or not group.active:
         raise Refusal("That encounter has been started, dropped or changed. /fight prepared lists those that wait.")
@@ -94,12 +82,12 @@ def group_of_button(table: Table, group_id: int) -> PreparedGroup:
 
 
 def _could_mean(typed: str, name: str) -> bool:
-    """Another number makes another place: "Room 12" is no slip for "Room 13"."""
+    """Says whether a typed name may be a slip for another. "Room 12" is no slip for "Room 13"."""
     numbers = re.findall(r"\d+", typed)
     if numbers and numbers != re.findall(r"\d+", name):
         return False
     slip, meant = (fold(text).removeprefix("the ") for text in (typed, name))
-    return bool(containing(slip, [meant]) or get_close_matches(slip, [meant], cutoff=_ALIKE))
+    return bool(containing(slip, [meant]) or similar(slip, [meant]))
 
 
 def _near_misses(table: Table, name: str) -> list[str]:
@@ -107,7 +95,7 @@ def _near_misses(table: Table, name: str) -> list[str]:
 
 
 def require_not_mistyped(table: Table, name: str | None) -> None:
-    """A slip in a fight's name would ping the players to a fight with no foes in it."""
+    """Refuses a slip for an encounter's name, which would ping the players to a fight with no foes in it."""
     if name and (close := _near_misses(table, name)):
         raise Refusal(
             f"Nothing is prepared as {quoted(name)}. Did you mean {' or '.join(close)}? "
@@ -116,7 +104,7 @@ def require_not_mistyped(table: Table, name: str | None) -> None:
 
 
 def require_new_on_purpose(table: Table, name: str) -> None:
-    """A slip in its name would split one encounter in two."""
+    """Asks about a name that is close to an encounter's, since a slip would split the encounter in two."""
     if (close := _near_misses(table, name)[:_OFFERED]) and "new_encounter" not in table.caller.answers:
         raise TwoReadings(
             f"Nothing was added. Do they join {' or '.join(close)}, or is {quoted(name)} a new encounter?",
@@ -125,18 +113,13 @@ def require_new_on_purpose(table: Table, name: str) -> None:
         )
 
 
-def use_up(table: Table, fight: Fight, encounter: Encounter) -> list[Foe]:
+def bring_in(table: Table, fight: Fight, encounter: Encounter) -> list[Foe]:
+    """Adds an encounter's foes to a fight, and uses the encounter up."""
     foes = []
     for group in encounter.groups:
-        foes += enter(table, fight, group.foes)
+        foes += enter_fight(table, fight, group.foes)
         group.active = False
     return foes
-
-
-def bring_in(table: Table, fight: Fight) -> None:
-    """Adds the foes that were prepared under a new fight's name."""
-    if fight.name and (encounter := find(table, fight.name)):
-        use_up(table, fight, encounter)
 
 
 def require_room(table: Table, encounter: Encounter | None, group: FoeGroup) -> None:
@@ -160,21 +143,21 @@ def _how_to_use(table: Table, name: str) -> str:
     return f"They wait for a fight called {name}. To bring them into this one, type {reinforce}"
 
 
-def prepare(table: Table, name: str, group: FoeGroup, notes: list[str]) -> Prepared:
+def prepare(table: Table, name: str, group: FoeGroup, notes: list[str]) -> Reply:
     encounter = find(table, name)
     require_room(table, encounter, group)
     name = encounter.name if encounter else name
     added = table.ledger.add(PreparedGroup(encounter=name, foes=group))
     journal.log(table, ActionKind.FIGHT, f"Prepared for {name}: {group.title}", visibility=Visibility.PRIVATE)
-    return Prepared([waiting(table)[name]], [*notes, _how_to_use(table, name)], changed=[added])
+    return prepared_card([waiting(table)[name]], [*notes, _how_to_use(table, name)], changed=[added])
 
 
-def listing(table: Table) -> Prepared:
+def list_prepared(table: Table) -> Reply:
     permissions.require_dm(table, "see what is prepared")
-    return Prepared(list(waiting(table).values()))
+    return prepared_card(list(waiting(table).values()))
 
 
-def drop(table: Table, name: str) -> Prepared:
+def drop_encounter(table: Table, name: str) -> Reply:
     permissions.require_dm(table, "drop a prepared encounter")
     encounter = require(table, name)
     if not is_name_of(name, encounter.name):
@@ -183,7 +166,7 @@ def drop(table: Table, name: str) -> Prepared:
         group.active = False
     summary = f"Dropped {encounter.name}: {listed(group.foes.title for group in encounter.groups)}"
     journal.log(table, ActionKind.FIGHT, summary, visibility=Visibility.PRIVATE)
-    return Prepared(list(waiting(table).values()), [f"{summary}. /dm undo brings it back."], changed=[])
+    return prepared_card(list(waiting(table).values()), [f"{summary}. /dm undo brings it back."], changed=[])
 
 
 def suggested_encounters(table: Table, _: str | None) -> Offers:

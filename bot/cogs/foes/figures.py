@@ -1,20 +1,30 @@
-"""From what /fight add was given to a group of foes. Options win over a stat line, and that over a known creature."""
+"""The options of /fight add, and the foes that they describe.
 
-from typing import Any
+Options win over a stat line, and a stat line over a known creature.
+"""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Annotated, Any, Literal
 
 from bot import limits, names, words
-from bot.cogs.foes import powers
-from bot.cogs.foes.powers import FoeRequest
+from bot.cogs.foes import stat_line
+from bot.cogs.spells import spellbook
 from bot.combat.records.base import fields_of
 from bot.combat.records.foes import FoeGroup, KnownCreature, StatBlock
-from bot.errors import InvalidOption, Refusal, TwoReadings
-from bot.readers.routines import routine_words
+from bot.combat.records.rolls import CreatureType
+from bot.combat.records.weapons import Rank
+from bot.errors import InvalidOption, Refusal, TwoReadings, parsed
+from bot.readers.powers.phrases import read_powers
+from bot.readers.routines import parse_routine, routine_words
+from bot.readers.stat_lines import reading
 from bot.readers.stat_lines.reading import StatLine
 from bot.readers.stat_lines.specials import Sort
 from bot.table import bestiary
 from bot.table.roster import by_name
 from bot.table.table import Table
-from rules import Dice, Does, RuleSet, Style, Use
+from bot.ui.requests import AC, HitPoints, Name, Option, ReasonOption, Request, Several, Thac0, between, text_of
+from rules import Dice, Does, HitDice, RuleSet, Style, Use, Weapon, When
 
 Figures = dict[str, Any]
 """By the field names of `FoeGroup`. A figure that is not known is left out."""
@@ -34,6 +44,77 @@ _WORDS = {
 _OPTIONS_FOR = {"AC": "ac", "hit points": "hp or hd"}
 _STYLES = {"Sea creature": Style.SUPERIOR, "Amphibious": Style.UNDERWATER, "Land-dweller": Style.NONE}
 _NEW_CREATURE = "For a new creature give ac and hp, or ac and hd, and damage if it attacks."
+_PowersText = Annotated[str, text_of(limits.POWERS_LENGTH)]
+
+
+class FoeRequest(Request):
+    # A name, several names and a stat line each have a shorter limit of their own.
+    creature: Annotated[
+        str,
+        text_of(limits.OPTION_LENGTH),
+        Option("From the bestiary, a pasted stat line, or a new name with ac and hp or hd"),
+    ]
+    count: Annotated[int | None, between(1, limits.FOES_IN_A_FIGHT), Option("How many")] = None
+    ac: Annotated[AC | None, Option("Its armour class")] = None
+    hp: Annotated[HitPoints | None, Option("Its hit points when unhurt (rolled, if it has hit dice)")] = None
+    thac0: Annotated[Thac0 | None, Option("Its THAC0")] = None
+    damage: Annotated[
+        tuple[Weapon, ...] | None, Option("Such as 2d4, or a routine: claw 1d4/claw 1d4/bite 1d8", read=parse_routine)
+    ] = None
+    style: Annotated[Style | None, Option("Its fighting style (superior, for a new creature)")] = None
+    large: Annotated[bool | None, Option("Whether weapons do their large damage to it")] = None
+    reveal: Annotated[bool | None, Option("Show the players its AC and hit points")] = None
+    reason: ReasonOption = None
+    hd: Annotated[
+        HitDice | None, Option("Its hit dice, such as 2+2, which give its hit points, THAC0 and saves", read=HitDice)
+    ] = None
+    ally: Annotated[bool | None, Option("It fights on the party's side")] = None
+    place: Annotated[Literal["water", "dry"] | None, Option("In the water, or out of it")] = None
+    apart: Annotated[bool | None, Option("Give each its own initiative and turn")] = None
+    encounter: Annotated[Name | None, Option("Keep them for a later fight of this name")] = None
+    powers: Annotated[
+        _PowersText | None, Option("All of them, such as bite: save poison or die; regenerates 3. Or none")
+    ] = None
+    rank: Annotated[Rank | None, Option("One tap leaves the rear alone while the front stands")] = None
+    spells: Annotated[Several | None, Option("All of them, such as bless, hold person x2. Or none")] = None
+    type: Annotated[
+        CreatureType | None, Option("For a weapon's second bonus, and since hold person works only on humanoids")
+    ] = None
+
+    @property
+    def describes_a_creature(self) -> bool:
+        return self.ac is not None and (self.hp is not None or self.hd is not None)
+
+    def figures(self) -> dict[str, Any]:
+        """Returns the stat block's fields that were typed, but for hit points, powers and spells."""
+        typed = {"routine": self.damage, "hit_dice": self.hd, "creature_type": self.type}
+        typed |= {figure: getattr(self, figure) for figure in ("ac", "thac0", "style", "large")}
+        return {figure: value for figure, value in typed.items() if value is not None}
+
+
+def typed_powers(table: Table, request: FoeRequest, routine: Sequence[Weapon], notes: list[str]) -> dict[str, Any]:
+    """Reads the request's `powers` and `spells`, for a foe with this routine."""
+    figures: dict[str, Any] = {}
+    if request.powers is not None:
+        figures["powers"] = parsed("powers", partial(read_powers, routine=routine), request.powers)
+    if request.spells is not None:
+        figures["spells"] = spellbook.typed(table, request.spells, notes)
+    return figures
+
+
+def warnings(table: Table, foe: StatBlock) -> list[str]:
+    """Warns of powers and spells that will do less than the DM may expect."""
+    notes, strikes = [], {weapon.name.casefold() for weapon in foe.routine}
+    riding_on = {power.strike.casefold() for power in foe.powers if power.when == When.HIT and power.strike}
+    for strike in sorted(riding_on - strikes):
+        notes.append(
+            f"A power rides on its {strike}, but its routine has no {strike}, so that power will not act. "
+            "To mend that, give damage with that strike in it, or give powers again."
+        )
+    notes += spellbook.only_announced(table, foe.spells)
+    if foe.spells and not foe.classes:
+        notes.append("Its spells need a level. Give one among its powers, as in powers:casts as cleric 5")
+    return notes
 
 
 def _known(figures: Figures) -> Figures:
@@ -55,16 +136,13 @@ def _listed(figures: Figures) -> str:
 
 
 def stat_line_in(text: str, known: dict[str, KnownCreature]) -> StatLine | None:
-    """A creature's name, or a part of one, can look like a stat line: "Shark (5 HD)"."""
-    # It is imported late, since its many patterns take memory and a host may never meet a stat line.
-    from bot.readers.stat_lines import reading
-
+    """Reads text as a stat line, unless it is a creature's name or part of one, such as "Shark (5 HD)"."""
     if names.find_whole_name(text, known) or names.containing(text, known) or not reading.is_stat_line(text):
         return None
     return reading.read(text, known)
 
 
-def _reading(line: StatLine, printed: Figures, typed: Figures) -> list[str]:
+def _reading_notes(line: StatLine, printed: Figures, typed: Figures) -> list[str]:
     notes = [f"Read: {'; '.join(filter(None, (line.name, _listed(printed))))}."]
     if line.passed_over:
         notes.append(f"Passed over: {'; '.join(line.passed_over)}.")
@@ -74,13 +152,13 @@ def _reading(line: StatLine, printed: Figures, typed: Figures) -> list[str]:
 
 
 def _named_by(line: StatLine, given: Figures, known: dict[str, KnownCreature]) -> KnownCreature | None:
-    """The known creature that a stat line names. Its hit dice are tried first, as in "Shark (5 HD)"."""
+    """Finds the known creature that a stat line names. Its hit dice are tried first, as in "Shark (5 HD)"."""
     spellings = (f"{line.name} ({given.get('hit_dice')} HD)", line.name_as_typed, line.name)
     return next(filter(None, (names.find_whole_name(name, known) for name in spellings)), None)
 
 
 def _lacking(given: Figures) -> list[str]:
-    """Of the figures that no foe can be without."""
+    """Lists what is missing of the figures that no foe can be without."""
     lacking = [] if "ac" in given else ["AC"]
     if not given.keys() & {"hit_points", "hit_dice"}:
         lacking.append("hit points")
@@ -93,7 +171,7 @@ def _missing(given: Figures, *, with_options: bool = True) -> str:
 
 
 def _inherited(creature: KnownCreature, given: Figures) -> Figures:
-    """Other hit dice make another creature, which does not have this one's THAC0 or saves."""
+    """Returns the creature's figures that were not given. With other hit dice, its THAC0 and saves are left out."""
     figures = {figure: value for figure, value in _known(creature.figures()).items() if value is not False}
     if given.get("hit_dice", creature.hit_dice) != creature.hit_dice:
         figures.pop("thac0", None)
@@ -147,8 +225,8 @@ def _gaps(group: FoeGroup, creature: KnownCreature | None) -> list[str]:
 def _unfinished(
     line: StatLine, given: Figures, said: str, known: dict[str, KnownCreature], *, on_trial: bool
 ) -> Refusal:
-    """`said` is how the line was read."""
-    acs = " or ".join(f"AC {ac}" for ac in powers.descending_acs(line) if "ac" not in given)
+    """Returns the refusal for a stat line that lacks a figure. `said` is how the line was read."""
+    acs = " or ".join(f"AC {ac}" for ac in stat_line.descending_acs(line) if "ac" not in given)
     sentences = (
         "" if on_trial else "Nothing was added.",
         names.nearest(line.name, known).strip(),
@@ -160,8 +238,8 @@ def _unfinished(
     return Refusal(" ".join(filter(None, sentences)))
 
 
-def _answer(table: Table, request: FoeRequest, key: str, question: str, answers: dict[str, Any]) -> Any:
-    """What was answered about these foes, or else it asks. A rehearsal may ask the same of its warm-up."""
+def _answer_or_ask(table: Table, request: FoeRequest, key: str, question: str, answers: dict[str, Any]) -> Any:
+    """Returns what was answered about these foes, or else asks. A rehearsal may ask the same of its warm-up."""
     key = f"{key} of {request.creature}"
     if key in table.caller.answers:
         return table.caller.answers[key]
@@ -171,27 +249,27 @@ def _answer(table: Table, request: FoeRequest, key: str, question: str, answers:
 
 def _descending_ac(table: Table, request: FoeRequest, line: StatLine, said: str) -> Any:
     question = f"Nothing was added. {said} Which descending AC does AC {line.ascending_ac} stand for?"
-    return _answer(table, request, "ac", question, {f"AC {ac}": ac for ac in powers.descending_acs(line)})
+    return _answer_or_ask(table, request, "ac", question, {f"AC {ac}": ac for ac in stat_line.descending_acs(line)})
 
 
 def _style(table: Table, request: FoeRequest, name: str, given: Figures, line: StatLine | None) -> Figures:
-    """That of a new creature, where drag makes it matter and nothing says that it is at home in the water."""
+    """Asks for a new creature's style, where drag makes it matter and nothing says that the creature swims."""
     weapon = next((each for each in given.get("routine", ()) if each.use != Use.NATURAL), None)
     if weapon is None or "style" in given or table.setup.rules == RuleSet.ADAPTATION:
         return {}
-    if line and powers.swims(line):
+    if line and stat_line.swims(line):
         return {}
     question = (
         f"Nothing was added. How much at home in the water is {name}? A sea creature suffers no drag on its "
         f"{weapon.name.lower()}, an amphibious one suffers half, and a land-dweller all of it."
     )
-    return {"style": Style(_answer(table, request, "style", question, _STYLES))}
+    return {"style": Style(_answer_or_ask(table, request, "style", question, _STYLES))}
 
 
-def _named(
+def _named_creature(
     table: Table, request: FoeRequest, given: Figures, known: dict[str, KnownCreature], notes: list[str]
 ) -> KnownCreature | None:
-    """None for a new creature."""
+    """Finds the known creature that the request names, or None for a new creature."""
     name = request.creature
     if len(name) > limits.CHOICE_LENGTH:
         raise InvalidOption("creature", f"use 1 to {limits.NAME_LENGTH} characters for its name, or paste a stat line.")
@@ -201,7 +279,7 @@ def _named(
         # Part of a name with figures of its own is as likely to be a new creature that lacks one.
         if given.keys() & {"ac", "hit_dice", "thac0", "routine"}:
             question = f"Nothing was added. Does {words.quoted(name)} mean {creature.name}? {advice}"
-            _answer(table, request, "kind", question, {creature.name: True})
+            _answer_or_ask(table, request, "kind", question, {creature.name: True})
         else:
             notes.append(f"I took {words.quoted(name)} to mean {creature.name}.")
     return creature
@@ -215,27 +293,27 @@ def _completed_line(
     creature: KnownCreature | None,
     notes: list[str],
 ) -> Figures:
-    """What was given, with all else that the line says or implies, over what the creature of its name has."""
-    given = given | powers.from_classes(table, line, given, notes)
+    """Adds to the given figures all that the line implies, and then what the creature of its name has."""
+    given = given | stat_line.from_classes(table, line, given, notes)
     if line.count_dice and "count" not in given:
-        given["count"] = powers.rolled_count(table, line.count_dice, notes)
+        given["count"] = stat_line.rolled_count(table, line.count_dice, notes)
     elif line.count_dice:
         notes.append(f"Your count of {given['count']} wins over the line's {line.count_dice}.")
     if creature and line.routine and request.damage is None:
-        given["routine"] = powers.routine_of(line, creature, notes)
+        given["routine"] = stat_line.named_routine(line, creature, notes)
     inherited = _inherited(creature, given) if creature else {}
     if line.attacks and "routine" in inherited and len(inherited["routine"]) != line.attacks:
         notes.append(f"Its usual routine, {routine_words(inherited.pop('routine'))}, does not fit the line's attacks.")
     usual_powers, usual_spells = inherited.pop("powers", ()), inherited.pop("spells", ())
     has_no_spells = Sort.SPELLS in line.denied and not line.spells and request.spells is None
     if request.powers is None:
-        printed = powers.powers(line, (inherited | given).get("routine", ()), notes)
+        printed = stat_line.printed_powers(line, (inherited | given).get("routine", ()), notes)
         # A caster with no list would have every spell of its class.
         printed = tuple(power for power in printed if not (has_no_spells and power.does == Does.CASTS))
-        inherited["powers"] = powers.kept(usual_powers, line, printed, notes)
+        inherited["powers"] = stat_line.kept_powers(usual_powers, line, printed, notes)
         given["powers"] = printed + inherited["powers"]
     if request.spells is None and line.spells:
-        given["spells"] = powers.printed_spells(table, line.spells, notes)
+        given["spells"] = stat_line.printed_spells(table, line.spells, notes)
     elif request.spells is None and not has_no_spells:
         inherited["spells"] = usual_spells
     if overruled := [option for option in ("powers", "spells") if getattr(request, option) and getattr(line, option)]:
@@ -246,7 +324,7 @@ def _completed_line(
 
 
 def group_for(table: Table, request: FoeRequest, *, on_trial: bool = False) -> tuple[FoeGroup, list[str]]:
-    """The foes with their hit points rolled, and notes for the DM on where each figure came from.
+    """Returns the foes with their hit points rolled, and notes for the DM on where each figure came from.
 
     Foes `on_trial` will never be stored, so nothing is remembered of them, and no option or edit can complete them.
     """
@@ -254,7 +332,7 @@ def group_for(table: Table, request: FoeRequest, *, on_trial: bool = False) -> t
     typed = request.figures() | _known({"count": request.count, "hit_points": (request.hp,) if request.hp else ()})
     if line := stat_line_in(request.creature, known):
         printed = _known({figure: getattr(line, figure) for figure in _WORDS if figure not in ("powers", "spells")})
-        given, name, notes = printed | typed, line.name, _reading(line, printed, typed)
+        given, name, notes = printed | typed, line.name, _reading_notes(line, printed, typed)
         creature = _named_by(line, given, known)
         if creature is None and (lacking := _lacking(given)):
             if lacking != ["AC"] or line.ascending_ac is None:
@@ -262,7 +340,7 @@ def group_for(table: Table, request: FoeRequest, *, on_trial: bool = False) -> t
             given["ac"] = _descending_ac(table, request, line, " ".join(notes))
     else:
         given, name, notes = typed, request.creature, []
-        creature = _named(table, request, given, known, notes)
+        creature = _named_creature(table, request, given, known, notes)
     if creature is None:
         _require_new_name(table, name)
         given |= _style(table, request, name, given, line)
@@ -273,7 +351,7 @@ def group_for(table: Table, request: FoeRequest, *, on_trial: bool = False) -> t
 
     if "routine" in given:
         figures["routine"] = bestiary.checked_routine(table, figures["routine"], notes)
-    figures |= powers.typed_powers(table, request, figures.get("routine", ()), notes)
+    figures |= typed_powers(table, request, figures.get("routine", ()), notes)
     hit_dice = figures.get("hit_dice")
     stated_dice = hit_dice.hit_points if "hit_dice" in given and hit_dice else None
     if hit_dice and "thac0" not in figures:
@@ -300,4 +378,4 @@ def group_for(table: Table, request: FoeRequest, *, on_trial: bool = False) -> t
         notes += _remember(table, creature, group, None if is_somebody else stated_dice)
     if request.apart is not None and len(group.hit_points) == 1:
         notes.append("apart does nothing for one foe, which has a turn of its own anyway.")
-    return group, list(dict.fromkeys([*notes, *powers.warnings(table, group), *_gaps(group, creature)]))
+    return group, list(dict.fromkeys([*notes, *warnings(table, group), *_gaps(group, creature)]))

@@ -1,0 +1,150 @@
+"""What a pasted stat line implies for a foe: its powers, spells, count, THAC0 and the names of its strikes."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import groupby
+from typing import Any
+
+import rules
+from bot import limits, words
+from bot.cogs.spells import spellbook
+from bot.combat.records import classes, weapons
+from bot.combat.records.foes import KnownCreature
+from bot.errors import InvalidOption
+from bot.readers.powers.phrases import read_phrases
+from bot.readers.routines import routine_words
+from bot.readers.spells import beginning_with, whole_name
+from bot.readers.stat_lines.reading import StatLine
+from bot.readers.stat_lines.specials import Sort, sort_of
+from bot.table.questions import UNARMOURED
+from bot.table.table import Table
+from rules import ClassLevel, Dice, Does, Power, Weapon, When
+from rules.spell_index import INDEX
+
+Routine = tuple[Weapon, ...]
+_UNNAMED = re.compile(r"attack\b ?[0-9]*", re.IGNORECASE)
+_SWIMS = re.compile(
+    r"\b(?:mv|move|movement)\b.*(?://|(?<![a-z])sw(?:im\w*)?(?![a-z]))|^(?:sw|swim\w*)\b", re.IGNORECASE
+)
+
+
+def printed_spells(table: Table, printed: Sequence[str], notes: list[str]) -> tuple[str, ...]:
+    """Matches a line's spells to known ones. A name may lack its last words, but Light is not Lightning bolt."""
+    book, spells = spellbook.known(table), []
+    for each, mark in map(weapons.name_and_mark, printed[: limits.SPELLS_KNOWN]):
+        written = words.in_quotation_marks(each) or each
+        longer = beginning_with(written, book) or beginning_with(written, INDEX)
+        as_printed = written[:1].upper() + written[1:]
+        name = whole_name(written, book) or (longer[0] if len(longer) == 1 else as_printed)
+        spells.append(name + mark)
+        notes += spellbook.taken_for(written, name)
+    if left_out := printed[limits.SPELLS_KNOWN :]:
+        notes.append(f"A foe has at most {limits.SPELLS_KNOWN} spells. Left out: {words.listed(left_out)}.")
+    return tuple(spells)
+
+
+def _topic(power: Power) -> object:
+    """Returns what a power is about. Two powers of one topic may be the same thing, so a foe gets only one source's."""
+    if power.does == Does.REMINDER:
+        return words.fold(power.reminder or "")
+    if power.when == When.HIT:
+        return When.HIT
+    if power.when in (When.ACTION, When.AIMED):
+        return When.ACTION
+    if power.does in (Does.MORALE, Does.FEARLESS):
+        return Does.MORALE
+    return power.does, power.nature, power.subject if power.does in (Does.HALF_FROM, Does.EFFECT) else None
+
+
+def _not_covered(own: Iterable[Power], printed: Sequence[Power]) -> tuple[Power, ...]:
+    """Returns the creature's powers that a stat line has nothing to say about, as far as there is room for them."""
+    topics = set(map(_topic, printed))
+    return tuple(power for power in own if _topic(power) not in topics)[: max(0, limits.POWERS - len(printed))]
+
+
+def kept_powers(own: Sequence[Power], line: StatLine, printed: Sequence[Power], notes: list[str]) -> tuple[Power, ...]:
+    """Returns the creature's own powers that a stat line neither replaces nor says it is without."""
+    if lost := [sort for sort in Sort if sort in line.denied and sort in map(sort_of, own)]:
+        notes.append(f"Left out, since the line says it has none: its usual {', '.join(lost)}.")
+    powers = _not_covered((power for power in own if sort_of(power) not in line.denied), printed)
+    acts = any(sort_of(power) not in (None, Sort.MORALE) and power.does != Does.REMINDER for power in powers)
+    if acts and any(power.does == Does.REMINDER and power.when == When.ALWAYS for power in printed):
+        notes.append("The line's reminders do not change its usual powers. If they should, give powers.")
+    return powers
+
+
+def descending_acs(line: StatLine) -> list[int]:
+    """Returns the descending ACs that a line's ascending AC may stand for."""
+    return [] if line.ascending_ac is None else [base - line.ascending_ac for base in UNARMOURED]
+
+
+def swims(line: StatLine) -> bool:
+    """Says whether a line has a swimming move, as in MV 6"//18" or MV 6, Sw 18."""
+    return any(map(_SWIMS.search, line.passed_over))
+
+
+def rolled_count(table: Table, dice: Dice, notes: list[str]) -> int:
+    if dice.lowest < 1 or dice.highest > limits.FOES_IN_A_FIGHT:
+        raise InvalidOption("creature", f"use dice that give a count from 1 to {limits.FOES_IN_A_FIGHT}.")
+    count = dice.total(dice.roll(table.dice))
+    notes.append(f"The count was rolled on {dice}: {count}.")
+    return count
+
+
+def from_classes(table: Table, line: StatLine, given: dict[str, Any], notes: list[str]) -> dict[str, Any]:
+    """Works out a missing THAC0 and saves from classes, unless hit dice were given, which are the better measure."""
+    has_hit_dice = given.get("hit_dice") != (line.hit_dice if line.level_as_hit_dice else None)
+    if not line.classes or has_hit_dice:
+        return {}
+    figures: dict[str, Any] = {}
+    if "thac0" not in given:
+        figures["thac0"] = rules.best_thac0(line.classes, table.setup.tables)
+    if "saves" not in given:
+        figures["saves"] = rules.saving_throws(line.classes)
+    if words := [f"THAC0 {value}" if figure == "thac0" else "saves" for figure, value in figures.items()]:
+        notes.append(f"Worked out from {classes.in_words(line.classes)}: {' and '.join(words)}.")
+    return figures
+
+
+def _paired(printed: Routine, usual: Routine) -> list[Weapon] | None:
+    """Returns the usual strike that each printed one stands for. Six alike and one more are tentacles and a bite."""
+    if len(printed) == len(usual):
+        return list(usual)
+    runs, usual_runs = ([list(run) for _, run in groupby(routine)] for routine in (printed, usual))
+    if [len(run) > 1 for run in runs] != [len(run) > 1 for run in usual_runs]:
+        return None
+    return [usual_run[0] for run, usual_run in zip(runs, usual_runs, strict=True) for _ in run]
+
+
+def named_routine(line: StatLine, creature: KnownCreature, notes: list[str]) -> Routine:
+    """Gives a line's attacks the creature's usual names, which modules seldom print but its powers ride on."""
+    unnamed = all(_UNNAMED.fullmatch(weapon.name) for weapon in line.routine)
+    is_needed = any(power.strike for power in creature.powers) and not any(map(_UNNAMED.match, line.powers))
+    if not (unnamed and is_needed and (usual := _paired(line.routine, creature.routine))):
+        return line.routine
+    named = tuple(
+        replace(weapon, damage=printed.damage, damage_large=printed.damage_large)
+        for printed, weapon in zip(line.routine, usual, strict=True)
+    )
+    if len(set(named)) > len({weapon.name for weapon in named}):
+        # A foe's strikes are told apart by name, so two claws cannot differ.
+        return line.routine
+    notes.append(f"I took the line's attacks to be its usual strikes: {routine_words(named)}.")
+    return named
+
+
+def _casting_as(line: StatLine) -> list[ClassLevel]:
+    """Returns the line's classes that cast spells. If the line lists spells, any class gives them a level."""
+    levelled = [each for each in line.classes if each.level]
+    return [each for each in levelled if rules.spells_of(each)] or (levelled if line.spells else [])
+
+
+def printed_powers(line: StatLine, routine: Routine, notes: list[str]) -> tuple[Power, ...]:
+    read = read_phrases(line.powers, routine)
+    if not any(power.does == Does.CASTS for power in read):
+        casts = (Power(When.ALWAYS, Does.CASTS, subject=name, amount=Dice(str(n))) for name, n in _casting_as(line))
+        read = (*casts, *read)
+    if len(read) > limits.POWERS:
+        notes.append(f"A foe has at most {limits.POWERS} powers, so the line's last ones are left out.")
+    return read[: limits.POWERS]

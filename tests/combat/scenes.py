@@ -1,5 +1,7 @@
 """Fights to test at the engine: plain records and scripted dice, with no database and no Discord."""
 
+import re
+
 from bot.combat import attacks, effects, initiative, outcomes, targeting, turns
 from bot.combat.records.base import RecordSet
 from bot.combat.records.characters import Character
@@ -19,6 +21,7 @@ def character(name, **sheet):
 
 def foe(name, **figures):
     plain = {
+        "creature": re.sub(r" \d+$", "", name),
         "ac": 5,
         "hp": 20,
         "thac0": 15,

@@ -5,11 +5,11 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from bot import limits
+from bot.combat.records.classes import CLASS_NAMES, UNCLEAR_LETTERS
 from bot.limits import WORST_AC
 from bot.readers.stat_lines.fields import Field, Figure, Notes
 from bot.words import counted
 from rules import ClassLevel, HitDice, RulesError, SaveKind
-from rules.classes import CLASSES
 
 _WHOLE = re.compile(r"([+-]?[0-9]{1,9})(?!\w|\.[0-9]| ?(?:[-+] ?|to |or )-?[0-9]| [0-9])(.*)")
 _BOTH_SCALES = (19, 20)
@@ -22,6 +22,27 @@ _FIVE_SAVES = re.compile("[,/ ]+".join(["([0-9]{1,2})"] * 5) + r"(?= ?\(|$)")
 _ONE_SAVE = re.compile(r"([0-9]{1,2})\+?(?= ?\(|$)")
 _LARGE = dict.fromkeys(("t", "s", "m", "tiny", "small", "medium", "man-sized"), False)
 _LARGE |= dict.fromkeys(("l", "h", "g", "large", "huge", "gargantuan"), True)
+
+_HIGHEST_LEVEL = 36
+_NAMES = CLASS_NAMES | {"magic user": "magic-user"}
+_CLASS = rf"(?:{'|'.join(sorted((*_NAMES, *UNCLEAR_LETTERS), key=len, reverse=True))})"
+_CLASSES = rf"{_CLASS}(?:/{_CLASS}){{0,2}}"
+_NUMBER = r"[0-9]{1,2}(?:st|nd|rd|th)?"
+_NUMBERS = rf"{_NUMBER}(?:/{_NUMBER}){{0,2}}"
+_ONE = rf"{_CLASS}[ /-]?[0-9]{{1,2}}"
+_PERSON = (
+    r"(?:(?:[lnc][gne]|n|(?:fe)?male|human|(?:half-)?(?:el(?:f|ven)|orc)|dwar(?:f|ven)|gnome|halfling|[hedg][mf]) )"
+)
+_LEVEL_FIRST = rf"(?:{_NUMBERS}|zero)[ -](?:level|lvl)|(?:level|lvl) {_NUMBERS}"
+LEVEL = re.compile(
+    rf"{_PERSON}{{0,3}}(?:{_ONE}(?:/{_ONE}){{0,2}}|{_CLASSES} ?(?:level )?{_NUMBERS}|"
+    rf"(?:{_LEVEL_FIRST})(?: {_PERSON}{{0,3}}{_CLASSES}s?| human)?|normal (?:man|human)|(?-i:NM))",
+    re.IGNORECASE,
+)
+IN_A_NAME = re.compile(rf"\b(?:{_LEVEL_FIRST}) {_PERSON}{{0,3}}{_CLASSES}s?$", re.IGNORECASE)
+_STRENGTH = re.compile(r"\bS(?:tr)?:? ?[0-9]")
+_ABILITY_SCORE = re.compile(r"[iwdc] ?([0-9]+)", re.IGNORECASE)
+_HIGH_SCORE = 13
 
 
 def _whole(field: Field, allowed: tuple[int, int], notes: Notes) -> tuple[int | None, str]:
@@ -154,47 +175,6 @@ def is_large(field: Field, notes: Notes) -> bool | None:
     return answers.pop()
 
 
-_HIGHEST_LEVEL = 36
-_SPELLINGS = {
-    "fighter": ("f", "ftr", "warrior"),
-    "ranger": ("r", "rgr", "rng"),
-    "paladin": ("pal",),
-    "cleric": ("c", "cl", "clr", "priestess"),
-    "priest": ("pr",),
-    "druid": ("d", "dr", "drd"),
-    "magic-user": ("mu", "m-u", "magic user"),
-    "wizard": ("w", "wiz"),
-    "illusionist": ("i", "ill"),
-    "thief": ("t", "th", "thf", "thieves"),
-    "assassin": ("asn",),
-    "bard": ("brd",),
-    "monk": ("mnk",),
-}
-_NAMES = {name: name for name in (*CLASSES, *_SPELLINGS)}
-_NAMES |= {spelling: name for name, spellings in _SPELLINGS.items() for spelling in spellings}
-_UNCLEAR = ("a", "b", "m", "p")
-"""Each is the letter of two classes, such as mage and monk, or paladin and priest."""
-
-_CLASS = rf"(?:{'|'.join(sorted((*_NAMES, *_UNCLEAR), key=len, reverse=True))})"
-_CLASSES = rf"{_CLASS}(?:/{_CLASS}){{0,2}}"
-_NUMBER = r"[0-9]{1,2}(?:st|nd|rd|th)?"
-_NUMBERS = rf"{_NUMBER}(?:/{_NUMBER}){{0,2}}"
-_ONE = rf"{_CLASS}[ /-]?[0-9]{{1,2}}"
-_PERSON = (
-    r"(?:(?:[lnc][gne]|n|(?:fe)?male|human|(?:half-)?(?:el(?:f|ven)|orc)|dwar(?:f|ven)|gnome|halfling|[hedg][mf]) )"
-)
-_LEVEL_FIRST = rf"(?:{_NUMBERS}|zero)[ -](?:level|lvl)|(?:level|lvl) {_NUMBERS}"
-LEVEL = re.compile(
-    rf"{_PERSON}{{0,3}}(?:{_ONE}(?:/{_ONE}){{0,2}}|{_CLASSES} ?(?:level )?{_NUMBERS}|"
-    rf"(?:{_LEVEL_FIRST})(?: {_PERSON}{{0,3}}{_CLASSES}s?| human)?|normal (?:man|human)|(?-i:NM))",
-    re.IGNORECASE,
-)
-IN_A_NAME = re.compile(rf"\b(?:{_LEVEL_FIRST}) {_PERSON}{{0,3}}{_CLASSES}s?$", re.IGNORECASE)
-_STRENGTH = re.compile(r"\bS(?:tr)?:? ?[0-9]")
-_ABILITY_SCORE = re.compile(r"[iwdc] ?([0-9]+)", re.IGNORECASE)
-_HIGH_SCORE = 13
-
-
 class Level(NamedTuple):
     classes: tuple[ClassLevel, ...] = ()
     hit_dice: HitDice | None = None
@@ -236,7 +216,7 @@ def read_level(field: Field, notes: Notes, *, has_other_measure: bool) -> Level:
     if numbers == [0]:
         return Level((ClassLevel("fighter", 0),))
     hit_dice = HitDice(str(max(numbers))) if any(numbers) else None
-    if not all(_NAMES.get(word) in CLASSES for word in words):
+    if not all(word in _NAMES for word in words):
         notes.add(
             field, "this class is unclear or has no table" + ("" if has_other_measure else ", so it needs a THAC0")
         )

@@ -32,6 +32,12 @@ _COUNTS = tuple(
 _SECOND_CREATURE = re.compile(rf"(?:,| and| with| plus| led by| &| \+) {_AMOUNT} [a-z]{{3}}", re.IGNORECASE)
 _ROOM_NUMBER = re.compile(r"^(?:[0-9]{1,3}[a-z]?[.)]|[->#;]+) ")
 
+_NAME_HEADINGS = ("name", "creature", "monster", "npc", "foe")
+_COUNT_HEADINGS = ("#", "no", "no.", "number", "qty", "count")
+_UNEVEN = (
+    "this table does not have one value for each heading. Paste its headings and one creature, with no empty cell."
+)
+
 
 class Heading(NamedTuple):
     name: str
@@ -75,13 +81,6 @@ def capitalised(name: str) -> str:
     if name.isupper():
         name = re.sub(r"\bhd\b", "HD", name.lower())
     return name[:1].upper() + name[1:]
-
-
-_NAME_HEADINGS = ("name", "creature", "monster", "npc", "foe")
-_COUNT_HEADINGS = ("#", "no", "no.", "number", "qty", "count")
-_UNEVEN = (
-    "this table does not have one value for each heading. Paste its headings and one creature, with no empty cell."
-)
 
 
 def _cells(text: str) -> list[str]:

@@ -6,8 +6,7 @@ from typing import Annotated
 
 from bot import limits, names, words
 from bot.cogs.foes import encounters
-from bot.cogs.foes.figures import group_for, stat_line_in
-from bot.cogs.foes.powers import FoeRequest
+from bot.cogs.foes.figures import FoeRequest, group_for, stat_line_in
 from bot.cogs.odds import plans
 from bot.cogs.rehearsal.plays import Stage, UnrolledGroup
 from bot.combat import effects, figures, order, targeting

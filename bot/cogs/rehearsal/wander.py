@@ -11,7 +11,7 @@ from bot.cogs.fight import fight
 from bot.cogs.fight.fight import FightRequest
 from bot.cogs.foes import cards, encounters, figures
 from bot.cogs.foes.cards import REHEARSE_PREPARED_BUTTON
-from bot.cogs.foes.powers import FoeRequest
+from bot.cogs.foes.figures import FoeRequest
 from bot.combat.records.foes import PreparedGroup
 from bot.errors import Refusal
 from bot.store.actions import ActionKind, Visibility

@@ -10,7 +10,7 @@ async def skirmish(fight, ann, dm):
     """Garth has dealt 12 and taken 5, and Vladimir has taken 10."""
     await ann("/attack target:Shark times:2", 20, 5, 20, 5)
     await dm("/attack character:Shark target:Garth", 20, 4)
-    await dm("/dm hp name:Vladimir change:-10")
+    await dm("/damage amount:10 on:Vladimir")
 
 
 @pytest.fixture
@@ -94,7 +94,6 @@ async def test_the_worked_example_counts_only_the_hit_points_that_were_left(two_
         ("/attack character:Eel 1 target:Garth die:20", 2000),
         ("/attack character:Eels target:Garth bonus:50", 2000),
         ("/damage amount:70 on:Garth", 2000),
-        ("/dm hp name:Garth change:-70", 2000),
         ("/cast spell:burning hands level:70 on:Garth", 2000),
         ("/cast spell:cone of cold level:100 character:Garth on:Eels", 260),
     ],

@@ -25,7 +25,7 @@ async def test_an_undone_attack_and_later_wounds_are_no_part_of_last_weeks_eveni
     await ann("/attack ac:3", 20, 3)
     await table.env.advance_time(7 * 86_400)
     await dm.press(await ann("/attack", 20, 6), "Undo")
-    await dm("/dm hp name:Garth change:-9")
+    await dm("/damage amount:9 on:Garth")
     recap = await dm("/dm recap")
     assert recap.headline == "The last evening" and "1 hit in 1 attack\nDealt 4 damage and took none" in recap
 
@@ -35,7 +35,7 @@ async def test_hours_without_an_attack_say_so(table, ann, dm):
     await ann("/attack ac:3", 20, 3)
     await table.env.advance_time(3 * 3600)
     assert "Nobody fought in those hours" in await dm("/dm recap hours:2")
-    await dm("/dm hp name:Garth change:-9")
+    await dm("/damage amount:9 on:Garth")
     recap = await dm("/dm recap hours:2")
     assert "Nobody fought in those hours" in recap and "took 9" in recap
 

@@ -2,7 +2,7 @@ import pytest
 
 DM_COMMANDS = [
     *("/dm setup", "/dm setup sparring:9", "/dm swings character:Garth set:32", "/dm undo", "/dm fix roll:2 ac:9"),
-    *("/dm hp name:Garth change:1", "/dm time minutes:1", "/dm dispel effect:x", "/dm import", "/dm export"),
+    *("/heal amount:full on:Garth", "/dm time minutes:1", "/dm import", "/dm export"),
     "/dm erase",
 ]
 
@@ -71,7 +71,7 @@ async def test_bare_undo_walks_back_through_everything(table, ann, dm):
     await ann("/character weapon weapon:dagger")
     await dm("/dm setup rules:stacked")
     await ann("/attack ac:3 weapon:dagger", 20, 1)
-    await dm("/dm hp name:Gareth change:-9")
+    await dm("/damage amount:9 on:Gareth")
     await ann("/character retire character:Gareth")
     for _ in range(6):
         await dm("/dm undo")
@@ -98,10 +98,9 @@ async def test_undoing_a_setting_names_the_rolls_made_under_it(ann, dm):
 
 
 async def test_undoing_damage_that_was_healed_gives_no_extra_hit_points(ann, dm):
-    hurt = await dm("/dm hp name:Garth change:-10 reason:Coral")
-    await dm("/dm hp name:Garth change:6")
+    hurt = await dm("/damage amount:10 on:Garth reason:Coral")
+    await dm("/heal amount:6 on:Garth")
     assert "50/50 hp" in await dm(f"/dm undo roll:{hurt.number}")
-    await dm.refused("/dm hp name:Garth change:0", "does nothing")
 
 
 async def test_fix_judges_the_same_d20_again(table, ann, dm):
@@ -150,9 +149,9 @@ async def test_bad_fixes(ann, dm):
 
 
 async def test_healing_counts_in_full_once_an_undo_makes_room(ann, dm):
-    await dm("/dm hp name:Garth change:-10")
-    first = await dm("/dm hp name:Garth change:8")
-    await dm("/dm hp name:Garth change:8")
+    await dm("/damage amount:10 on:Garth")
+    first = await dm("/heal amount:8 on:Garth")
+    await dm("/heal amount:8 on:Garth")
     assert "48/50 hp" in await dm(f"/dm undo roll:{first.number}")
 
 

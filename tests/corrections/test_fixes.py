@@ -22,7 +22,7 @@ async def test_a_fix_uses_the_ac_as_since_corrected(ann, dm, fight):
 async def test_a_fix_can_name_a_foe_that_has_since_died_and_shows_its_health_then(table, ann, dm, fight):
     await dm("/fight add creature:Eel ac:9 hp:10 reveal:true", 1)
     card = await ann("/attack target:Shark", 20, 2)
-    await dm("/dm hp name:Eel change:-10")
+    await dm("/damage amount:10 on:Eel")
     late = await ann("/attack", 20, 2)
     await dm("/fight remove name:Eel")
     await dm(f"/dm fix roll:{card.number} target:Eel")
@@ -39,12 +39,12 @@ async def test_a_private_reason_is_the_dms_alone_and_its_news_hangs_off_no_comma
 
 async def test_undoing_an_overkill_leaves_the_healing_as_it_was_given(table, dm, fight):
     await dm("/fight edit creature:Shark hp:10 reveal:true")
-    hits = [await dm(f"/dm hp name:Shark change:{change}") for change in (-8, -20, 1)]
+    hits = [await dm(f"{line} on:Shark") for line in ("/damage amount:8", "/damage amount:20", "/heal amount:1")]
     assert "1/10 hp" in hits[2] and "3/10 hp" in await dm(f"/dm undo roll:{hits[1].number}")
 
 
 async def test_healing_reports_what_was_really_healed_but_no_hidden_number(dm, fight):
-    await dm("/dm hp name:Garth change:-3")
-    assert (await dm("/dm hp name:Garth change:50")).headline == "Garth is healed by 3"
-    await dm("/dm hp name:Shark change:-99")
-    assert (await dm("/dm hp name:Shark change:99")).headline == "Shark is healed fully"
+    await dm("/damage amount:3 on:Garth")
+    assert (await dm("/heal amount:50 on:Garth")).headline == "Garth is healed by 3"
+    await dm("/damage amount:99 on:Shark")
+    assert (await dm("/heal amount:99 on:Shark")).headline == "Shark is healed fully"

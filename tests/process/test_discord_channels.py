@@ -24,7 +24,7 @@ def rate_limit(seconds, code=0, **more):
 
 
 async def wound_garth(server, **where):
-    return await server.ask("dm hp", user=DM, name="Garth", change=-1, **where)
+    return await server.ask("damage", user=DM, on="Garth", amount="1", **where)
 
 
 @pytest.mark.parametrize("news", ["CHANNEL_DELETE", "THREAD_DELETE", "10003"])
@@ -97,7 +97,7 @@ async def test_among_25_fights_only_changed_trackers_are_edited_and_only_the_dm_
     await until(lambda: len(discord.edits) == 24)
     await server.quiet()
     assert locked.met == 1 and "tracker" not in renamed.text
-    wounded = await server.ask("dm hp", user=DM, name="Gareth", change=-1, changes=places[7])
+    wounded = await server.ask("damage", user=DM, on="Gareth", amount="1", changes=places[7])
     await until(lambda: f"<#{places[0]['channel_id']}> is locked" in wounded.text)
 
 
@@ -160,7 +160,7 @@ async def test_a_channel_that_is_hidden_in_mid_fight_is_left_alone_until_it_is_s
     await discord.announce("CHANNEL_CREATE", place["channel"] | hidden)
     asked = discord.spoil(f"/channels/{place['channel_id']}/", times=math.inf)
     undone = await server.ask("dm undo", user=DM, changes=without(place, VIEW_CHANNEL))
-    await server.ask("dm hp", user=DM, name="Garth", change=-2)
+    await server.ask("damage", user=DM, on="Garth", amount="2")
     await server.quiet()
     assert asked.met == 0 and "cannot mark the old card. I need View Channel" in undone.text
     discord.edits.clear()

@@ -13,6 +13,7 @@ from tests.released.kept import (
     snapshots,
     use_control,
 )
+from tests.released.playing import campaign_file, import_campaign
 
 # Release 168eebf stopped counting a spell's time once it had ended, so an undo revived it with too much left.
 CORRECTED = {
@@ -116,3 +117,15 @@ async def test_all_its_history_can_be_undone_without_touching_the_other_server(r
         assert not answer.private, answer
     home, elsewhere = [rows_of((await exported(await dm("/dm export")))["party.csv"]) for dm in old.dms.values()]
     assert home == [] and len(elsewhere) == len(rows_of(release["exports"]["elsewhere"]["party.csv"]))
+
+
+async def test_an_action_of_the_removed_dm_hp_still_shows_moves_undoes_and_redoes(old):
+    assert "#48 Vladimir takes 5 damage" in await old.dm("/history character:Vladimir")
+    data, (other, *_) = await campaign_file(old.dm), await old.another_server()
+    await import_campaign(other, data)
+    assert await campaign_file(other) == data
+    wounds = await old.stored("Vladimir", "wounds")
+    await old.dm("/dm undo roll:48")
+    assert await old.stored("Vladimir", "wounds") == wounds - 5
+    await old.dm("/dm redo roll:48")
+    assert await old.stored("Vladimir", "wounds") == wounds

@@ -4,6 +4,7 @@ import pytest
 from simcord import InteractionResult, interactions
 
 from tests.released.kept import exported, line_with, numbers_in, read_state, rows_of, use_control
+from tests.released.playing import campaign_file
 from tests.table import Answer
 
 ROUTES = (
@@ -104,19 +105,16 @@ async def test_panel(use):
     assert panel.private and "Kraken" in chosen(panel)
 
 
-async def test_actor(use):
-    assert "Vladimir" in chosen(await use("actor"))
-
-
-async def test_target(use):
-    picked = chosen(await use("target"))
-    assert "Garth" in picked and "Reef imp" in picked
-
-
-async def test_strike_works_once(use, changes):
-    assert not (await use("strike", 19, 2)).private
-    assert (await use("strike")).private
-    assert await changes() == {"Garth: swings": 16, "Kraken: wounds": 33}
+@pytest.mark.parametrize("route", ["actor", "target", "strike", "unheard_of"])
+async def test_an_unknown_control_gets_one_private_answer_and_changes_nothing(release, old, route):
+    control = release["controls"].get(route, {"server": "home", "id": f"sl:{route}:1@1"})
+    before = await campaign_file(old.dm)
+    answer = await use_control(old, control)
+    assert answer.private and answer.result.followups == []
+    assert (
+        answer.text == "That button is from an older version of Sea Legs, and no longer works. Use the command again."
+    )
+    assert await campaign_file(old.dm) == before
 
 
 async def test_paste(old, use):
@@ -144,12 +142,6 @@ async def test_a_paste_box_that_was_open_during_the_upgrade(release, old, change
     await old.dm.press(Answer(old, InteractionResult(old.env, record)), "Apply")
     assert await changes() == {"Danica: swings": 12}
     assert "Found a page" in await old.dm("/history")
-
-
-async def test_apply_works_once(use, changes):
-    await use("apply")
-    assert (await use("apply")).private
-    assert await changes() == {"Vladimir: swings": 9}
 
 
 async def test_export(old, use):

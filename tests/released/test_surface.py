@@ -1,4 +1,4 @@
-"""Commands, flags, settings, columns and the library: each release's are all still there."""
+"""Commands, flags, settings, columns and the library: each release's remain, but for two commands."""
 
 import signal
 import sys
@@ -19,7 +19,8 @@ def test_every_snapshot_has_both_its_files():
 
 
 def test_slash_commands(release, table):
-    assert losses(release["offered"]["slash commands"], surface.slash_commands(table)) == []
+    lost = losses(release["offered"]["slash commands"], surface.slash_commands(table))
+    assert sorted(lost) == ["/dm dispel is gone", "/dm hp is gone"]
 
 
 def test_the_command_line(release):

@@ -88,8 +88,6 @@ def take_in(swings, wounds, ids, kind, summary, reason, roll):
             add(swings, ids[name], int(new) - int(old))
         else:
             swings[ids[name]] = int(new)
-    elif kind == "hp":
-        add(wounds, ids[reason.split()[0]], int(reason.split()[1]))
     elif kind == "time" and reason:
         days, *resting = reason.split()
         for name in resting:
@@ -313,7 +311,7 @@ class Campaign(RuleBasedStateMachine):
 
     @rule(who=characters, change=st.integers(-9, 9))
     def hurt_or_heal(self, who, change):
-        self.say(f"/dm hp name:{who} change:{change} reason:{who} {-change}")
+        self.say(f"/{'heal' if change > 0 else 'damage'} amount:{abs(change)} on:{who}")
 
     @rule(who=characters, tally=st.integers(0, 9), back=st.integers(0, 2))
     def undo_around_a_checkpoint(self, who, tally, back):
@@ -376,7 +374,7 @@ class Campaign(RuleBasedStateMachine):
                 ("/character position character:Dan rank:rear",),
                 ("/character position character:party rank:front", "/fight edit creature:Eel 2 rank:rear"),
                 ("/fight morale creature:foes bonus:-30", "/fight add creature:Eel 1"),
-                ("/dm hp name:Garth change:-1 reason:Garth 1", "/fight morale creature:Eel 2"),
+                ("/damage amount:1 on:Garth", "/fight morale creature:Eel 2"),
                 ("/fight edit creature:Eel 2 name:Shadow",),
                 ("/fight edit creature:Garth initiative:30",),
                 ("/fight edit creature:Eel 1 initiative:1",),

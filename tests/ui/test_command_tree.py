@@ -9,6 +9,7 @@ from simcord import SetupError
 from bot.ui.text import REASONS
 from rules import Cause
 
+ROOT = Path(__file__).parents[2]
 NEW_NAMES = {
     ("campaign new", "name"),
     ("campaign rename", "name"),
@@ -76,12 +77,18 @@ async def test_commands_are_registered_again_only_when_they_change(table, monkey
     assert registrations() == 2
 
 
-def test_every_button_has_a_handler_and_every_line_a_reason():
+def test_every_button_has_a_handler_and_every_handler_a_button(table):
+    source = "\n".join(path.read_text(encoding="utf-8") for path in (ROOT / "bot").rglob("*.py"))
+    names = re.findall(r'^\w+_BUTTON = "(.*)"', source, re.MULTILINE)
+    assert sorted(names) == sorted(table.env.bot.buttons)
+
+
+def test_every_line_has_a_reason():
     assert set(REASONS) == set(Cause)
 
 
 def test_the_manual_lists_every_command_with_its_options(table):
-    manual = (Path(__file__).parents[2] / "docs/commands.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs/commands.md").read_text(encoding="utf-8")
     for command, options in table.server.commands().items():
         written = [name if option.get("required") else f"[{name}]" for name, option in options.items()]
         assert f"`{' '.join([f'/{command}', *written])}`" in manual

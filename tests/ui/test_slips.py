@@ -55,8 +55,6 @@ LOOKED_UP = {
     ("fight ready", "weapon"): ("character:Vladimir", TRIDENT),
     ("fight ready", "character"): ("weapon:dagger", GARTH),
     ("dm swings", "character"): ("add:1", GARTH),
-    ("dm hp", "name"): ("change:-1", SHARK),
-    ("dm dispel", "effect"): ("", BLESS),
     ("dm fix", "target"): ("roll:9", SHARK),
     ("dm fix", "weapon"): ("roll:9", TRIDENT),
     ("dm fix", "character"): ("roll:9 bonus:1", ("Vladimir", "Vladimirs", "Vladmir")),

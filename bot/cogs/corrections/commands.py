@@ -1,4 +1,4 @@
-"""/dm swings, undo, redo, fix and hp."""
+"""/dm swings, undo, redo and fix, and the Undo button."""
 
 from functools import partial
 
@@ -6,7 +6,7 @@ from discord.ext import commands
 
 from bot.cogs.corrections import fix, tallies, undo
 from bot.cogs.corrections.fix import FixRequest
-from bot.cogs.corrections.tallies import HitPointRequest, SwingsRequest
+from bot.cogs.corrections.tallies import SwingsRequest
 from bot.cogs.corrections.undo import RedoRequest, UndoRequest
 from bot.ui import respond, suggestions
 from bot.ui.buttons import changing
@@ -33,11 +33,6 @@ class CorrectionSubcommands(commands.Cog):
     @suggesting(character=suggestions.fighters, target=suggestions.fighters, weapon=suggestions.weapons)
     async def fix(self, interaction: Interaction, request: FixRequest) -> None:
         await respond.change(interaction, partial(fix.fix, request=request))
-
-    @slash("Heal or hurt a character or a foe")
-    @suggesting(name=suggestions.fighters)
-    async def hp(self, interaction: Interaction, request: HitPointRequest) -> None:
-        await respond.change(interaction, partial(tallies.hit_points, request=request))
 
 
 def register(host: Host) -> None:

@@ -7,8 +7,7 @@ from typing import Annotated
 import rules
 from bot import limits, words
 from bot.cogs.characters import status
-from bot.cogs.effects import wounds
-from bot.combat import figures, outcomes
+from bot.combat import figures
 from bot.combat.records.base import Operation
 from bot.combat.records.characters import Character
 from bot.combat.records.rolls import AttackRoll
@@ -27,12 +26,6 @@ class SwingsRequest(Request):
     character: Annotated[Typed, Option("Whose tally")]
     set: Annotated[Swings | None, Option("The new tally")] = None
     add: Annotated[int | None, between(-limits.SWINGS, limits.SWINGS), Option("Swings to add or take")] = None
-    reason: ReasonOption = None
-
-
-class HitPointRequest(Request):
-    name: Annotated[Typed, Option("Who")]
-    change: Annotated[int, between(-9999, 9999), Option("Positive heals, negative hurts")]
     reason: ReasonOption = None
 
 
@@ -123,28 +116,6 @@ def swings(table: Table, request: SwingsRequest) -> Tallied:
     summary = changed(f"{character.name}'s swings", before, character.swings)
     action = journal.log(table, ActionKind.SWINGS, summary, [character], reason=request.reason)
     return Tallied(action, before, status.progress_of(table, character))
-
-
-def hit_points(table: Table, request: HitPointRequest) -> Reply:
-    permissions.require_dm(table, "heal or hurt")
-    who = roster.require_among(table, request.name, roster.fighters(table, table.fight), "character or foe here")
-    if request.change == 0:
-        raise Refusal("A change of 0 does nothing. Use change:5 to heal, or change:-5 to hurt.")
-    wounds.require_no_dead_character([who])
-    if request.change > 0 and not wounds.needs_healing(table, who):
-        raise Refusal(f"{who.name} is unhurt, so there is nothing to heal.")
-    hurt = max(0, -request.change)
-    if hurt and who.dead:
-        raise Refusal(roster.out_of_play(who))
-    # A correction is no blow, so it stuns nobody.
-    outcome = outcomes.Harm(hurt, can_stun=False) if hurt else outcomes.Healing(request.change)
-    result = outcomes.resolve(table, outcome, who)
-    summary = f"{who.name} " + ", and ".join(filter(None, [f"takes {hurt} damage" if hurt else "", result.remark]))
-    share = {who.id: result.harm} if isinstance(who, Character) else {}
-    note = health_note(table, who.id)
-    if who.hp is None:
-        note += " The sheet has no hit points. /character edit can add them."
-    return cards.done(journal.log(table, ActionKind.HP, summary, share, reason=request.reason), [note])
 
 
 def tallied(result: Tallied) -> Reply:

@@ -1,8 +1,11 @@
-"""/dm. Discord ignores default permissions on subcommands, so the game checks for a DM each time."""
+"""The Discord client, and the list of the features that it is made of."""
 
 import logging
 import random
+import types
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from typing import NamedTuple
 
 import discord
 from discord import app_commands
@@ -10,97 +13,80 @@ from discord.ext import commands
 
 from bot.app.gateway import ReconnectingHost
 from bot.app.registration import Registration
-from bot.cogs.attack import commands as attack_commands
-from bot.cogs.attack.commands import AttackCommands
-from bot.cogs.campaign import commands as campaign_commands
-from bot.cogs.campaign.commands import (
-    CampaignCommands,
-    CampaignGroup,
-    CampaignSubcommands,
-    PrivacyCommands,
-    SettingSubcommands,
-)
-from bot.cogs.characters import commands as characters_commands
-from bot.cogs.characters.commands import CharacterCommands, CharacterGroup
-from bot.cogs.corrections import commands as corrections_commands
-from bot.cogs.corrections.commands import CorrectionSubcommands
-from bot.cogs.dice.commands import DiceCommands
-from bot.cogs.effects.commands import EffectGroup, EffectSubcommands, SaveCommands
-from bot.cogs.fight import commands as fight_commands
-from bot.cogs.fight.commands import FightSubcommands
-from bot.cogs.foes import commands as foes_commands
-from bot.cogs.foes.commands import FoeSubcommands
-from bot.cogs.odds.commands import OddsCommands
-from bot.cogs.rehearsal import commands as rehearsal_commands
-from bot.cogs.rehearsal.commands import RehearsalSubcommands
+from bot.cogs.attack import commands as attack
+from bot.cogs.campaign import commands as campaign
+from bot.cogs.characters import commands as characters
+from bot.cogs.corrections import commands as corrections
+from bot.cogs.dice import commands as dice_rolls
+from bot.cogs.effects import commands as effects
+from bot.cogs.fight import commands as fight
+from bot.cogs.foes import commands as foes
+from bot.cogs.odds import commands as odds
+from bot.cogs.rehearsal import commands as rehearsal
 from bot.cogs.rehearsal.queue import Rehearsals
-from bot.cogs.spells.commands import EffectCommands
-from bot.cogs.transfer import commands as transfer_commands
-from bot.cogs.transfer.commands import TransferSubcommands
+from bot.cogs.spells import commands as spells
+from bot.cogs.transfer import commands as transfer
 from bot.errors import Refusal, StorageFailure
 from bot.store.database import Store
 from bot.ui import respond
 from bot.ui.buttons import ANSWERS, Control
-from bot.ui.host import Interaction
+from bot.ui.host import Host, Interaction
 from rules import Roller
-
-
-class DmGroup(
-    CampaignSubcommands,
-    TransferSubcommands,
-    EffectSubcommands,
-    CorrectionSubcommands,
-    SettingSubcommands,
-    commands.GroupCog,
-    group_name="dm",
-    group_description="The DM's settings and corrections",
-):
-    """/dm. Discord ignores default permissions on subcommands, so each action checks for a DM itself."""
-
-
-class FightGroup(
-    FightSubcommands,
-    FoeSubcommands,
-    RehearsalSubcommands,
-    commands.GroupCog,
-    group_name="fight",
-    group_description="Run a fight in this channel",
-):
-    """/fight, whose subcommands belong to several features."""
-
 
 log = logging.getLogger(__name__)
 
 PERMISSIONS = discord.Permissions(
     view_channel=True, send_messages=True, send_messages_in_threads=True, embed_links=True, attach_files=True
 )
-COGS = (
-    AttackCommands,
-    OddsCommands,
-    DiceCommands,
-    CharacterCommands,
-    CharacterGroup,
-    FightGroup,
-    EffectCommands,
-    EffectGroup,
-    SaveCommands,
-    CampaignCommands,
-    DmGroup,
-    CampaignGroup,
-    PrivacyCommands,
-)
-REGISTRATIONS = (
-    attack_commands.register,
-    characters_commands.register,
-    fight_commands.register,
-    foes_commands.register,
-    corrections_commands.register,
-    rehearsal_commands.register,
-    campaign_commands.register,
-    transfer_commands.register,
-)
-"""What each feature adds to the bot besides its commands: its buttons, and anything that it listens for."""
 _SYSTEM_RANDOM = random.SystemRandom()
+
+
+class Feature(NamedTuple):
+    """What one folder of bot/cogs adds to the bot. All of it is in that folder's commands.py."""
+
+    cogs: Sequence[type[commands.Cog]] = ()
+    """Its own commands and groups, such as /attack or /character."""
+    under_dm: type[commands.Cog] | None = None
+    """Its subcommands of /dm."""
+    under_fight: type[commands.Cog] | None = None
+    """Its subcommands of /fight."""
+    register: Callable[[Host], None] | None = None
+    """Adds its buttons, and anything that it listens for."""
+
+
+FEATURES = (
+    Feature([attack.AttackCommands], register=attack.register),
+    Feature([odds.OddsCommands]),
+    Feature([dice_rolls.DiceCommands]),
+    Feature([characters.CharacterCommands, characters.CharacterGroup], register=characters.register),
+    Feature(under_fight=fight.FightSubcommands, register=fight.register),
+    Feature(under_fight=foes.FoeSubcommands, register=foes.register),
+    Feature(under_fight=rehearsal.RehearsalSubcommands, register=rehearsal.register),
+    Feature([spells.EffectCommands]),
+    Feature([effects.EffectGroup, effects.SaveCommands], under_dm=effects.EffectSubcommands),
+    Feature(under_dm=corrections.CorrectionSubcommands, register=corrections.register),
+    Feature(under_dm=transfer.TransferSubcommands, register=transfer.register),
+    Feature(
+        [campaign.CampaignCommands, campaign.CampaignGroup],
+        under_dm=campaign.CampaignSubcommands,
+        register=campaign.register,
+    ),
+)
+"""Every feature of the bot. To add one, import its commands.py above and give it a line here."""
+
+
+def _shared_group(name: str, description: str, parts: Iterable[type[commands.Cog] | None]) -> type[commands.Cog]:
+    """Makes one command group out of several features' subcommands, since discord.py wants one cog for a group."""
+    bases = (*(part for part in parts if part), commands.GroupCog)
+    return types.new_class(f"{name.title()}Group", bases, {"group_name": name, "group_description": description})
+
+
+COGS = (
+    *(cog for feature in FEATURES for cog in feature.cogs),
+    _shared_group("fight", "Run a fight in this channel", (feature.under_fight for feature in FEATURES)),
+    # Discord ignores default permissions on subcommands, so each action under /dm checks for a DM itself.
+    _shared_group("dm", "The DM's settings and corrections", (feature.under_dm for feature in FEATURES)),
+)
 
 
 def system_dice(sides: int) -> int:
@@ -108,7 +94,7 @@ def system_dice(sides: int) -> int:
 
 
 class SeaLegs(ReconnectingHost):
-    """The store is passed in, and is the caller's to close."""
+    """The bot with all its features. The caller opens the store, and must close it."""
 
     def __init__(
         self,
@@ -125,8 +111,9 @@ class SeaLegs(ReconnectingHost):
         )
         self.rehearsals = Rehearsals()
         self.add_buttons(ANSWERS)
-        for register in REGISTRATIONS:
-            register(self)
+        for feature in FEATURES:
+            if feature.register:
+                feature.register(self)
         self._guild_id = guild_id
         self._registration = Registration(self, guild_id)
         self.tree.error(_on_command_error)
@@ -143,7 +130,7 @@ class SeaLegs(ReconnectingHost):
         await self._registration.ensure()
 
     async def on_ready(self) -> None:
-        """The bot may have been removed from a server, or invited back, while it was not running."""
+        """Records which servers have the bot, since it may have been removed or invited back while stopped."""
         with suppress(StorageFailure):
             await self.store.note_servers({guild.id for guild in self.guilds})
 
@@ -159,7 +146,7 @@ class SeaLegs(ReconnectingHost):
         await self.on_guild_available(guild)
 
     async def on_guild_available(self, guild: discord.Guild) -> None:
-        """A server's own commands go when the bot is removed from it, and cannot be made before it joins."""
+        """Registers one server's own commands, which exist only while the bot is in that server."""
         if guild.id == self._guild_id:
             await self._registration.ensure()
 
@@ -171,7 +158,7 @@ class SeaLegs(ReconnectingHost):
 
 
 async def _on_command_error(interaction: Interaction, error: app_commands.AppCommandError) -> None:
-    """Only what fails before a command's own `respond` call arrives here."""
+    """Logs and answers a failure that came before the command's own `respond` call."""
     log.error("Interaction %s could not be dispatched", interaction.id, exc_info=error)
     if interaction.type == discord.InteractionType.application_command:
         problem = "That command could not be started. If the bot was just updated, reload Discord and retry."

@@ -19,12 +19,14 @@ class Pin:
     """`corrected` is where a later release does better on purpose: the right changes, by the sequel and the step's
     place in it, from 0. A value of `...` is one that the release changed, and that should stay as it was.
 
-    `dropped` is text of the release's cards that is left out on purpose.
+    `dropped` is text of the release's cards that is left out on purpose. `expired` is the steps that press the
+    button of a preview which the bot no longer reads, and which must now be refused and change nothing.
     """
 
-    def __init__(self, label, corrected, dropped=()):
+    def __init__(self, label, corrected, dropped=(), expired=()):
         self.record = snapshots()[label]
         self._kept, self._corrected, self._dropped = f"release-{label}", corrected, dropped
+        self._expired = expired
 
     @asynccontextmanager
     async def open(self, source, folder, place="home"):
@@ -55,6 +57,9 @@ class Pin:
         for place, step in enumerate(sequel["steps"]):
             answer = await play_step(table, dm, step["step"], step["dice"], self.record["controls"])
             after = await standing(dm)
+            if step["step"] in self._expired:
+                assert answer.private and "went wrong" not in answer and after == before, answer
+                continue
             right = step["changes"] | self._corrected.get((name, place), {})
             right = {key: value for key, value in right.items() if value is not ...}
             assert changes(before, after) == right, f"Step {place}, {step['step']}, gave:\n{answer}"

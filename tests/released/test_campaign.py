@@ -22,6 +22,7 @@ CORRECTED = {
     ("168eebf", "undo time from before a spell was cast", "/dm undo roll:19"): {"Alter self: seconds": 50},
     ("168eebf", "undo a dispel", "/dm undo roll:21"): {"Glow: seconds": 770},
 }
+REPLACED = {"/dm hp name:Reef imp change:1": "/heal amount:1 on:Reef imp"}
 
 
 @pytest.fixture
@@ -107,7 +108,8 @@ async def test_every_old_card_is_explained_with_its_own_numbers(release, old):
 async def test_corrections_do_what_they_did_in_that_release(label, release, old, sequel):
     for step in release["sequels"][sequel]:
         right = step["changes"] | CORRECTED.get((label, sequel, step["command"]), {})
-        assert await changes_from(old, release["cast"], step["command"], step["dice"]) == right, step
+        command = REPLACED.get(step["command"], step["command"])
+        assert await changes_from(old, release["cast"], command, step["dice"]) == right, step
 
 
 async def test_all_its_history_can_be_undone_without_touching_the_other_server(release, old):

@@ -111,9 +111,7 @@ async def test_an_unknown_control_gets_one_private_answer_and_changes_nothing(re
     before = await campaign_file(old.dm)
     answer = await use_control(old, control)
     assert answer.private and answer.result.followups == []
-    assert (
-        answer.text == "That button is from an older version of Sea Legs, and no longer works. Use the command again."
-    )
+    assert "no longer works. Use the command again" in answer and answer.message.components == []
     assert await campaign_file(old.dm) == before
 
 

@@ -29,7 +29,9 @@ CORRECTED = {
 # Her menu had every spell of a priest. It now has those of a cleric of her level.
 BEYOND_ODILE = ("Cure critical wounds", "Cure serious wounds", "Faerie fire", "Water breathing")
 
-PIN = Pin("c824b5f", CORRECTED, dropped=[f" | ( ) Cast {spell}" for spell in BEYOND_ODILE])
+PIN = Pin(
+    "c824b5f", CORRECTED, dropped=[f" | ( ) Cast {spell}" for spell in BEYOND_ODILE], expired=("use apply", "use move")
+)
 RELEASE = PIN.record
 CONTROLS = RELEASE["controls"]
 

@@ -1,8 +1,9 @@
-"""Making, choosing, renaming and erasing campaigns, and forgetting a person."""
+"""Making, choosing, renaming and erasing campaigns, and forgetting a person.
 
-from dataclasses import dataclass
+These changes belong to the server, so they are in no campaign's history.
+"""
 
-from bot import limits, names, words
+from bot import limits, names
 from bot.combat.records.settings import Setup
 from bot.errors import Refusal
 from bot.store.campaign import FIRST_NAME, CampaignListing
@@ -15,31 +16,7 @@ from bot.words import counted, listed
 
 ERASE_BUTTON = "erase"
 FORGET_BUTTON = "forget"
-
-
-@dataclass(frozen=True)
-class ErasePrompt:
-    campaign_id: int
-    characters: int
-    actions: int
-    name: str | None
-    """None where the server has only ever had one campaign."""
-    others: int
-    """How many other campaigns the server has."""
-
-
-@dataclass(frozen=True)
-class CampaignList:
-    campaigns: list[CampaignListing]
-    here: int
-
-
-@dataclass(frozen=True)
-class CampaignChange:
-    """A change to which campaigns a server has. It belongs to none of them, so it is in no history."""
-
-    title: str
-    notes: list[str]
+_CHANNELS_NAMED = 20
 
 
 class CampaignRequest(Request):
@@ -50,10 +27,6 @@ class CampaignRequest(Request):
 
 def by_name(table: Table) -> dict[str, CampaignListing]:
     return {listing.name: listing for listing in table.campaign.server.campaigns()}
-
-
-def listing(table: Table) -> CampaignList:
-    return CampaignList(table.campaign.server.campaigns(), table.campaign.id)
 
 
 def _require_free_name(table: Table, name: str, *, but: int = 0) -> None:
@@ -72,7 +45,7 @@ def _require_no_fight(table: Table) -> None:
         raise Refusal("A fight is running in this channel, and would be left behind. Finish it with /fight end.")
 
 
-def new(table: Table, request: CampaignRequest) -> CampaignChange:
+def new(table: Table, request: CampaignRequest) -> Reply:
     permissions.require_manager(table, "make a campaign")
     _require_no_fight(table)
     _require_free_name(table, request.name)
@@ -86,51 +59,84 @@ def new(table: Table, request: CampaignRequest) -> CampaignChange:
     created.ledger.add(Setup(dm_user=request.dm_user, dm_role=request.dm_role), permanent=True)
     created.members.remember(table.caller.mentioned)
     dm = people.name_of(table, request.dm_user or request.dm_role)
-    return CampaignChange(
-        f"This channel now plays {request.name}",
+    return Reply(
+        escape(f"This channel now plays {request.name}"),
         [
             "It has its own party, settings, clock and history. Nothing in any other campaign has changed.",
-            f"Its DM is @{dm}, as is anyone with Manage Server." if dm else "Anyone with Manage Server is its DM.",
+            escape(
+                f"Its DM is @{dm}, as is anyone with Manage Server." if dm else "Anyone with Manage Server is its DM."
+            ),
         ],
     )
 
 
-def use(table: Table, request: CampaignRequest) -> CampaignChange:
+def use(table: Table, request: CampaignRequest) -> Reply:
     permissions.require_manager(table, "choose a channel's campaign")
     known = by_name(table)
-    chosen = names.require_one(
-        request.name, known, "campaign", f"This server has {words.listed(known, limits.CAMPAIGNS)}."
-    )
+    chosen = names.require_one(request.name, known, "campaign", f"This server has {listed(known, limits.CAMPAIGNS)}.")
     if chosen.id == table.campaign.id:
         raise Refusal(f"This channel already plays {chosen.name}.")
     _require_no_fight(table)
     table.campaign.server.assign(table.caller.channel_id, chosen.id)
-    return CampaignChange(
-        f"This channel now plays {chosen.name}", ["Older buttons here still act on the campaign that posted them."]
+    return Reply(
+        escape(f"This channel now plays {chosen.name}"),
+        ["Older buttons here still act on the campaign that posted them."],
     )
 
 
-def rename(table: Table, request: CampaignRequest) -> CampaignChange:
+def rename(table: Table, request: CampaignRequest) -> Reply:
     permissions.require_dm(table, "rename the campaign")
     old = next(each.name for each in by_name(table).values() if each.id == table.campaign.id)
     if old == request.name:
         raise Refusal(f"This campaign is already called {old}.")
     _require_free_name(table, request.name, but=table.campaign.id)
     table.campaign.server.rename(table.campaign.id, request.name)
-    return CampaignChange(f"{old} is now called {request.name}", [])
+    return Reply(escape(f"{old} is now called {request.name}"))
 
 
-def propose(table: Table) -> ErasePrompt:
+def _channels_playing(listing: CampaignListing) -> str:
+    channels = listed((f"<#{channel_id}>" for channel_id in listing.channel_ids), _CHANNELS_NAMED)
+    if listing.is_first:
+        return f"{channels}, and every channel that has not chosen" if channels else "Every channel that has not chosen"
+    return channels or "No channel plays it"
+
+
+def campaign_list(table: Table) -> Reply:
+    lines = [
+        f"**{escape(each.name)}**{' (here)' if each.id == table.campaign.id else ''}\n↳ {_channels_playing(each)}"
+        for each in table.campaign.server.campaigns()
+    ]
+    if len(lines) < 2:
+        lines += ["For a second group, use `/campaign new` in its channel."]
+    return Reply("This server's campaigns", lines)
+
+
+def erase_prompt(table: Table) -> Reply:
+    """Asks the DM to confirm the erasure, and says what it would delete."""
     permissions.require_dm(table, "erase the campaign")
-    names = {listing.id: listing.name for listing in table.campaign.server.campaigns()}
-    if not table.campaign.id:
-        raise Refusal(f"Nothing is stored for {'the campaign of this channel' if names else 'this server'}.")
-    here, name = table.campaign.id, table.campaign.server.name_to_show(table.campaign.id)
-    return ErasePrompt(here, len(table.characters), table.history.last_number(), name, len(names) - 1)
+    server, here = table.campaign.server, table.campaign.id
+    count = len(server.campaigns())
+    if not here:
+        raise Refusal(f"Nothing is stored for {'the campaign of this channel' if count else 'this server'}.")
+    held = f"{counted(len(table.characters), 'character')} and {counted(table.history.last_number(), 'line')}"
+    lines = [f"This deletes {held} of history, with every fight and setting. **It cannot be undone.**"]
+    if count > 1:
+        lines.append(f"It leaves this server's {counted(count - 1, 'other campaign')} alone.")
+        lines.append("Its channels will play the server's first campaign, and its own DM will stop being one.")
+    name = server.name_to_show(here)
+    return Reply(
+        f"Erase {escape(name)}?" if name else "Erase this campaign?",
+        lines,
+        colour=Colour.DANGER,
+        buttons=[
+            Button("Export first", custom_id(EXPORT_BUTTON), "primary"),
+            Button("Erase everything", custom_id(ERASE_BUTTON, here), "danger"),
+        ],
+    )
 
 
 def erase(table: Table, campaign_id: int) -> int:
-    """Returns how many campaigns the server has left."""
+    """Erases the campaign, and returns how many campaigns the server has left."""
     permissions.require_dm(table, "erase the campaign")
     if campaign_id != table.campaign.id:
         raise Refusal("That campaign has already been erased.")
@@ -138,28 +144,14 @@ def erase(table: Table, campaign_id: int) -> int:
     return len(table.campaign.server.campaigns())
 
 
-_CHANNELS_NAMED = 20
-
-
-def change(result: CampaignChange) -> Reply:
-    return Reply(escape(result.title), [escape(note) for note in result.notes])
-
-
-def _where(listing: CampaignListing) -> str:
-    channels = listed((f"<#{channel_id}>" for channel_id in listing.channel_ids), _CHANNELS_NAMED)
-    if listing.is_first:
-        return f"{channels}, and every channel that has not chosen" if channels else "Every channel that has not chosen"
-    return channels or "No channel plays it"
-
-
-def campaign_list(view: CampaignList) -> Reply:
-    lines = [
-        f"**{escape(each.name)}**{' (here)' if each.id == view.here else ''}\n↳ {_where(each)}"
-        for each in view.campaigns
-    ]
-    if len(lines) < 2:
-        lines += ["For a second group, use `/campaign new` in its channel."]
-    return Reply("This server's campaigns", lines)
+def erased(others: int, *, lingering: bool) -> Reply:
+    """Reports an erasure. `lingering` means that the database's log still holds traces of the campaign."""
+    lines = []
+    if others:
+        lines.append(f"This server still has {counted(others, 'other campaign')}, which `/campaign list` shows.")
+    if lingering:
+        lines.append("Something is still reading the database. The last traces will go as soon as it has finished.")
+    return Reply("The campaign is erased", lines or ["Nothing is stored for this server now."], colour=Colour.VOID)
 
 
 def forget_prompt(user_id: int) -> Reply:
@@ -180,29 +172,3 @@ def forgotten() -> Reply:
         "Messages that were already posted stay in Discord, and the host's backups keep them until they are replaced.",
     ]
     return Reply("You are forgotten", lines, colour=Colour.VOID)
-
-
-def erase_prompt(view: ErasePrompt) -> Reply:
-    held = f"{counted(view.characters, 'character')} and {counted(view.actions, 'line')} of history"
-    lines = [f"This deletes {held}, with every fight and setting. **It cannot be undone.**"]
-    if view.others:
-        lines.append(f"It leaves this server's {counted(view.others, 'other campaign')} alone.")
-        lines.append("Its channels will play the server's first campaign, and its own DM will stop being one.")
-    return Reply(
-        f"Erase {escape(view.name)}?" if view.name else "Erase this campaign?",
-        lines,
-        colour=Colour.DANGER,
-        buttons=[
-            Button("Export first", custom_id(EXPORT_BUTTON), "primary"),
-            Button("Erase everything", custom_id(ERASE_BUTTON, view.campaign_id), "danger"),
-        ],
-    )
-
-
-def erased(others: int, *, lingering: bool) -> Reply:
-    lines = []
-    if others:
-        lines.append(f"This server still has {counted(others, 'other campaign')}, which `/campaign list` shows.")
-    if lingering:
-        lines.append("Something is still reading the database. The last traces will go as soon as it has finished.")
-    return Reply("The campaign is erased", lines or ["Nothing is stored for this server now."], colour=Colour.VOID)

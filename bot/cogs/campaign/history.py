@@ -1,8 +1,9 @@
-"""Reading the history, a page at a time."""
+"""/history: the campaign's actions a page at a time, and the explanation of one roll."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from bot import names
+from bot.cogs.attack import why
 from bot.cogs.corrections import replay
 from bot.combat.records.characters import Character
 from bot.errors import Refusal
@@ -17,72 +18,24 @@ from bot.words import clip, counted
 
 OLDER_BUTTON = "older"
 NEWER_BUTTON = "newer"
-
-
-@dataclass(frozen=True)
-class HistoryPage:
-    character: Character | None
-    actions: list[Action]
-    has_older: bool
-    has_newer: bool
-    consequences: dict[int, list[str]]
-    """By action, what effects did in it."""
-
-
-HISTORY_PAGE = 10
-
-
-def latest_page(table: Table, name: str | None) -> HistoryPage:
-    if name is None:
-        return page(table, None)
-    present, retired = by_name(table.characters), by_name(table.ledger.unlisted(Character))
-    character = names.find_whole_name(name, present) or names.find_whole_name(name, retired, Label.RETIRED)
-    return page(table, (character or roster.find_character(table, name)).id)
+_PAGE_SIZE = 10
+_SUMMARY_LENGTH = 300
 
 
 def _as_seen(table: Table, action: Action) -> Action:
+    """Returns the action as the caller may see it, with people's names and without a private reason."""
     hidden = action.visibility == Visibility.PRIVATE_REASON and not permissions.is_dm(table)
     return replace(action, summary=people.with_names(table, action.summary), reason=None if hidden else action.reason)
 
 
 def _consequences(table: Table, number: int) -> list[str]:
+    """Describes what effects did during an action, leaving out whatever has since been voided."""
     happened = table.ledger.consequences(number, number)
     standing = (each for each in happened if table.ledger.entries.of_consequence(each, standing=True))
     return replay.in_words(table, standing)
 
 
-def page(table: Table, character_id: int | None, beside: int | None = None, *, newer: bool = False) -> HistoryPage:
-    """The latest page, or the one just older or newer than the action numbered `beside`."""
-    player_id = None if permissions.is_dm(table) else table.caller.user_id
-    found = table.history.page(
-        beside or table.action_number, HISTORY_PAGE + 1, newer=newer, character_id=character_id, player_id=player_id
-    )
-    more, actions = len(found) > HISTORY_PAGE, [_as_seen(table, action) for action in found[:HISTORY_PAGE]]
-    character = table.get(Character, character_id)
-    followed = {action.number: _consequences(table, action.number) for action in actions}
-    if newer:
-        return HistoryPage(character, actions[::-1], has_older=True, has_newer=more, consequences=followed)
-    return HistoryPage(character, actions, has_older=more, has_newer=beside is not None, consequences=followed)
-
-
-def roll(table: Table, number: int, name: str | None) -> Action:
-    """To a player, somebody else's private roll is one that does not exist."""
-    if name is not None:
-        raise Refusal("Give number to explain one roll, or character to list theirs, but not both.")
-    action = table.history.numbered(number) if 0 < number <= table.history.last_number() else None
-    if action is None or (action.private and action.user_id != table.caller.user_id and not permissions.is_dm(table)):
-        raise Refusal(f"There is nothing numbered {number} for you to see. /history gives the numbers.")
-    if action.kind == ActionKind.FIX:
-        raise Refusal(f"#{number} fixed a roll. To see that roll as it stands, type /history number:{action.refers_to}")
-    if not action.has_card:
-        raise Refusal(f"#{number} is not a roll, so there is nothing to explain.")
-    return _as_seen(table, action)
-
-
-_SUMMARY_LENGTH = 300
-
-
-def _entry(action: Action, consequences: list[str]) -> str:
+def _entry(table: Table, action: Action) -> str:
     summary = escape(clip(action.summary, _SUMMARY_LENGTH))
     details = [escape(action.user_name), f"<t:{action.at}:R>"]
     if rolls := action.attacks:
@@ -99,16 +52,50 @@ def _entry(action: Action, consequences: list[str]) -> str:
     if action.reason:
         details.append(f"reason: {escape(action.reason)}")
     summary = f"~~{summary}~~ void" if action.void else summary
+    consequences = _consequences(table, action.number)
     then = f"\n↳ {escape(clip('. '.join(consequences), _SUMMARY_LENGTH))}" if consequences else ""
     return f"`#{action.number}` {summary}{then}\n↳ {' · '.join(details)}"
 
 
-def history(page: HistoryPage) -> Reply:
-    title = f"{escape(page.character.name)}'s history" if page.character else "History"
-    if not page.actions:
+def page(table: Table, character_id: int | None, beside: int | None = None, *, newer: bool = False) -> Reply:
+    """Shows the latest page, or the page just older or newer than the action numbered `beside`."""
+    player_id = None if permissions.is_dm(table) else table.caller.user_id
+    found = table.history.page(
+        beside or table.action_number, _PAGE_SIZE + 1, newer=newer, character_id=character_id, player_id=player_id
+    )
+    more, actions = len(found) > _PAGE_SIZE, [_as_seen(table, action) for action in found[:_PAGE_SIZE]]
+    character = table.get(Character, character_id)
+    title = f"{escape(character.name)}'s history" if character else "History"
+    if not actions:
         return Reply(title, ["Nothing has happened yet."])
-    whose = page.character.id if page.character else None
-    newer = Button("Newer", custom_id(NEWER_BUTTON, whose, page.actions[0].number))
-    older = Button("Older", custom_id(OLDER_BUTTON, whose, page.actions[-1].number))
-    buttons = [button for button, needed in ((newer, page.has_newer), (older, page.has_older)) if needed]
-    return Reply(title, [_entry(action, page.consequences[action.number]) for action in page.actions], buttons=buttons)
+    if newer:
+        actions.reverse()
+    has_newer, has_older = (more, True) if newer else (beside is not None, more)
+    whose, buttons = character.id if character else None, []
+    if has_newer:
+        buttons.append(Button("Newer", custom_id(NEWER_BUTTON, whose, actions[0].number)))
+    if has_older:
+        buttons.append(Button("Older", custom_id(OLDER_BUTTON, whose, actions[-1].number)))
+    return Reply(title, [_entry(table, action) for action in actions], buttons=buttons)
+
+
+def latest_page(table: Table, name: str | None) -> Reply:
+    if name is None:
+        return page(table, None)
+    present, retired = by_name(table.characters), by_name(table.ledger.unlisted(Character))
+    character = names.find_whole_name(name, present) or names.find_whole_name(name, retired, Label.RETIRED)
+    return page(table, (character or roster.find_character(table, name)).id)
+
+
+def explain_roll(table: Table, number: int, name: str | None) -> Reply:
+    """Explains a roll as its Why? button does. A player is told that another's private roll does not exist."""
+    if name is not None:
+        raise Refusal("Give number to explain one roll, or character to list theirs, but not both.")
+    action = table.history.numbered(number) if 0 < number <= table.history.last_number() else None
+    if action is None or (action.private and action.user_id != table.caller.user_id and not permissions.is_dm(table)):
+        raise Refusal(f"There is nothing numbered {number} for you to see. /history gives the numbers.")
+    if action.kind == ActionKind.FIX:
+        raise Refusal(f"#{number} fixed a roll. To see that roll as it stands, type /history number:{action.refers_to}")
+    if not action.has_card:
+        raise Refusal(f"#{number} is not a roll, so there is nothing to explain.")
+    return why.why_of(_as_seen(table, action))

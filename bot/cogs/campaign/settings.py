@@ -1,10 +1,10 @@
 """/dm setup, and /help, which lists the settings.
 
-A command with options must work as shown there, both in a new campaign and at the offline table. Each page's example
-therefore has a name of its own, and a command that depends on the state of play is only named.
+The pages of /help are the files in help/. Each example there must work as shown, both in a new campaign and at the
+offline table. So each page's example has a name of its own, and a command that depends on the state of play is only
+named.
 """
 
-from dataclasses import dataclass
 from importlib.resources import files
 from typing import TYPE_CHECKING, Annotated, Any, Literal, get_args
 
@@ -22,8 +22,11 @@ from bot.ui.requests import DiscordId, Option, ReasonOption, Request, between
 from bot.ui.text import escape
 from bot.words import changed
 
+Topic = Literal["start", "rules", "characters", "fights", "spells", "dm"]
+
 
 def _option_for(name: str, setting: Setting) -> Any:
+    """Returns the type and the default of the /dm setup option for a setting."""
     kind: Any = Annotated[int, between(*setting.between)] if setting.between else get_args(fields_of(Setup)[name])[0]
     if setting.penalty:
         kind = Annotated[kind, AfterValidator(abs)]
@@ -51,13 +54,8 @@ class SetupRequest(Request):
     no_dm_user: Annotated[bool | None, Option("Go back to having no such person")] = None
 
 
-@dataclass(frozen=True)
-class SettingsView:
-    setup: Setup
-    change: Reply | None = None
-
-
-def configure(table: Table, request: SetupRequest) -> SettingsView:
+def configure(table: Table, request: SetupRequest) -> Reply:
+    """Changes the settings that were given, or lists them all if none was."""
     permissions.require_dm(table, "see or change the setup")
     wanted = request.given("reason", "no_dm_role", "no_dm_user", "settings") | request.settings.given()
     for name, removed in (("dm_role", request.no_dm_role), ("dm_user", request.no_dm_user)):
@@ -69,23 +67,16 @@ def configure(table: Table, request: SetupRequest) -> SettingsView:
     if wanted and not changes:
         raise Refusal("That would change nothing: the settings already have those values. /dm setup alone shows them.")
     if not changes:
-        return SettingsView(table.setup)
+        return Reply("The campaign's settings", rules_in_force(table.setup, with_unused=True))
     before = {name: table.setup.shown(name) for name in changes}
     table.setup_to_change().update(changes)
     notes = [changed(name, old, table.setup.shown(name)) for name, old in before.items()]
     action = journal.log(table, ActionKind.SETUP, f"Setup: {'; '.join(notes)}", reason=request.reason)
-    return SettingsView(
-        table.setup,
-        cards.done(action, [people.with_names(table, note) for note in notes], title="The settings are changed"),
-    )
-
-
-def current(table: Table) -> Setup:
-    return table.setup
+    return cards.done(action, [people.with_names(table, note) for note in notes], title="The settings are changed")
 
 
 def rules_in_force(setup: Setup, *, with_unused: bool = False) -> list[str]:
-    """The choices among rules come first, then the figures, then who is DM."""
+    """Lists the settings: first the choices among rules, then the figures, then who is DM."""
     lines = []
     for name, setting in sorted(SETTINGS.items(), key=lambda item: isinstance(item[1].meaning, str)):
         if setting.optional and setup.is_default(name) and not with_unused:
@@ -100,16 +91,7 @@ def rules_in_force(setup: Setup, *, with_unused: bool = False) -> list[str]:
     return [*lines, f"`dm_role` **none**: {'any other' if setup.dm_user else 'a'} DM needs Manage Server"]
 
 
-def settings(view: SettingsView) -> Reply:
-    if view.change is None:
-        return Reply("The campaign's settings", rules_in_force(view.setup, with_unused=True))
-    return view.change
-
-
-Topic = Literal["start", "rules", "characters", "fights", "spells", "dm"]
-
-
-def help_page(setup: Setup, topic: Topic) -> Reply:
+def help_page(table: Table, topic: Topic) -> Reply:
     heading, *lines = (files("bot.cogs.campaign") / "help" / f"{topic}.md").read_text(encoding="utf-8").splitlines()
-    in_force = ["", "**In this campaign**", *rules_in_force(setup)] if topic in ("start", "rules") else []
+    in_force = ["", "**In this campaign**", *rules_in_force(table.setup)] if topic in ("start", "rules") else []
     return Reply(heading.removeprefix("# "), [*lines, *in_force], footer=f"/help topics: {', '.join(get_args(Topic))}")

@@ -19,7 +19,7 @@ class CorrectionSubcommands(commands.Cog):
     @slash("Correct, grant or reset a character's successful swings")
     @suggesting(character=suggestions.characters)
     async def swings(self, interaction: Interaction, request: SwingsRequest) -> None:
-        await respond.change(interaction, partial(tallies.swings, request=request), tallies.tallied)
+        await respond.change(interaction, partial(tallies.swings, request=request))
 
     @slash("Void an action, and all that it did")
     async def undo(self, interaction: Interaction, request: UndoRequest) -> None:

@@ -1,7 +1,7 @@
 """The DM's corrections to a tally, and the notes on tallies after any correction."""
 
 from bisect import bisect_left
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Annotated
 
 import rules
@@ -12,13 +12,13 @@ from bot.combat.records.base import Operation
 from bot.combat.records.characters import Character
 from bot.combat.records.rolls import AttackRoll
 from bot.errors import Refusal
-from bot.store.actions import Action, ActionKind, Entry
+from bot.store.actions import ActionKind, Entry
 from bot.table import journal, permissions, roster
 from bot.table.table import Table
 from bot.ui import cards
 from bot.ui.reply import Colour, Reply
 from bot.ui.requests import Option, ReasonOption, Request, Swings, Typed, between
-from bot.ui.text import Progress, progress_summary, standing
+from bot.ui.text import progress_summary, standing
 from bot.words import changed
 
 
@@ -27,13 +27,6 @@ class SwingsRequest(Request):
     set: Annotated[Swings | None, Option("The new tally")] = None
     add: Annotated[int | None, between(-limits.SWINGS, limits.SWINGS), Option("Swings to add or take")] = None
     reason: ReasonOption = None
-
-
-@dataclass(frozen=True)
-class Tallied:
-    action: Action
-    before: int
-    progress: Progress
 
 
 _ROLLS_REVIEWED = 500
@@ -99,7 +92,7 @@ def health_note(table: Table, fighter_id: int) -> str:
     return f"{who.name}: {who.health or 'unhurt'}." if who else ""
 
 
-def swings(table: Table, request: SwingsRequest) -> Tallied:
+def swings(table: Table, request: SwingsRequest) -> Reply:
     permissions.require_dm(table, "correct a tally")
     character = roster.find_character(table, request.character)
     before = character.swings
@@ -115,10 +108,6 @@ def swings(table: Table, request: SwingsRequest) -> Tallied:
         raise Refusal(f"That would leave {character.swings} swings, and a tally stays from 0 to {limits.SWINGS}.")
     summary = changed(f"{character.name}'s swings", before, character.swings)
     action = journal.log(table, ActionKind.SWINGS, summary, [character], reason=request.reason)
-    return Tallied(action, before, status.progress_of(table, character))
-
-
-def tallied(result: Tallied) -> Reply:
-    house, swings = result.progress.house, result.progress.who.swings
-    colour = Colour.EVENT if house.steps(swings) > house.steps(result.before) else Colour.SEA
-    return cards.signed_off(result.action, result.action.summary, [progress_summary(result.progress)], colour)
+    house = table.setup.house
+    colour = Colour.EVENT if house.steps(character.swings) > house.steps(before) else Colour.SEA
+    return cards.signed_off(action, action.summary, [progress_summary(status.progress_of(table, character))], colour)

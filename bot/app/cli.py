@@ -1,4 +1,4 @@
-"""`sealegs servers` and `sealegs erase`."""
+"""The `sealegs` command line: run, play, doctor, backup, restore, servers and erase."""
 
 import argparse
 import asyncio
@@ -13,10 +13,13 @@ from pathlib import Path
 
 from bot.app import live
 from bot.app.config import Config, load_config
+from bot.app.doctor import run_doctor
 from bot.errors import Fatal
 from bot.store import backups, inventory
 from bot.store.inventory import Erasure, StoredServer
 from bot.words import counted
+
+_NEEDS_THE_EXTRA = 'The offline table needs the "play" extra. In a checkout, run: make play (or: pip install ".[play]")'
 
 
 def _day(seconds: int | None) -> str:
@@ -28,7 +31,7 @@ def _holdings(server: StoredServer) -> str:
     return ", ".join(counted(count, noun) for noun, count in counts.items())
 
 
-def list_servers(database: Path) -> None:
+def _list_servers(database: Path) -> None:
     stored = inventory.servers(database)
     for server in stored:
         removed = f"; the bot was removed by {_day(server.removed_at)}" if server.removed_at else ""
@@ -44,7 +47,7 @@ def _confirmed(server: StoredServer) -> bool:
         return False
 
 
-def erase_server(database: Path, guild_id: int, *, confirmed: bool) -> None:
+def _erase_server(database: Path, guild_id: int, *, confirmed: bool) -> None:
     server = next((server for server in inventory.servers(database) if server.guild_id == guild_id), None)
     if server is None:
         raise Fatal(f"Nothing is stored for server {guild_id}. To list what is, run: sealegs servers")
@@ -56,9 +59,6 @@ def erase_server(database: Path, guild_id: int, *, confirmed: bool) -> None:
         print("The running bot now clears it out of the database's files. If it is killed first, its next start does.")
     elif erasure == Erasure.STILL_IN_THE_LOG:
         print("Another process is reading the database, so traces stay in its -wal file until the bot next starts.")
-
-
-_NEEDS_THE_EXTRA = 'The offline table needs the "play" extra. In a checkout, run: make play (or: pip install ".[play]")'
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -86,9 +86,9 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _play(config: Config, database: Path | None, *, open_browser: bool) -> None:
-    live = config.database
+    in_use = config.database
     if database and (
-        database.resolve() == live.resolve() or (database.exists() and live.exists() and database.samefile(live))
+        database.resolve() == in_use.resolve() or (database.exists() and in_use.exists() and database.samefile(in_use))
     ):
         raise Fatal(f"{database} is the live database, which play never opens. Name another file.")
     if find_spec("simcord") is None:
@@ -109,9 +109,9 @@ def _dispatch(arguments: argparse.Namespace) -> None:
         kept = f" What it replaced is kept as {replaced}." if replaced else ""
         print(f"Restored {config.database} from {arguments.file}.{kept}")
     elif arguments.command == "servers":
-        list_servers(config.database)
+        _list_servers(config.database)
     elif arguments.command == "erase":
-        erase_server(config.database, arguments.server_id, confirmed=arguments.yes)
+        _erase_server(config.database, arguments.server_id, confirmed=arguments.yes)
     elif arguments.command == "run" or (arguments.command is None and config.token):
         asyncio.run(live.run_bot(config))
     else:
@@ -121,6 +121,7 @@ def _dispatch(arguments: argparse.Namespace) -> None:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    """Runs the command line, and returns the exit status."""
     arguments = _parser().parse_args(argv)
     # The files hold people's names and the DM's secrets, so each is private from the moment that it is created.
     os.umask(0o077)
@@ -129,8 +130,6 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="replace")
     try:
         if arguments.command == "doctor":
-            from bot.app.doctor.report import run_doctor
-
             return 0 if run_doctor() else 1
         _dispatch(arguments)
     except Fatal as error:

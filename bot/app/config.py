@@ -44,7 +44,7 @@ class Config(BaseSettings):
 
 
 def usable_config() -> tuple[Config, dict[str, str]]:
-    """The settings with a default in place of each that is invalid, and what is wrong with those, by name."""
+    """Returns the settings, with a default in place of each invalid one, and the problems by setting name."""
     problems: dict[str, str] = {}
     overrides: dict[str, Any] = {}
     try:
@@ -64,6 +64,7 @@ def usable_config() -> tuple[Config, dict[str, str]]:
 
 
 def settings_in_file() -> dict[str, str]:
+    """Returns the settings that the `.env` file gives a value."""
     try:
         written = DotEnvSettingsSource(Config).env_vars
     except (OSError, UnicodeError) as error:

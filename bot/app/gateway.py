@@ -28,7 +28,7 @@ _UNAUTHORISED = 401
 
 
 def pauses() -> Iterator[float]:
-    """How long to wait before each further try at something that Discord has failed to do."""
+    """Yields the seconds to wait before each retry, doubling up to a limit."""
     pause = FIRST_PAUSE_SECONDS
     while True:
         yield pause
@@ -41,7 +41,7 @@ class ReconnectingHost(Host):
         return deque(maxlen=SPARE_LOGINS_AN_HOUR + (self.shard_count or 1))
 
     async def launch_shards(self) -> None:
-        """Only the request for the gateway's address can fail here, since each shard retries by itself."""
+        """Launches the shards, and retries the request for the gateway's address. Each shard retries by itself."""
         for pause in pauses():
             try:
                 await super().launch_shards()
@@ -54,7 +54,7 @@ class ReconnectingHost(Host):
             await asyncio.sleep(pause)
 
     async def launch_shard(self, gateway: yarl.URL, shard_id: int, *, initial: bool = False) -> None:
-        """In place of discord.py's own, which calls itself again every 5 seconds until the stack overflows."""
+        """Connects a shard with growing pauses. discord.py's own method recurses until the stack overflows."""
         for pause in pauses():
             try:
                 async with asyncio.timeout(self.shard_connect_timeout):
@@ -74,7 +74,7 @@ class ReconnectingHost(Host):
         shard.launch()
 
     async def before_identify_hook(self, shard_id: int | None, *, initial: bool = False) -> None:
-        """If the wait outlasts discord.py's patience, it opens another connection and asks again."""
+        """Spaces out logins to protect the token. If the wait is long, discord.py reconnects and calls this again."""
         logins = self._logins
         wait = 0.0 if initial else LOGIN_GAP_SECONDS
         if len(logins) == logins.maxlen and (rest := logins[0] + _HOUR - time.monotonic()) > wait:
@@ -85,6 +85,7 @@ class ReconnectingHost(Host):
 
 
 def not_trusted(error: aiohttp.ClientConnectorCertificateError) -> str:
+    """Explains a refused certificate, and how to mend it."""
     reason = getattr(error.certificate_error, "verify_message", "it was refused").rstrip(".")
     return (
         f"Python does not trust the certificate of {error.host}: {reason}. "

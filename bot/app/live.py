@@ -30,7 +30,7 @@ _DRAIN_SECONDS = 15
 _AUTHENTICATION_FAILED = 4004
 
 
-class _Redacting(logging.Formatter):
+class _TokenRedactor(logging.Formatter):
     def __init__(self, token: str) -> None:
         super().__init__("%(asctime)s %(levelname)s %(name)s: %(message)s")
         self._token = token
@@ -41,7 +41,7 @@ class _Redacting(logging.Formatter):
 
 def _set_up_logging(config: Config) -> None:
     handler = logging.StreamHandler()
-    handler.setFormatter(_Redacting(config.token))
+    handler.setFormatter(_TokenRedactor(config.token))
     logging.basicConfig(level=logging.WARNING, handlers=[handler])
     # The libraries stay quiet: their debug logs hold what people typed, and each interaction's own token.
     logging.getLogger("bot").setLevel(config.sealegs_log_level)
@@ -57,7 +57,7 @@ async def _flush_cards(store: Store) -> None:
 
 
 class _Erasures:
-    """`sealegs erase` only takes a server's campaigns away, and leaves the running bot to delete them."""
+    """Deletes the campaigns that `sealegs erase` has detached from their server while the bot runs."""
 
     def __init__(self, store: Store) -> None:
         self._store = store
@@ -96,7 +96,10 @@ async def _back_up_daily(bot: SeaLegs, database: Path) -> None:
 
 
 def _stop_signal() -> asyncio.Event:
-    """`Client.run` would not close on SIGTERM. `signal.signal` is used because it also works on Windows."""
+    """Returns an event that SIGINT or SIGTERM sets. `signal.signal` is used because it also works on Windows.
+
+    `Client.run` would not close on SIGTERM.
+    """
     stop, loop = asyncio.Event(), asyncio.get_running_loop()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: loop.is_closed() or loop.call_soon_threadsafe(stop.set))
@@ -104,7 +107,7 @@ def _stop_signal() -> asyncio.Event:
 
 
 async def _drain(bot: SeaLegs) -> None:
-    """Lets every roll that is already in hand be shown."""
+    """Refuses new commands, and waits for the answers in progress to be sent."""
     bot.stopping = True
     await bot.rehearsals.close()
     deadline = time.monotonic() + _DRAIN_SECONDS
@@ -149,15 +152,15 @@ async def run_bot(config: Config) -> None:
             connection = asyncio.create_task(_connect(bot, token))
             stopping = asyncio.create_task(stop.wait())
             jobs = (_flush_cards(store), erasures.watch(bot), _back_up_daily(bot, config.database))
-            chores = [asyncio.create_task(job) for job in jobs]
+            background = [asyncio.create_task(job) for job in jobs]
             await asyncio.wait([connection, stopping], return_when=asyncio.FIRST_COMPLETED)
             await _drain(bot)
-            for task in (connection, stopping, *chores):
+            for task in (connection, stopping, *background):
                 task.cancel()
             # A shard that is reconnecting ignores the cancellation.
             await bot.close()
             with suppress(asyncio.CancelledError):
                 await connection
-            await asyncio.wait(chores)
+            await asyncio.wait(background)
         await erasures.finish()
     log.info("Stopped")

@@ -1,4 +1,4 @@
-"""Telling Discord of the slash commands, but only when it needs telling: it allows 200 command creations a day."""
+"""Registering the slash commands only when they have changed, since Discord allows 200 command creations a day."""
 
 import asyncio
 import hashlib
@@ -25,7 +25,7 @@ _VALUES = ("type", "name", "description", "min_value", "max_value", "min_length"
 
 
 def _shape(command: Mapping[str, Any]) -> object:
-    """Discord adds fields of its own, and leaves out those that are false or empty."""
+    """Returns a command's comparable parts. Discord adds fields of its own, and omits false or empty ones."""
     return (
         [command.get(key) for key in _VALUES],
         [command.get(key) or None for key in _FLAGS],
@@ -36,18 +36,18 @@ def _shape(command: Mapping[str, Any]) -> object:
 
 
 def outline(commands: Iterable[Mapping[str, Any]]) -> dict[str, object]:
-    """By name, the parts of commands that Discord gives back as they were sent."""
+    """Returns, by command name, the parts that Discord gives back as they were sent."""
     return {f"/{command['name']}": _shape(command) for command in commands}
 
 
 async def held_by_discord(client: discord.Client, guild_id: int | None) -> Sequence[Mapping[str, Any]]:
-    """One server's own commands or, with no server, those for every server."""
+    """Fetches one server's own commands or, with no server, the global ones."""
     if guild_id is None:
         return await client.http.get_global_commands(client.application_id or 0)
     return await client.http.get_guild_commands(client.application_id or 0, guild_id)
 
 
-def _may_pass(error: Exception) -> bool:
+def _is_temporary(error: Exception) -> bool:
     if isinstance(error, discord.HTTPException):
         rationed = error.status == _TOO_MANY_REQUESTS or error.code == api.DAILY_COMMAND_LIMIT
         return rationed or isinstance(error, discord.DiscordServerError)
@@ -61,8 +61,8 @@ class Registration:
         self._retrying: asyncio.Task[None] | None = None
 
     async def ensure(self) -> None:
-        """Tries once. If Discord is in trouble, the tries go on in the background, so that play is not held up."""
-        if not await self._settled() and (self._retrying is None or self._retrying.done()):
+        """Registers the commands if need be. Any retries run in the background, so that play is not held up."""
+        if not await self._try_once() and (self._retrying is None or self._retrying.done()):
             self._retrying = asyncio.create_task(self._keep_trying())
 
     def stop(self) -> None:
@@ -72,16 +72,16 @@ class Registration:
     async def _keep_trying(self) -> None:
         for pause in gateway.pauses():
             await asyncio.sleep(pause)
-            if await self._settled():
+            if await self._try_once():
                 return
 
-    async def _settled(self) -> bool:
-        """Whether there is no use in trying again."""
+    async def _try_once(self) -> bool:
+        """Tries to register the commands, and returns False if it is worth trying again."""
         try:
             async with self._one_at_a_time:
                 await self._register()
         except (*UNDELIVERED, StorageFailure) as error:
-            if _may_pass(error):
+            if _is_temporary(error):
                 log.warning("The commands could not be registered yet, and will be tried again: %s", error)
                 return False
             hint = " Invite the bot to the server in SEALEGS_GUILD_ID, and they will be." if self._guild_id else ""
@@ -107,7 +107,7 @@ class Registration:
         log.info("Registered the commands %s", f"in server {self._guild_id}" if guild else "for every server")
 
     async def _withdraw(self, guild_id: int | None) -> None:
-        """Left in their old place as well, they would be listed twice."""
+        """Removes the commands from where they were registered before, so that they are not listed twice."""
         host, application_id = self._host, self._host.application_id or 0
         try:
             if guild_id is None:
@@ -115,6 +115,6 @@ class Registration:
             else:
                 await api.attempt(host, lambda: host.http.bulk_upsert_guild_commands(application_id, guild_id, []))
         except discord.HTTPException as error:
-            if _may_pass(error):
+            if _is_temporary(error):
                 raise
             log.warning("The commands could not be withdrawn from their old place: %s", error)

@@ -1,4 +1,4 @@
-"""Discord messages as terminal text."""
+"""The offline table's prompt, which turns typed lines into interactions and prints Discord's messages as text."""
 
 import asyncio
 import re
@@ -21,9 +21,31 @@ from bot.readers.stat_lines.fields import is_label
 from bot.readers.stat_lines.reading import is_stat_line
 
 _MARKUP = re.compile(r"\\(?P<escaped>.)|<@&?(?P<id>\d+)>|<#(?P<channel>\d+)>|<t:(?P<time>\d+):\w>|\*\*|~~|[*`\u200b]")
+_TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+_OPTION = re.compile(r"(?:^| )([a-z_][a-z_0-9]+):(?!//)")
+_QUOTED = re.compile(r' *["“](.*?)["”](?= *$| +[a-z_][a-z_0-9]+:)')
+_READS_MARKS = {
+    "cast": ("spell", "on"),
+    "effect add": ("name",),
+    "character add": ("spells",),
+    "character edit": ("spells",),
+}
+"""Options to which quotation marks mean something, so that they must arrive as they would from Discord."""
+HELP = """\
+  /attack ac:3 die:15     any slash command; /help says where to start
+  press Again             the latest button whose label starts so
+  pick Shark              an option in the latest menu; several targets of a spell take commas
+  paste Garth 11\\nMage 3  fill in the box that /dm import opens
+  as DM                   speak as DM, Player1, Player2 or Player3
+  in the-wreck            move to the other channel; in the-reef comes back
+  quit"""
+_THINKING = "Sea Legs is thinking…"
+_LOOK_SECONDS = 1.0
 
 
 def plain(markdown: str, names: Mapping[int, str]) -> str:
+    """Turns Discord's markdown into plain text, with names in place of mentions."""
+
     def replacement(match: re.Match[str]) -> str:
         if match["id"]:
             return f"@{names.get(int(match['id']), 'someone')}"
@@ -57,18 +79,6 @@ def text_of(message: discord.Message, names: Mapping[int, str]) -> str:
     return "\n".join(filter(None, [*parts, " ".join(buttons)]))
 
 
-_TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
-_OPTION = re.compile(r"(?:^| )([a-z_][a-z_0-9]+):(?!//)")
-_QUOTED = re.compile(r' *["“](.*?)["”](?= *$| +[a-z_][a-z_0-9]+:)')
-_READS_MARKS = {
-    "cast": ("spell", "on"),
-    "effect add": ("name",),
-    "character add": ("spells",),
-    "character edit": ("spells",),
-}
-"""Options to which quotation marks mean something, so that they must arrive as they would from Discord."""
-
-
 def _value(server: Server, option: dict[str, Any], text: str) -> object:
     kind, name = OptionType(option["type"]), option["name"]
     if kind == OptionType.integer:
@@ -93,7 +103,7 @@ def _value(server: Server, option: dict[str, Any], text: str) -> object:
 
 
 def _is_option(word: re.Match[str], options: dict[str, Any], current: str, value: str) -> bool:
-    """Whether `word:` ends the value so far. A word that only looks like an option does too, to be reported."""
+    """Tells whether `word:` ends the current value. An unknown option ends it too, so that it can be reported."""
     name, after = word[1], word.string[word.end() :]
     spaced = after[:1] in ("", " ")
     if current == "creature":
@@ -108,8 +118,8 @@ def _is_option(word: re.Match[str], options: dict[str, Any], current: str, value
     return not takes_text or not (spaced and word.start() > 0)
 
 
-def _typed(rest: str, options: dict[str, Any], reads_marks: tuple[str, ...]) -> dict[str, str]:
-    """Text before any `option:` belongs to the first option."""
+def _split_options(rest: str, options: dict[str, Any], reads_marks: tuple[str, ...]) -> dict[str, str]:
+    """Splits a command's text into values by option. Text before any `option:` belongs to the first option."""
     typed: dict[str, str] = {}
     current, start = next(iter(options), ""), 0
     while True:
@@ -126,13 +136,13 @@ def _typed(rest: str, options: dict[str, Any], reads_marks: tuple[str, ...]) -> 
 
 
 def parse(server: Server, line: str) -> tuple[str, dict[str, object]]:
-    """A value runs to the next `option:`, so `target:Giant Crab ac:3` needs no quotation marks."""
+    """Reads a line as a command and its options. A value runs to the next `option:`, so needs no quotation marks."""
     commands, words = server.commands(), line.strip().removeprefix("/").split(" ")
     name = next((name for name in (" ".join(words[:2]).lower(), words[0].lower()) if name in commands), None)
     if name is None:
         raise Refusal(f"There is no such command. There are: {', '.join(f'/{name}' for name in commands)}.")
     options, rest = commands[name], " ".join(words[len(name.split()) :])
-    typed = _typed(rest, options, _READS_MARKS.get(name, ()))
+    typed = _split_options(rest, options, _READS_MARKS.get(name, ()))
     if unknown := [option for option in typed if option not in options]:
         raise Refusal(f"/{name} has no option {unknown[0]}. It has: {', '.join(options) or 'none'}.")
     return name, {option: _value(server, options[option], text) for option, text in typed.items()}
@@ -143,20 +153,8 @@ async def send(server: Server, member: Member, line: str, channel: Channel | Non
     return await member.slash(channel or server.channel, name, **options)
 
 
-HELP = """\
-  /attack ac:3 die:15     any slash command; /help says where to start
-  press Again             the latest button whose label starts so
-  pick Shark              an option in the latest menu; several targets of a spell take commas
-  paste Garth 11\\nMage 3  fill in the box that /dm import opens
-  as DM                   speak as DM, Player1, Player2 or Player3
-  in the-wreck            move to the other channel; in the-reef comes back
-  quit"""
-_THINKING = "Sea Legs is thinking…"
-_LOOK_SECONDS = 1.0
-
-
-def _words(label: str) -> str:
-    """Without the punctuation round them, which nobody types. The sign of a number is part of its word."""
+def _bare_label(label: str) -> str:
+    """Folds a label, and strips the punctuation that nobody types. A number keeps its sign."""
     return " ".join(filter(None, (word.strip("[]()?!:,.…·") for word in words.fold(label).split())))
 
 
@@ -198,10 +196,10 @@ class Prompt:
         return f"File: {path}"
 
     async def _press(self, label: str) -> Result:
-        wanted = _words(label)
+        wanted = _bare_label(label)
         for message in reversed(self._visible()):
             buttons = {
-                _words(control.label or ""): control
+                _bare_label(control.label or ""): control
                 for control in controls(message)
                 if isinstance(control, discord.Button)
             }
@@ -232,7 +230,7 @@ class Prompt:
             raise Refusal("There is no box to paste into. The DM opens one with /dm import.")
         return await self.speaker.submit_modal(self._box, {"text": text.replace("\\n", "\n")})
 
-    async def _obey(self, line: str) -> None:
+    async def _execute(self, line: str) -> None:
         verb, _, rest = line.partition(" ")
         verbs = {"press": self._press, "pick": self._pick, "paste": self._paste}
         if verb.lower() == "as":
@@ -276,7 +274,7 @@ class Prompt:
     async def run_line(self, line: str) -> None:
         progress = asyncio.create_task(self._show_progress())
         try:
-            await self._obey(line)
+            await self._execute(line)
         except (Refusal, NotPossible) as error:
             print(f"{error}\n")
         finally:

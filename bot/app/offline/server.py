@@ -48,7 +48,7 @@ class Server:
         return [*self.players, self.dm]
 
     def commands(self) -> dict[str, dict[str, Any]]:
-        """Each command's options, as the bot registered them, by the command's full name."""
+        """Returns each command's options, as the bot registered them, by the command's full name."""
 
         def leaves(prefix: str, command: dict[str, Any]) -> Iterator[tuple[str, dict[str, Any]]]:
             options = command.get("options") or []
@@ -61,14 +61,14 @@ class Server:
         return dict(leaf for command in self.env.backend.commands[None].values() for leaf in leaves("", command))
 
     def page(self, channel: Channel | None = None) -> Page:
-        """simcord serves one page at a time, which shows one channel."""
+        """Returns the browser page of one channel. simcord serves one page at a time."""
         return self.env.preview(channel or self.channel, viewers=self.members, layout="channel")
 
     def add_channel(self, name: str) -> None:
         self.channels[name] = self.guild.create_text_channel(name)
 
     async def catch_up(self) -> None:
-        """simcord's ids come from a clock that starts alike on every run.
+        """Moves simcord's clock to the present. Ids come from that clock, which starts alike on every run.
 
         The server and its users should be the same each time, and are made first. Rolls should not,
         or with a database that persists they would look like redeliveries.

@@ -1,4 +1,4 @@
-"""The party of the two sources' examples, and their shark. The cleric, the sahuagin and missing figures are ours."""
+"""`sealegs play`: sets up a sample party and fight at the offline table, and runs the prompt."""
 
 import asyncio
 import signal
@@ -17,6 +17,9 @@ from bot.store.campaign import Address
 from bot.store.database import Store
 from rules import Roller
 
+_INTRODUCTION = """\
+Sea Legs, offline: the real bot in a simulated Discord. Player1 has Garth, the Mage and Odile the cleric,
+Player2 has Vladimir, and Player3 has Rufus and Yoobiko, who is on deck."""
 WELCOME = """\
 Yoobiko has shot at the shark, and Garth is up. Type these, or tap them in the page:
   press Attack      his whole turn, in one tap
@@ -29,6 +32,7 @@ Yoobiko has shot at the shark, and Garth is up. Type these, or tap them in the p
 _INITIATIVE_DICE = (10, 3, 4, 2, 1, 8, 2, 1, 1)
 _ARROW_DICE = (18, 4)
 
+# The two sources' example party, and their shark. The cleric, the sahuagin and any missing figures are ours.
 _COMMANDS = (
     "/character add name:Garth class:fighter level:7 ac:4 hp:52 weapon:trident player:Player1",
     "/character weapon character:Garth weapon:dagger",
@@ -64,19 +68,14 @@ class OpeningDice:
 
 
 async def lay_table(server: Server, loaded: deque[int]) -> None:
-    """`loaded` is the queue that the bot's dice draw from first, so that the fight always opens the same way."""
+    """Enters the sample party and fight. The dice draw first from `loaded`, so the fight always opens alike."""
     loaded.extend((*_INITIATIVE_DICE, *_ARROW_DICE))
     for line in _COMMANDS:
         await send(server, server.dm, line)
 
 
-_WELCOME = """\
-Sea Legs, offline: the real bot in a simulated Discord. Player1 has Garth, the Mage and Odile the cleric,
-Player2 has Vladimir, and Player3 has Rufus and Yoobiko, who is on deck."""
-
-
-def _listen() -> asyncio.Queue[str | None]:
-    """Typed lines, then None. The reader is an unbuffered daemon, so that it cannot hold up the program's end."""
+def _read_lines() -> asyncio.Queue[str | None]:
+    """Returns a queue of typed lines that ends in None. Its reader is an unbuffered daemon, so never delays exit."""
     loop = asyncio.get_running_loop()
     lines: asyncio.Queue[str | None] = asyncio.Queue()
     keyboard = getattr(sys.stdin.buffer, "raw", sys.stdin.buffer)
@@ -91,8 +90,8 @@ def _listen() -> asyncio.Queue[str | None]:
     return lines
 
 
-async def _converse(prompt: Prompt, browser: Browser | None, *, open_browser: bool) -> None:
-    lines = _listen()
+async def _prompt_loop(prompt: Prompt, browser: Browser | None, *, open_browser: bool) -> None:
+    lines = _read_lines()
     while True:
         if browser:
             if address := await browser.show(prompt.channel):
@@ -110,11 +109,11 @@ async def _converse(prompt: Prompt, browser: Browser | None, *, open_browser: bo
         await prompt.run_line(line)
 
 
-async def _sit_down(server: Server, store: Store, dice: OpeningDice) -> Prompt:
+async def _open_table(server: Server, store: Store, dice: OpeningDice) -> Prompt:
     server.add_channel("the-wreck")
     await server.catch_up()
     prompt = Prompt(server)
-    print(f"{_WELCOME}\n\n{HELP}\n")
+    print(f"{_INTRODUCTION}\n\n{HELP}\n")
     if await store.read(Address(server.guild.id), lambda campaign: campaign.history.last_number()):
         await send(server, server.players[0], "/party")
         await send(server, server.dm, "/fight show")
@@ -132,9 +131,9 @@ async def _play(database: Path | None, *, open_browser: bool) -> None:
         store = await stack.enter_async_context(Store.open(database))
         dice = OpeningDice(system_dice)
         server = await stack.enter_async_context(open_server(store, dice))
-        prompt = await _sit_down(server, store, dice)
+        prompt = await _open_table(server, store, dice)
         browser = await stack.enter_async_context(aclosing(Browser(server))) if sys.stdin.isatty() else None
-        await _converse(prompt, browser, open_browser=open_browser)
+        await _prompt_loop(prompt, browser, open_browser=open_browser)
 
 
 async def play(database: Path | None, *, open_browser: bool) -> None:

@@ -1,26 +1,27 @@
-"""The scene in which an old action was taken, for the engine to play it again."""
+"""/dm fix: judge an attack's dice again with the right target, AC, weapon or bonus.
 
-from collections.abc import Collection, Iterable, Sequence
+The engine replays the attack in a copy of the scene as it was, and the result takes the old roll's place.
+"""
+
+from collections.abc import Iterable
 from dataclasses import replace
-from typing import Annotated, NamedTuple, cast
+from typing import Annotated, cast
 
 import rules
 from bot import names, words
 from bot.cogs.attack import aiming, attack
 from bot.cogs.corrections import replay
-from bot.cogs.corrections.tallies import checkpoint_note, health_note, outdated_rolls, tally_note
-from bot.combat import attacks, effects, outcomes, planning, powers
+from bot.combat import attacks, planning
 from bot.combat.records.base import Record, RecordSet, tracking_of
 from bot.combat.records.characters import Character
 from bot.combat.records.effects import BorneEffect
-from bot.combat.records.events import What
 from bot.combat.records.fights import Fight, Fighter, TurnSlot
-from bot.combat.records.rolls import Aim, AttackRoll, Attacks, GroupAttack, Resolution, Share, Target
+from bot.combat.records.rolls import Aim, AttackRoll, GroupAttack, Resolution, Share, Target
 from bot.combat.records.settings import Setup
 from bot.combat.scene import Scene
 from bot.errors import NeedsTarget, Refusal
 from bot.names import Label
-from bot.store.actions import Action, ActionKind, Entry
+from bot.store.actions import Action, ActionKind
 from bot.table import journal, permissions, roster, weapon_names
 from bot.table.roster import by_name
 from bot.table.table import Table
@@ -29,6 +30,9 @@ from bot.ui.reply import Audience, Reply
 from bot.ui.requests import AC, Bonus, Number, Option, ReasonOption, Request, Typed
 from bot.words import counted
 from rules import Weapon
+
+_STATE_FIELDS = ("active", "position", "dead", "killed", "died_of_wounds", "bound_at")
+"""The fields, besides counters, that a fix reads as they were at the time of the attack."""
 
 
 class FixRequest(Request):
@@ -43,15 +47,12 @@ class FixRequest(Request):
     ] = None
 
 
-_STATE = ("active", "position", "dead", "killed", "died_of_wounds", "bound_at")
-
-
 def _as_it_was(now: Record, then: Record) -> Record:
-    """Fighters keep their figures as since corrected, and an effect keeps its end as the clock now is."""
+    """Returns a record with its earlier state. Corrected figures and the ends of effects stay as they are now."""
     if isinstance(now, Fight | TurnSlot | Setup):
         return then
     counters = [field for field in vars(now) if tracking_of(type(now), field).counter and field != "ends_at"]
-    return now.copy(**{field: value for field, value in vars(then).items() if field in (*_STATE, *counters)})
+    return now.copy(**{field: value for field, value in vars(then).items() if field in (*_STATE_FIELDS, *counters)})
 
 
 def _slots(table: Table, fight: Fight, number: int, involved: Iterable[int]) -> list[TurnSlot]:
@@ -63,8 +64,8 @@ def _slots(table: Table, fight: Fight, number: int, involved: Iterable[int]) -> 
     return [slot for owner in owners for slot in ledger.held(TurnSlot, fight.id, owner)]
 
 
-def scene_before(table: Table, number: int, fight: Fight | None, fighters: Iterable[Fighter]) -> Scene:
-    """It holds copies of these fighters, their effects and the fight, so nothing that is done in it is kept."""
+def _scene_before(table: Table, number: int, fight: Fight | None, fighters: Iterable[Fighter]) -> Scene:
+    """Copies the fighters, their effects and the fight as they were before an action. Nothing in the copy is saved."""
     records: dict[int, Record] = {who.id: who for who in fighters}
     for fighter_id in list(records):
         records |= {each.id: each for each in table.ledger.between(BorneEffect, "bearer", fighter_id, fighter_id)}
@@ -75,139 +76,8 @@ def scene_before(table: Table, number: int, fight: Fight | None, fighters: Itera
     return Scene(RecordSet(map(_as_it_was, records.values(), then)), table.dice)
 
 
-class Affliction(NamedTuple):
-    """An effect that a hit began or ended, or a death."""
-
-    bearer: int
-    what: What
-    name: str
-    holder: int = 0
-    """Each holder has a grab of its own."""
-
-    def is_effect(self, effect: BorneEffect) -> bool:
-        return effect.bearer == self.bearer and self.name in effect.names and self.holder in (0, effect.source)
-
-    def wrote(self, table: Table, entry: Entry) -> bool:
-        if self.what == What.KILLED:
-            return entry.record_id == self.bearer and entry.field in ("dead", "killed", "died_of_wounds")
-        effect = table.get(BorneEffect, entry.record_id)
-        if effect is None or entry.field != "active" or not self.is_effect(effect):
-            return False
-        return self.what != What.WOKE or not entry.value
-
-
-def _of(attacks: Attacks) -> set[Affliction]:
-    found = set()
-    for roll in attacks.rolls:
-        victim = roll.aim.target_id or 0
-        if roll.dealt:
-            found.add(Affliction(victim, What.WOKE, outcomes.ASLEEP))
-        if roll.stunned:
-            found.add(Affliction(victim, What.STUNNED, outcomes.STUN))
-        for event in (event for strike in roll.strikes for event in strike.events):
-            if event.what in (What.AFFLICTED, What.DOOMED, What.KILLED) and not event.amount:
-                found.add(Affliction(victim, event.what, event.name, roll.attacker_id * (event.name == powers.GRABBED)))
-    return found
-
-
-def _entries(table: Table, action: Action, afflictions: Collection[Affliction], *, withdrawn: bool) -> list[Entry]:
-    """Returns the entries that the attack and its fixes have for these afflictions."""
-    stored, found = table.ledger.entries, []
-    for each in (action, *table.history.fixes_of(action.number)):
-        found += stored.withdrawn(each.number) if withdrawn else stored.of_action(each.number, standing=False)
-    return [entry for entry in found if not entry.follow_on and any(each.wrote(table, entry) for each in afflictions)]
-
-
-def _restate_afflictions(table: Table, action: Action, new: Attacks) -> list[Entry]:
-    """Withdraws the entries for what `new` does not bring, and restores those for what it brings again."""
-    before, after = _of(action.attack), _of(new)
-    going = _entries(table, action, before - after, withdrawn=False)
-    returning = _entries(table, action, after - before, withdrawn=True)
-    table.ledger.entries.mark_void(going, action.number)
-    table.ledger.entries.mark_void(returning, action.voided_by or 0)
-    return [*going, *returning]
-
-
-def _new_afflictions(table: Table, action: Action, new: Attacks) -> list[Affliction]:
-    """Returns what `new` brings that the attack has no entries for."""
-    return [
-        each for each in sorted(_of(new) - _of(action.attack)) if not _entries(table, action, [each], withdrawn=True)
-    ]
-
-
-def borne_by_victims(table: Table, attacks: Attacks) -> list[BorneEffect]:
-    victims = filter(None, (table.fighter(who) for who in dict.fromkeys(r.aim.target_id for r in attacks.rolls)))
-    return [effect for who in victims for effect in effects.borne_by(table, who)]
-
-
-def lifted(table: Table, borne: Iterable[BorneEffect]) -> list[str]:
-    """Says which of these effects have gone."""
-    gone = (effect for effect in borne if not effects.with_renewals(table, effect))
-    return [f"{effect.name} is lifted from {who.name}." for effect in gone if (who := table.fighter(effect.bearer))]
-
-
-def _put_on(table: Table, scene: Scene, affliction: Affliction) -> str | None:
-    who, name, fight = table.fighter(affliction.bearer), affliction.name, table.fight
-    begun = [each for each in scene.happened.effects_begun if affliction.is_effect(each)]
-    # What follows from damage has been seen to.
-    if who is None or affliction.what == What.WOKE or outcomes.WOUNDS in (name, *(each.cause for each in begun)):
-        return None
-    if affliction.what == What.KILLED:
-        outcomes.kill(table, who)
-        return f"{who.name} dies."
-    effect = begun[-1].copy(begun_by=table.action_number, active=True)
-    if affliction.what == What.STUNNED:
-        if fight is None or scene.fight is None or (fight.id, fight.round) != (scene.fight.id, scene.fight.round):
-            return f"That round has passed, so {who.name} loses no turn for the stun."
-        outcomes.stun(table, who, table.fighter(effect.source))
-    elif effects.is_over(table, effect) and not effect.fatal:
-        return f"{name} would be over by now, so {who.name} is spared it."
-    else:
-        outcomes.apply(table, [outcomes.PutOn(effect)], who)
-    return f"{who.name} is under {name}." if effect.fatal else f"{who.name} is {name}."
-
-
-def put_on(table: Table, scene: Scene, afflictions: Iterable[Affliction]) -> list[str]:
-    """Puts on what the fixed card began in `scene`. Each keeps its end, so one that is over by now is left off."""
-    return [note for each in afflictions if (note := _put_on(table, scene, each))]
-
-
-def _swings_earned(attacks: Attacks) -> dict[int, int]:
-    return {who: amount for (who, counter), amount in attacks.counters().items() if counter == "swings"}
-
-
-def restate(
-    table: Table,
-    action: Action,
-    new: Attacks,
-    struck: Sequence[Entry] = (),
-    restored: Sequence[Entry] = (),
-    *,
-    played_in: Scene | None = None,
-) -> list[str]:
-    """Puts another roll in an action's place: its swings, its damage, its effects and its card.
-
-    A fix gives the scene that the roll was `played_in`. Its undo or redo gives the entries to strike or restore.
-    """
-    old, mended = action.attack, replace(action, payload=new, summary=new.headline)
-    never_had, borne = _new_afflictions(table, action, new), borne_by_victims(table, old)
-    restated = table.ledger.restate(action, old.counters(), new.counters()) + _restate_afflictions(table, action, new)
-    table.history.amend(mended)
-    table.history.reshare(action.number, old.shares(), new.shares())
-    table.stale_cards.append(mended)
-    notes = replay.correct(table, struck, restored, restated) + lifted(table, borne)
-    if played_in:
-        notes += put_on(table, played_in, never_had)
-    for who in sorted({who for who, _ in _swings_earned(old).items() ^ _swings_earned(new).items()}):
-        since = table.ledger.entries.values_set_after(action.number, [who])
-        notes += checkpoint_note(table, who, since) or [tally_note(table, who)]
-        notes += outdated_rolls(table, action.number, {who})
-    wounded = {who for (who, counter), _ in old.counters().items() ^ new.counters().items() if counter == "wounds"}
-    return list(dict.fromkeys([*notes, *(health_note(table, who) for who in sorted(wounded))]))
-
-
-def _which_roll(action: Action, typed: str | None) -> int:
-    """Its place among those of the card. The strikes of a split routine are told apart by their targets."""
+def _roll_index(action: Action, typed: str | None) -> int:
+    """Returns the index of the roll to fix, named by its attacker or, in a split routine, by its target."""
     if not (rolls := action.attack.rolls):
         raise Refusal(f"#{action.number} holds no roll to fix. /dm undo takes it away.")
     one_attacker = len({roll.attacker_id for roll in rolls}) == 1 and len(rolls) > 1
@@ -223,7 +93,10 @@ def _which_roll(action: Action, typed: str | None) -> int:
 
 
 def _named_victim(table: Table, old: AttackRoll, request: FixRequest) -> Fighter | None:
-    """Anyone who could have been attacked then, even a foe that has since died or left. With an AC, a whole name."""
+    """Finds the new target among all who could have been attacked then, even foes that have since died or left.
+
+    With an AC the name must be whole, because it may also be the label of a target that the bot does not track.
+    """
     fight = table.get(Fight, old.fight_id) or table.fight
     gone = roster.departed_foes(table, fight) if fight else []
     candidates = {**by_name(gone), **roster.fighters(table, fight)}
@@ -242,6 +115,7 @@ def _named_victim(table: Table, old: AttackRoll, request: FixRequest) -> Fighter
 def _new_target(
     table: Table, scene: Scene, who: Fighter, old: AttackRoll, request: FixRequest, victim: Fighter | None
 ) -> tuple[Aim, Target]:
+    """Returns the roll's aim and target as the request corrects them."""
     aim, target = old.aim, old.target
     if victim:
         aiming.require_armour_class(who, victim, request.ac)
@@ -252,7 +126,7 @@ def _new_target(
         try:
             pointed = aiming.point_at(table, table.fight, who, request.target, request.ac)
         except NeedsTarget as unknown:
-            # Its button would make a new attack.
+            # NeedsTarget would offer a button that makes a new attack.
             raise Refusal(str(unknown)) from None
         aim = replace(aim, target_id=pointed.target_id, label=pointed.label, ac=pointed.ac)
         target = planning.target_of(scene, aim)
@@ -264,8 +138,8 @@ def _new_target(
     return aim, target
 
 
-def _played_again(scene: Scene, old: AttackRoll, plan: AttackRoll, weapon: Weapon | None = None) -> AttackRoll:
-    """The old faces, for as many strikes as /attack would have made."""
+def _replay_roll(scene: Scene, old: AttackRoll, plan: AttackRoll, weapon: Weapon | None = None) -> AttackRoll:
+    """Resolves `plan` with the old roll's dice, for as many strikes as /attack would have made."""
     who = cast(Fighter, scene.fighter(old.attacker_id))
     made = old.strikes[: plan.aim.times * weapon.strikes if weapon else None]
     throws = [attacks.Throw(weapon or each.weapon, each.verdict.d20, each.damage, each.event_dice) for each in made]
@@ -278,6 +152,7 @@ def _played_again(scene: Scene, old: AttackRoll, plan: AttackRoll, weapon: Weapo
 def _fixed_roll(
     table: Table, scene: Scene, action: Action, old: AttackRoll, request: FixRequest, named: Fighter | None
 ) -> AttackRoll:
+    """Replays one roll with the request's corrections."""
     who, then = cast(Fighter, table.fighter(old.attacker_id)), scene.fighter(old.attacker_id)
     aim, target = _new_target(table, scene, who, old, request, named)
     victim = scene.fighter(aim.target_id)
@@ -297,42 +172,43 @@ def _fixed_roll(
         strikes_as=rules.strikes_as(who.hit_dice) if target.needs_magic else 0,
         fixed=True,
     )
-    new = _played_again(scene, old, plan, weapon)
+    new = _replay_roll(scene, old, plan, weapon)
     return new if request.target is None else replace(new, notes=tuple(attack.notes_on_aim(table, who, new)))
 
 
-def _play_the_card(table: Table, action: Action, index: int, request: FixRequest) -> tuple[list[AttackRoll], Scene]:
-    """The whole card is played again in the scene of its day, since one roll can change what the later ones bring."""
+def _replay_card(table: Table, action: Action, index: int, request: FixRequest) -> tuple[list[AttackRoll], Scene]:
+    """Replays every roll of a card in its old scene, since one roll can change what the later ones do."""
     rolls = action.attack.rolls
     named = _named_victim(table, rolls[index], request) if request.target is not None else None
     involved = (table.fighter(who) for roll in rolls for who in (roll.attacker_id, roll.aim.target_id))
     fight = table.get(Fight, rolls[index].fight_id)
-    scene = scene_before(table, action.number, fight, filter(None, (named, *involved)))
+    scene = _scene_before(table, action.number, fight, filter(None, (named, *involved)))
     played = [
-        _fixed_roll(table, scene, action, roll, request, named) if place == index else _played_again(scene, roll, roll)
+        _fixed_roll(table, scene, action, roll, request, named) if place == index else _replay_roll(scene, roll, roll)
         for place, roll in enumerate(rolls)
     ]
     return played, scene
 
 
 def fix(table: Table, request: FixRequest) -> Reply:
+    """Corrects one roll of an attack, with the swings, damage and effects that came of it."""
     permissions.require_dm(table, "fix a roll")
     action = table.history.numbered(request.roll)
     if action and not action.void and isinstance(action.payload, Resolution):
         raise Refusal(f"#{action.number} is not an attack. Undo it and do it again; /save takes the same d20 as die.")
     if action is None or action.kind != ActionKind.ATTACK or action.payload is None or action.void:
         raise Refusal(f"There is no standing attack numbered {request.roll}. /history gives the numbers.")
-    index, options = _which_roll(action, request.character), request.given("roll", "reason", "character")
+    index, options = _roll_index(action, request.character), request.given("roll", "reason", "character")
     whole, old = action.attack, action.attack.rolls[index]
     who = table.fighter(old.attacker_id)
     if who is None or not options:
         raise Refusal("Give the right target, ac, weapon or bonus.")
-    rolls, scene = _play_the_card(table, action, index, request)
+    rolls, scene = _replay_card(table, action, index, request)
     new = rolls[index]
     if replace(new, fixed=old.fixed, notes=old.notes, health=old.health) == old:
         raise Refusal(f"That would change nothing in #{action.number}.")
     mended = replace(whole, rolls=tuple(rolls)) if isinstance(whole, GroupAttack) else rolls[0]
-    notes = restate(table, action, mended, played_in=scene)
+    notes = replay.restate(table, action, mended, played_in=scene)
     if surplus := len(old.strikes) - len(new.strikes):
         notes.insert(0, f"{counted(surplus, 'strike')} dropped: the attack would have stopped sooner.")
     if who.last_aim == old.aim.for_next_time():

@@ -1,31 +1,39 @@
-"""What effects went on to do, which goes when their beginning is taken back and returns when that does."""
+"""Voiding, restoring and replacing an action's ledger entries, with all that followed from them.
 
-from collections.abc import Iterable, Sequence
+Undo and redo call `correct`. A fix, and the undo or redo of one, calls `restate`. What an effect went on to do is
+voided with the effect's beginning, and is restored with it.
+"""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
 from functools import cache
+from typing import NamedTuple
 
 from bot import limits, words
 from bot.cogs.characters import sheets
-from bot.cogs.corrections.tallies import counter_note
+from bot.cogs.corrections.tallies import checkpoint_note, counter_note, health_note, outdated_rolls, tally_note
 from bot.cogs.effects import wounds
-from bot.combat import effects, order, outcomes, turns
+from bot.combat import effects, order, outcomes, powers, turns
 from bot.combat.records.base import Operation
 from bot.combat.records.characters import Character
 from bot.combat.records.effects import BorneEffect, Consequence
 from bot.combat.records.events import PHRASES, Event, What
 from bot.combat.records.fights import Deeds, Fight, TurnSlot
-from bot.combat.records.rolls import Share
+from bot.combat.records.rolls import Attacks, Share
+from bot.combat.scene import Scene
 from bot.errors import Refusal
-from bot.store.actions import Entry
+from bot.store.actions import Action, Entry
 from bot.table.table import Table
 
 _LISTED = 12
 
 
 def in_words(table: Table, consequences: Iterable[Consequence]) -> list[str]:
+    """Describes each consequence that has any events, for a card."""
     return [each.in_words(who.name) for each in consequences if each.events and (who := table.fighter(each.bearer))]
 
 
-def bearers(table: Table, entries: Iterable[Entry]) -> set[int]:
+def _bearers(table: Table, entries: Iterable[Entry]) -> set[int]:
     """Returns the ids of the fighters whose health or effects these entries bear on."""
     found = set()
     for entry in entries:
@@ -38,14 +46,14 @@ def bearers(table: Table, entries: Iterable[Entry]) -> set[int]:
 
 
 def _has_begun(table: Table, effect: BorneEffect) -> bool:
-    """Whether its beginning stands. Bleeding from wounds also needs its blow to have felled its bearer."""
+    """Tells whether an effect's beginning stands. Bleeding also needs its hit to have felled the bearer."""
     if not any(entry.value for entry in table.ledger.entries.of_field([effect.id], "active")):
         return False
     who = table.get(Character, effect.bearer) if effect.cause == outcomes.WOUNDS else None
     return who is None or table.ledger.as_before([who], effect.begun_by + 1)[0].down
 
 
-def _untraced(table: Table, changed: Sequence[Entry]) -> list[str]:
+def _untraced_notes(table: Table, changed: Sequence[Entry]) -> list[str]:
     """Says what is left for the DM, where an effect that an earlier release began has been taken back."""
     notes = []
     for entry in changed:
@@ -62,10 +70,10 @@ def _untraced(table: Table, changed: Sequence[Entry]) -> list[str]:
     return notes
 
 
-def revise(table: Table, changed: Sequence[Entry]) -> tuple[list[Entry], list[str]]:
-    """Voids or restores the consequences of entries that have just changed. Returns theirs, and notes for the card.
+def _revise_consequences(table: Table, changed: Sequence[Entry]) -> tuple[list[Entry], list[str]]:
+    """Voids or restores the consequences of changed entries. Returns the entries revised, and notes.
 
-    They are taken in order, since one can begin the effect that causes the next, as a grab's damage begins Bleeding.
+    The order matters, since one consequence can begin the effect behind the next, as a grab's damage begins Bleeding.
     """
 
     @cache
@@ -76,7 +84,7 @@ def revise(table: Table, changed: Sequence[Entry]) -> tuple[list[Entry], list[st
     revised: list[Entry] = []
     by_outcome: dict[bool, list[Consequence]] = {False: [], True: []}
     since = min((entry.action for entry in changed), default=table.action_number)
-    for each in table.ledger.consequences(since, limits.LARGEST, bearers(table, changed)):
+    for each in table.ledger.consequences(since, limits.LARGEST, _bearers(table, changed)):
         stands = each.active and any(map(has_begun, each.causes))
         if entries := table.ledger.entries.of_consequence(each, standing=not stands):
             table.ledger.entries.mark_void(entries, 0 if stands else table.action_number)
@@ -93,24 +101,25 @@ def revise(table: Table, changed: Sequence[Entry]) -> tuple[list[Entry], list[st
             notes.append(f"{heading}: {'; '.join(said[:_LISTED])}{more}.")
     spared = (table.fighter(each.bearer) for each in by_outcome[False] if Event(What.KILLED) in each.events)
     notes += [f"{who.name} is still dead, of another cause." for who in spared if who and who.dead]
-    return revised, [*notes, *_untraced(table, changed)]
+    return revised, [*notes, *_untraced_notes(table, changed)]
 
 
-def wake_the_wounded(table: Table, fighter_ids: Iterable[int]) -> list[str]:
-    """Wakes each sleeper whom a standing blow has hurt since they fell asleep. The waking becomes part of that blow."""
+def _wake_the_wounded(table: Table, fighter_ids: Iterable[int]) -> list[str]:
+    """Wakes each sleeper whom a standing hit has hurt since they fell asleep. The waking becomes part of that hit."""
     notes = []
     for who in filter(None, map(table.fighter, fighter_ids)):
         for sleep in (effect for effect in effects.layers(table, who) if outcomes.ASLEEP in effect.names):
             since = table.ledger.entries.of_counter(who.id, "wounds", sleep.begun_by, table.action_number)
-            if blow := next((entry for entry in since if entry.operation == Operation.ADD and entry.value > 0), None):
-                waking = Entry(blow.action, sleep.id, BorneEffect, "active", Operation.SET, False, blow.follow_on)
-                table.ledger.entries.insert_first(blow.action, [waking._replace(cause=blow.cause)])
+            if hit := next((entry for entry in since if entry.operation == Operation.ADD and entry.value > 0), None):
+                waking = Entry(hit.action, sleep.id, BorneEffect, "active", Operation.SET, False, hit.follow_on)
+                table.ledger.entries.insert_first(hit.action, [waking._replace(cause=hit.cause)])
                 table.ledger.replay([sleep.id])
-                notes += [] if who.dead else [f"#{blow.action} wakes {who.name}."]
+                notes += [] if who.dead else [f"#{hit.action} wakes {who.name}."]
     return notes
 
 
 def _require_room(table: Table, entries: list[Entry]) -> None:
+    """Refuses a correction that would bring back far more records than a campaign may hold."""
     revived = (table.ledger.get(entry.record_id) for entry in entries if entry.field == "active")
     kinds = {(type(record), record.parent_id) for record in revived if record and record.active}
     counts = [(len(table.ledger.all(kind, parent_id)), kind.MOST) for kind, parent_id in kinds if kind.MOST]
@@ -119,7 +128,7 @@ def _require_room(table: Table, entries: list[Entry]) -> None:
 
 
 def _require_no_collision(table: Table, entries: list[Entry]) -> None:
-    """What comes back must not collide with what has taken its place."""
+    """Refuses to bring back a character, a fight or a fighter whose name or place has since been taken."""
     for record_id in {entry.record_id for entry in entries if entry.sets}:
         if (character := table.get(Character, record_id)) and character.active:
             try:
@@ -151,13 +160,13 @@ def _move_later_effects(table: Table, entries: Sequence[Entry], sign: int) -> No
                 effect.ends_at += sign * entry.value
 
 
-def _lost_turns(table: Table, struck: Sequence[Entry]) -> list[Entry]:
+def _lost_turns(table: Table, voided: Sequence[Entry]) -> list[Entry]:
     """Returns the entries by which the victims of these entries, who can now act, lost this round's turn."""
-    begun = (table.get(BorneEffect, entry.record_id) for entry in struck if entry.field == "active")
+    begun = (table.get(BorneEffect, entry.record_id) for entry in voided if entry.field == "active")
     victims = {effect.bearer for effect in begun if effect and not effect.active}
-    victims |= {entry.record_id for entry in struck if entry.field == "wounds" and entry.operation == Operation.ADD}
-    victims |= {entry.record_id for entry in struck if entry.field in ("dead", "killed") and entry.value}
-    first, lost = min((entry.action for entry in struck), default=0), []
+    victims |= {entry.record_id for entry in voided if entry.field == "wounds" and entry.operation == Operation.ADD}
+    victims |= {entry.record_id for entry in voided if entry.field in ("dead", "killed") and entry.value}
+    first, lost = min((entry.action for entry in voided), default=0), []
     for fight in table.fights:
         for who in filter(None, map(table.fighter, victims)):
             if (slot := order.slot_of(table, fight, who)) and not turns.hindrance(table, fight, who):
@@ -167,24 +176,24 @@ def _lost_turns(table: Table, struck: Sequence[Entry]) -> list[Entry]:
 
 
 def correct(
-    table: Table, struck: Sequence[Entry] = (), restored: Sequence[Entry] = (), restated: Sequence[Entry] = ()
+    table: Table, voided: Sequence[Entry] = (), restored: Sequence[Entry] = (), restated: Sequence[Entry] = ()
 ) -> list[str]:
     """Voids some entries and restores others, with all that followed from them. Returns notes for the card.
 
     `restated` are those that a fix has already replaced or withdrawn.
     """
-    entries, before = [*struck, *restored, *restated], wounds.vitals(table)
+    entries, before = [*voided, *restored, *restated], wounds.vitals(table)
     were_dead = [who for who in table.everyone(table.fight) if who.dead]
-    table.ledger.entries.mark_void(struck, table.action_number)
+    table.ledger.entries.mark_void(voided, table.action_number)
     table.ledger.entries.mark_void(restored, 0)
     table.ledger.replay({entry.record_id for entry in entries})
-    followed, notes = revise(table, entries)
-    concerned = bearers(table, entries)
-    notes += wake_the_wounded(table, concerned)
+    followed, notes = _revise_consequences(table, entries)
+    concerned = _bearers(table, entries)
+    notes += _wake_the_wounded(table, concerned)
     lost = [] if restored else _lost_turns(table, [*entries, *followed])
     table.ledger.entries.mark_void(lost, table.action_number)
     table.ledger.replay({entry.record_id for entry in lost})
-    _move_later_effects(table, struck, -1)
+    _move_later_effects(table, voided, -1)
     _move_later_effects(table, restored, 1)
     results = wounds.follow_hit_points(table, before, concerned)
     notes += [f"{who.name} {PHRASES[What.REVIVED]}." for who in were_dead if who.active and not who.dead]
@@ -192,3 +201,137 @@ def correct(
     _require_no_collision(table, entries)
     _require_room(table, entries)
     return [*notes, *(note for entry in followed for note in counter_note(table, entry))]
+
+
+class Affliction(NamedTuple):
+    """An effect that a hit began or ended, or a death."""
+
+    bearer: int
+    what: What
+    name: str
+    holder: int = 0
+    """Each holder has a grab of its own."""
+
+    def is_effect(self, effect: BorneEffect) -> bool:
+        return effect.bearer == self.bearer and self.name in effect.names and self.holder in (0, effect.source)
+
+    def wrote(self, table: Table, entry: Entry) -> bool:
+        """Tells whether a ledger entry records this affliction."""
+        if self.what == What.KILLED:
+            return entry.record_id == self.bearer and entry.field in ("dead", "killed", "died_of_wounds")
+        effect = table.get(BorneEffect, entry.record_id)
+        if effect is None or entry.field != "active" or not self.is_effect(effect):
+            return False
+        return self.what != What.WOKE or not entry.value
+
+
+def _afflictions(attacks: Attacks) -> set[Affliction]:
+    found = set()
+    for roll in attacks.rolls:
+        victim = roll.aim.target_id or 0
+        if roll.dealt:
+            found.add(Affliction(victim, What.WOKE, outcomes.ASLEEP))
+        if roll.stunned:
+            found.add(Affliction(victim, What.STUNNED, outcomes.STUN))
+        for event in (event for strike in roll.strikes for event in strike.events):
+            if event.what in (What.AFFLICTED, What.DOOMED, What.KILLED) and not event.amount:
+                found.add(Affliction(victim, event.what, event.name, roll.attacker_id * (event.name == powers.GRABBED)))
+    return found
+
+
+def _affliction_entries(
+    table: Table, action: Action, afflictions: Collection[Affliction], *, withdrawn: bool
+) -> list[Entry]:
+    """Returns the entries that the attack and its fixes have for these afflictions."""
+    stored, found = table.ledger.entries, []
+    for each in (action, *table.history.fixes_of(action.number)):
+        found += stored.withdrawn(each.number) if withdrawn else stored.of_action(each.number, standing=False)
+    return [entry for entry in found if not entry.follow_on and any(each.wrote(table, entry) for each in afflictions)]
+
+
+def _restate_afflictions(table: Table, action: Action, new: Attacks) -> list[Entry]:
+    """Withdraws the entries for what `new` does not bring, and restores those for what it brings again."""
+    before, after = _afflictions(action.attack), _afflictions(new)
+    going = _affliction_entries(table, action, before - after, withdrawn=False)
+    returning = _affliction_entries(table, action, after - before, withdrawn=True)
+    table.ledger.entries.mark_void(going, action.number)
+    table.ledger.entries.mark_void(returning, action.voided_by or 0)
+    return [*going, *returning]
+
+
+def _new_afflictions(table: Table, action: Action, new: Attacks) -> list[Affliction]:
+    """Returns what `new` brings that the attack has no entries for."""
+    return [
+        each
+        for each in sorted(_afflictions(new) - _afflictions(action.attack))
+        if not _affliction_entries(table, action, [each], withdrawn=True)
+    ]
+
+
+def _borne_by_victims(table: Table, attacks: Attacks) -> list[BorneEffect]:
+    victims = filter(None, (table.fighter(who) for who in dict.fromkeys(r.aim.target_id for r in attacks.rolls)))
+    return [effect for who in victims for effect in effects.borne_by(table, who)]
+
+
+def _lifted_notes(table: Table, borne: Iterable[BorneEffect]) -> list[str]:
+    """Returns a note for each of these effects that has ended."""
+    gone = (effect for effect in borne if not effects.with_renewals(table, effect))
+    return [
+        f"{effect.name} is _lifted_notes from {who.name}." for effect in gone if (who := table.fighter(effect.bearer))
+    ]
+
+
+def _afflict(table: Table, scene: Scene, affliction: Affliction) -> str | None:
+    """Applies an affliction that a fixed attack began in `scene`, unless it is over by now. Returns a note."""
+    who, name, fight = table.fighter(affliction.bearer), affliction.name, table.fight
+    begun = [each for each in scene.happened.effects_begun if affliction.is_effect(each)]
+    # `correct` has already applied what follows from damage.
+    if who is None or affliction.what == What.WOKE or outcomes.WOUNDS in (name, *(each.cause for each in begun)):
+        return None
+    if affliction.what == What.KILLED:
+        outcomes.kill(table, who)
+        return f"{who.name} dies."
+    effect = begun[-1].copy(begun_by=table.action_number, active=True)
+    if affliction.what == What.STUNNED:
+        if fight is None or scene.fight is None or (fight.id, fight.round) != (scene.fight.id, scene.fight.round):
+            return f"That round has passed, so {who.name} loses no turn for the stun."
+        outcomes.stun(table, who, table.fighter(effect.source))
+    elif effects.is_over(table, effect) and not effect.fatal:
+        return f"{name} would be over by now, so {who.name} is spared it."
+    else:
+        outcomes.apply(table, [outcomes.PutOn(effect)], who)
+    return f"{who.name} is under {name}." if effect.fatal else f"{who.name} is {name}."
+
+
+def _swings_earned(attacks: Attacks) -> dict[int, int]:
+    return {who: amount for (who, counter), amount in attacks.counters().items() if counter == "swings"}
+
+
+def restate(
+    table: Table,
+    action: Action,
+    new: Attacks,
+    voided: Sequence[Entry] = (),
+    restored: Sequence[Entry] = (),
+    *,
+    played_in: Scene | None = None,
+) -> list[str]:
+    """Puts another roll in an action's place: its swings, its damage, its effects and its card.
+
+    A fix gives the scene that the roll was `played_in`. Its undo or redo gives the entries to void or restore.
+    """
+    old, mended = action.attack, replace(action, payload=new, summary=new.headline)
+    never_had, borne = _new_afflictions(table, action, new), _borne_by_victims(table, old)
+    restated = table.ledger.restate(action, old.counters(), new.counters()) + _restate_afflictions(table, action, new)
+    table.history.amend(mended)
+    table.history.reshare(action.number, old.shares(), new.shares())
+    table.stale_cards.append(mended)
+    notes = correct(table, voided, restored, restated) + _lifted_notes(table, borne)
+    if played_in:
+        notes += [note for each in never_had if (note := _afflict(table, played_in, each))]
+    for who in sorted({who for who, _ in _swings_earned(old).items() ^ _swings_earned(new).items()}):
+        since = table.ledger.entries.values_set_after(action.number, [who])
+        notes += checkpoint_note(table, who, since) or [tally_note(table, who)]
+        notes += outdated_rolls(table, action.number, {who})
+    wounded = {who for (who, counter), _ in old.counters().items() ^ new.counters().items() if counter == "wounds"}
+    return list(dict.fromkeys([*notes, *(health_note(table, who) for who in sorted(wounded))]))

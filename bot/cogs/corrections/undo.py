@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Annotated, cast
 
 from bot import words
-from bot.cogs.corrections import fix, replay
+from bot.cogs.corrections import replay
 from bot.cogs.corrections.tallies import checkpoint_note, counter_note, outdated_rolls
 from bot.cogs.effects import listing
 from bot.combat import effects, turns
@@ -21,6 +21,9 @@ from bot.ui import cards
 from bot.ui.reply import Reply
 from bot.ui.requests import Number, Option, ReasonOption, Request
 
+_INTERNAL_FIELDS = ("active", "used", "bound_at", "died_of_wounds", "harmed_in")
+"""The fields that a note never names, because their names would mean nothing to a DM."""
+
 
 class UndoRequest(Request):
     roll: Annotated[Number | None, Option("Its number, from its card or /history (the latest, if left out)")] = None
@@ -33,30 +36,8 @@ class RedoRequest(UndoRequest):
     )
 
 
-_UNSPOKEN = ("active", "used", "bound_at", "died_of_wounds", "harmed_in")
-"""The fields that mean nothing to a DM by name."""
-
-
-def undo(table: Table, request: UndoRequest) -> Reply:
-    permissions.require_dm(table, "undo")
-    action = table.history.latest_undoable() if request.roll is None else table.history.numbered(request.roll)
-    if action is None:
-        missing = "to undo" if request.roll is None else f"numbered {request.roll}"
-        raise Refusal(f"There is nothing {missing}. /history gives the numbers.")
-    done = _void(table, action, request.reason)
-    if request.roll is None and not permissions.is_dm(table):
-        how = f"If you mean it, type /dm undo roll:{action.number}"
-        raise Refusal(f"The latest action, #{action.number}, made you the DM, so undoing it would lock you out. {how}")
-    return done
-
-
-def undo_card(table: Table, card_id: int) -> Reply:
-    permissions.require_dm(table, "undo")
-    return _void(table, journal.action_of_card(table, card_id), None)
-
-
 def _entries_to_void(table: Table, action: Action) -> list[Entry]:
-    """The action's own and those of its fixes. The turn that it opened goes too, unless that has been played in."""
+    """Returns the entries of an action and its fixes, and of the turn that it opened if nobody has played in that."""
     numbers = [action.number, *(each.number for each in table.history.fixes_of(action.number) if action.has_card)]
     entries = [entry for number in numbers for entry in table.ledger.entries.of_action(number, standing=False)]
     fights = [fight for fight in table.fights if any(e.follow_on and e.record_id == fight.id for e in entries)]
@@ -78,20 +59,21 @@ def _require_latest_fix(table: Table, action: Action) -> None:
 
 
 def _departures(table: Table, entries: list[Entry]) -> list[str]:
-    """With their tallies, in case they have fought since and the DM wants to enter them again."""
+    """Lists the characters that an undo removes, with their tallies, in case the DM wants to enter them again."""
     touched = (table.get(Character, entry.record_id) for entry in entries if entry.field == "active")
     gone = [f"{who.name} ({words.counted(who.swings, 'swing')})" for who in touched if who and not who.active]
     return [f"No longer in the party: {words.listed(gone, 30)}."] if gone else []
 
 
 def _run_out_since(table: Table, entries: list[Entry]) -> list[str]:
+    """Returns a note for each restored effect whose time has run out meanwhile."""
     restored = (table.get(BorneEffect, entry.record_id) for entry in entries if entry.field == "active")
     over = dict.fromkeys(each.name for each in restored if each and each.active and effects.is_over(table, each))
     return [f"{name} would have run out by now, so it stays over." for name in over]
 
 
 def _turn_not_given_back(table: Table, entry: Entry) -> list[str]:
-    """The fight does not go back to a round that later play has left behind."""
+    """Returns a note if the undone turn was in an earlier round, to which the fight does not go back."""
     slot = table.get(TurnSlot, entry.record_id) if entry.field == "deeds" and not entry.follow_on else None
     fight = table.get(Fight, slot.fight_id) if slot else None
     if fight is None or not fight.active:
@@ -100,7 +82,8 @@ def _turn_not_given_back(table: Table, entry: Entry) -> list[str]:
     return [f"Round {number} is over, so that turn is not played again." for number in spent]
 
 
-def _notes(table: Table, action: Action, entries: list[Entry], since: list[Entry]) -> list[str]:
+def _undo_notes(table: Table, action: Action, entries: list[Entry], since: list[Entry]) -> list[str]:
+    """Says what an undo has changed, and what stays because a later action set it."""
     later = {(entry.record_id, entry.field) for entry in since if entry not in entries}
     notes, tallies = _departures(table, entries), set()
     for entry in entries:
@@ -114,7 +97,7 @@ def _notes(table: Table, action: Action, entries: list[Entry], since: list[Entry
             notes.append(f"It is round {record.round} again.")
         elif isinstance(record, TurnSlot):
             notes += _turn_not_given_back(table, entry)
-        elif overridden and not entry.follow_on and entry.field not in _UNSPOKEN:
+        elif overridden and not entry.follow_on and entry.field not in _INTERNAL_FIELDS:
             owner = f"{record.name}'s " if isinstance(record, Character | Foe) else "The "
             notes.append(f"{owner}{entry.field.replace('_', ' ')} was changed again later, and stays as it is.")
     new_rules = action.kind == ActionKind.SETUP
@@ -122,6 +105,7 @@ def _notes(table: Table, action: Action, entries: list[Entry], since: list[Entry
 
 
 def _void(table: Table, action: Action, reason: str | None) -> Reply:
+    """Voids an action with all that followed from it, and logs the undo."""
     if action.void:
         raise Refusal(f"#{action.number} has already been undone.")
     if action.kind == ActionKind.UNDO:
@@ -136,7 +120,7 @@ def _void(table: Table, action: Action, reason: str | None) -> Reply:
     effects_before = {effect.likeness for effect in effects.running(table)}
     if as_fixed:
         _require_latest_fix(table, action)
-        notes = fix.restate(table, as_fixed, action.attack, struck=entries)
+        notes = replay.restate(table, as_fixed, action.attack, voided=entries)
     else:
         notes = replay.correct(table, entries)
     again = (each for each in listing.running(table) if each.effect.likeness not in effects_before)
@@ -158,13 +142,33 @@ def _void(table: Table, action: Action, reason: str | None) -> Reply:
         table.stale_cards.append(voided)
     notes = [
         f"It was: {words.clip(people.with_names(table, action.summary), 300)}.",
-        *dict.fromkeys([*notes, *_notes(table, action, entries, since)]),
+        *dict.fromkeys([*notes, *_undo_notes(table, action, entries, since)]),
     ]
     return cards.done(logged, notes, title=f"#{action.number} is void")
 
 
+def undo(table: Table, request: UndoRequest) -> Reply:
+    """Voids the action with the given number, or else the latest."""
+    permissions.require_dm(table, "undo")
+    action = table.history.latest_undoable() if request.roll is None else table.history.numbered(request.roll)
+    if action is None:
+        missing = "to undo" if request.roll is None else f"numbered {request.roll}"
+        raise Refusal(f"There is nothing {missing}. /history gives the numbers.")
+    done = _void(table, action, request.reason)
+    if request.roll is None and not permissions.is_dm(table):
+        how = f"If you mean it, type /dm undo roll:{action.number}"
+        raise Refusal(f"The latest action, #{action.number}, made you the DM, so undoing it would lock you out. {how}")
+    return done
+
+
+def undo_card(table: Table, card_id: int) -> Reply:
+    """Voids the action whose card's Undo button was pressed."""
+    permissions.require_dm(table, "undo")
+    return _void(table, journal.action_of_card(table, card_id), None)
+
+
 def _find_undo(table: Table, number: int | None) -> Action:
-    """The number may be that of the undo, or of the action that it voided."""
+    """Finds an undo by its own number or that of the action that it voided, or else the latest undo."""
     if number is None:
         if (latest := table.history.latest_undo()) is None:
             raise Refusal("There is no recent undo to take back. For an older one, give its number from /history.")
@@ -186,10 +190,10 @@ def _changed_since(table: Table, action: Action, later: int) -> Refusal:
     return Refusal(f"#{action.number} cannot be redone, because of what has changed since.\n#{later}: {what}")
 
 
-def _has_used_the_turn_again(table: Table, undo: Action, entry: Entry) -> int | None:
-    """The number of the later action that used up a turn which this entry would also take.
+def _turn_used_again_by(table: Table, undo: Action, entry: Entry) -> int | None:
+    """Returns the number of a later action that used up the turn which this entry would also take.
 
-    One who is up may roll more attacks than are due, so an action that left their turn open doubles no turn.
+    The fighter who is up may roll more attacks than are due, so an action that left the turn open is no conflict.
     """
     since = table.ledger.entries.of_counter(entry.record_id, "deeds", undo.number, table.action_number)
     for number in (number for number, done in entry.value.items() if done.ended or (done.spent and not done.while_up)):
@@ -201,6 +205,7 @@ def _has_used_the_turn_again(table: Table, undo: Action, entry: Entry) -> int | 
 
 
 def _require_no_conflict(table: Table, action: Action, undo: Action, entries: list[Entry]) -> None:
+    """Refuses a redo if a later action has changed the same things, or if what the action built on is void."""
     fields = {(entry.record_id, entry.field) for entry in entries if entry.sets and not entry.tracking.habit}
     # A change of round and a change of turn are one thing, whichever of the two fields each touched.
     fights = {entry.record_id for entry in entries if entry.kind is Fight and entry.follow_on}
@@ -214,13 +219,13 @@ def _require_no_conflict(table: Table, action: Action, undo: Action, entries: li
         if collides(entry):
             raise _changed_since(table, action, entry.action)
     for entry in entries:
-        if entry.field == "deeds" and (used_at := _has_used_the_turn_again(table, undo, entry)):
+        if entry.field == "deeds" and (used_at := _turn_used_again_by(table, undo, entry)):
             raise _changed_since(table, action, used_at)
     for later in reversed(table.history.standing_undos_after(undo.number)):
-        struck = table.ledger.entries.voided_by(later) if (later.refers_to or 0) < action.number else []
+        voided = table.ledger.entries.voided_by(later) if (later.refers_to or 0) < action.number else []
         # A round must not end on someone who has been given their turn back.
-        turn_is_owed = begins_a_round and any(entry.field == "deeds" for entry in struck)
-        if turn_is_owed or any(collides(e) or (e.field == "active" and e.record_id in records) for e in struck):
+        turn_is_owed = begins_a_round and any(entry.field == "deeds" for entry in voided)
+        if turn_is_owed or any(collides(e) or (e.field == "active" and e.record_id in records) for e in voided):
             raise Refusal(
                 f"#{action.number} built on #{later.refers_to}, which is void. "
                 f"First type /dm redo roll:{later.refers_to}"
@@ -239,17 +244,18 @@ def _attack_to_fix_again(table: Table, action: Action, undo: Action) -> Action:
 
 
 def redo(table: Table, request: UndoRequest) -> Reply:
+    """Takes back an undo, so that its action stands again."""
     permissions.require_dm(table, "redo")
     undo = _find_undo(table, request.roll)
     action = cast(Action, table.history.numbered(undo.refers_to or 0))
     entries, its_own = table.ledger.entries.voided_by(undo), table.ledger.entries.of_action(undo.number)
     _require_no_conflict(table, action, undo, [*entries, *its_own])
     # The ends of effects stay as the undo moved them, and move forward again with the clock.
-    struck = [entry for entry in its_own if entry.field != "ends_at"]
+    voided = [entry for entry in its_own if entry.field != "ends_at"]
     if action.kind == ActionKind.FIX:
-        notes = fix.restate(table, _attack_to_fix_again(table, action, undo), undo.attack, struck, entries)
+        notes = replay.restate(table, _attack_to_fix_again(table, action, undo), undo.attack, voided, entries)
     else:
-        notes = replay.correct(table, struck, entries)
+        notes = replay.correct(table, voided, entries)
     if request.roll is None and not permissions.is_dm(table):
         raise Refusal(
             f"Redoing #{action.number} would lock you out as DM. If you mean it, type /dm redo roll:{action.number}"

@@ -1,0 +1,454 @@
+"""`sealegs doctor`: checks the settings, the storage and then Discord, and says how to mend what is wrong."""
+
+import asyncio
+import os
+import shutil
+from collections import Counter
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+from enum import StrEnum
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
+
+import aiohttp
+import discord
+from discord.ext import commands
+
+import migrations
+from bot.app import gateway
+from bot.app.client import COGS, PERMISSIONS
+from bot.app.config import ENV_FILE, TOKEN_REFUSED, Config, settings_in_file, usable_config
+from bot.app.registration import held_by_discord, outline
+from bot.errors import Fatal
+from bot.names import similar
+from bot.store import backups, files
+from bot.words import counted, listed, quoted, tidy
+
+T = TypeVar("T")
+PATIENCE_SECONDS = 10
+_CONNECTION_MEND = "Check this machine's connection and firewall, and discordstatus.com."
+_SETTING_NAMES = [name.upper() for name in Config.model_fields]
+# Yesterday's copy is the newest until the bot's first hourly look after midnight.
+_COPY_MAY_LAG = timedelta(days=1)
+_SPARE_BYTES = 10_000_000
+# Hiding a placeholder such as "token" would only garble the advice.
+_SHORTEST_SECRET = 20
+_SERVERS_PER_PAGE = 200
+# discord.py has an older name for View Channel, and would not write "in" as Discord does.
+_PERMISSION_LABELS = {"read_messages": "View Channel", "send_messages_in_threads": "Send Messages in Threads"}
+Commands = Sequence[Mapping[str, Any]]
+# Each server costs a request. Leftover commands come from trying the bot out, so they are in one of its first servers.
+_SERVERS_SEARCHED_FOR_DOUBLES = 10
+_PUBLIC_AND_OPEN = (
+    "It is public and SEALEGS_OPEN is on, so anyone can add the bot to a server of theirs and store campaigns on this "
+    "machine. Unset SEALEGS_OPEN to refuse new servers where you are not a member."
+)
+_PUBLIC_FOR_OWNERS = (
+    "It is public, so anyone can add the bot, but it serves a new server only if the application's owner, or one of "
+    "its team, is a member. Servers that have data go on. To serve all, set SEALEGS_OPEN=true. To stop others adding "
+    "it, set Install Link to None under Installation in the developer portal, and then turn off Public Bot under Bot."
+)
+
+
+class Verdict(StrEnum):
+    OK = "ok"
+    NOTE = "note"
+    FAILED = "FAIL"
+    SKIPPED = "skip"
+
+
+class Finding(NamedTuple):
+    verdict: Verdict
+    subject: str
+    text: str
+    """For a failure, what is wrong and then how to mend it."""
+
+
+def _readable_settings() -> dict[str, str]:
+    try:
+        return settings_in_file()
+    except Fatal:
+        # `usable_config` has already reported the unreadable file.
+        return {}
+
+
+def _setting_problems(invalid: Mapping[str, str], written: Mapping[str, str]) -> Iterator[str]:
+    for name, problem in invalid.items():
+        yield f"{problem} Correct it, or leave it empty." if name in _SETTING_NAMES else problem
+    for name in sorted({*written, *(name.upper() for name in os.environ)}.difference(_SETTING_NAMES)):
+        # Any other name may be another program's, or a token on a line of its own, and is never printed.
+        if name.startswith("SEALEGS_"):
+            meant = similar(name, _SETTING_NAMES)
+            mend = f"Did you mean {meant[0]}?" if meant else "Remove it; .env.example lists the settings."
+            yield f"{name} is not a setting, so it does nothing. {mend}"
+    # Windows keeps its rights elsewhere than in these bits.
+    if "DISCORD_TOKEN" in written and os.name == "posix" and ENV_FILE.stat().st_mode & 0o044:
+        yield f"Other users of this machine can read the token in {ENV_FILE}. Run: chmod 600 {ENV_FILE}"
+    # Notepad adds the ending, and Explorer hides it.
+    if Path(f"{ENV_FILE}.txt").is_file() and not ENV_FILE.is_file():
+        yield f"{ENV_FILE}.txt is not read. Rename it to {ENV_FILE}, with no ending."
+
+
+def check_settings(config: Config, invalid: Mapping[str, str]) -> Iterator[Finding]:
+    written = _readable_settings()
+    problems = list(_setting_problems(invalid, written))
+    for problem in problems:
+        yield Finding(Verdict.FAILED, "Settings", problem)
+    if not problems:
+        source = f"Read {ENV_FILE.resolve()}." if ENV_FILE.is_file() else f"There is no {ENV_FILE} in {Path.cwd()}."
+        place = f"server {config.sealegs_guild_id} only" if config.sealegs_guild_id else "every server"
+        yield Finding(Verdict.OK, "Settings", f"{source} Commands are for {place}.")
+    for name in _SETTING_NAMES:
+        if name in written and os.environ.get(name, "") not in ("", written[name]):
+            text = f"{name} is also set in the environment, which wins. Unset it there to use the one in {ENV_FILE}."
+            yield Finding(Verdict.NOTE, "Settings", text)
+
+
+def _megabytes(size: int) -> str:
+    return f"{size / 1e6:,.1f} MB"
+
+
+def _nearest_existing(path: Path) -> Path:
+    return next(place for place in (path, *path.parents) if os.path.lexists(place))
+
+
+def _require_writable(path: Path) -> None:
+    if not os.access(path, os.R_OK | os.W_OK):
+        raise Fatal(f"This user cannot write to {path}. Give the bot's user the right to, or run this as that user.")
+
+
+def _require_folder(folder: Path, *, room: int) -> None:
+    """Requires a writable folder with room. The bot creates a missing folder, so then its parent is checked."""
+    existing = _nearest_existing(folder.absolute())
+    if not existing.is_dir():
+        raise Fatal(f"{existing} should be a folder, and is not. Move it, or change SEALEGS_DATABASE.")
+    _require_writable(existing)
+    if (free := shutil.disk_usage(existing).free) < room:
+        raise Fatal(f"The disk of {existing} has {_megabytes(free)} free, and needs {_megabytes(room)}. Make room.")
+
+
+def _examine_database(path: Path) -> tuple[Verdict, str]:
+    _require_folder(path.parent, room=_SPARE_BYTES)
+    if path.is_dir():
+        raise Fatal(f"{path} is a folder. Set SEALEGS_DATABASE to a file in it, such as {path / 'sealegs.db'}.")
+    backups.require_not_emptied(path)
+    for part in files.with_side_files(path):
+        if part.exists():
+            _require_writable(part)
+    if not path.exists() or not path.stat().st_size or not (version := backups.examine(path)):
+        backups.require_no_copies(path)
+        return Verdict.OK, f"There is none yet. The first start creates {path.resolve()}."
+    sound = f"{path.resolve()} is sound, at {_megabytes(path.stat().st_size)}."
+    if version < (latest := len(migrations.scripts())):
+        return Verdict.NOTE, f"{sound} The next start copies it, and upgrades it from format {version} to {latest}."
+    return Verdict.OK, sound
+
+
+def _require_recent(newest: Path, database: Path) -> None:
+    """Requires a copy from about the time of the database's last change, since a stopped bot needs no new copies."""
+    written = [part.stat() for part in (database, files.log_of(database)) if part.exists()]
+    changed = datetime.fromtimestamp(max((stat.st_mtime for stat in written if stat.st_size), default=0), UTC).date()
+    if changed - files.day_of(newest) > _COPY_MAY_LAG:
+        raise Fatal(
+            f"The newest copy is from {files.day_of(newest)}, but the database changed on {changed}. "
+            'Start the bot, which makes one. If it is running, look in its log for "daily copy".'
+        )
+
+
+def _examine_backups(database: Path) -> tuple[Verdict, str]:
+    folder = files.folder_of(database)
+    _require_folder(folder, room=database.stat().st_size if database.is_file() else 0)
+    newest = files.newest_copy(database)
+    if newest is None:
+        return Verdict.OK, f"There are none yet. The running bot makes one each day, in {folder.resolve()}."
+    try:
+        backups.examine(newest)
+    except files.Damaged as damage:
+        raise Fatal(f"{damage.problem} Move it out of that folder, so that nobody relies on it.") from damage
+    _require_recent(newest, database)
+    count = counted(len(files.of(database)), "backup")
+    return Verdict.OK, f"{folder.resolve()} holds {count}. The newest, {newest.name}, is sound."
+
+
+def _finding(subject: str, examine: Callable[[Path], tuple[Verdict, str]], database: Path) -> Finding:
+    try:
+        with files.explaining(database, "check"):
+            verdict, text = examine(database)
+    except Fatal as problem:
+        return Finding(Verdict.FAILED, subject, str(problem))
+    return Finding(verdict, subject, text)
+
+
+def check_storage(database: Path) -> Iterator[Finding]:
+    found = _finding("Database", _examine_database, database)
+    yield found
+    if not database.name:
+        yield Finding(Verdict.SKIPPED, "Backups", "They are named after the database's file.")
+        return
+    backed_up = _finding("Backups", _examine_backups, database)
+    if backed_up.text == found.text:
+        yield Finding(Verdict.SKIPPED, "Backups", "They go in the same folder as the database.")
+    else:
+        yield backed_up
+
+
+class Denied(Fatal):
+    """Discord answered, and will not show the bot what it asked for."""
+
+
+async def ask(request: Awaitable[T]) -> T:
+    """Awaits a request to Discord, and turns any failure into advice."""
+    try:
+        return await asyncio.wait_for(request, PATIENCE_SECONDS)
+    except discord.LoginFailure:
+        raise Fatal(TOKEN_REFUSED) from None
+    except TimeoutError:
+        raise Fatal(f"Discord gave no answer in {PATIENCE_SECONDS} seconds. {_CONNECTION_MEND}") from None
+    except discord.Forbidden as error:
+        raise Denied(f"Discord, or a proxy on the way, denied access (code {error.code}). {_CONNECTION_MEND}") from None
+    except discord.HTTPException as error:
+        raise Fatal(f"Discord answered with status {error.status}. Try again later; see discordstatus.com.") from None
+    except aiohttp.ClientConnectorCertificateError as error:
+        raise Fatal(gateway.not_trusted(error)) from None
+    except (aiohttp.ClientError, OSError) as error:
+        raise Fatal(f"Cannot reach Discord: {str(error) or type(error).__name__}. {_CONNECTION_MEND}") from None
+    except (KeyError, TypeError, ValueError):
+        raise Fatal(f"The answer was not one that Discord gives. {_CONNECTION_MEND}") from None
+
+
+class Server(NamedTuple):
+    id: int
+    name: str
+    granted: discord.Permissions
+    """What the bot's roles allow. Discord leaves out what each channel overrides."""
+
+    def __str__(self) -> str:
+        return f"{quoted(self.name)} ({self.id})"
+
+
+async def joined_servers(client: discord.Client) -> list[Server]:
+    servers: list[Server] = []
+    while True:
+        after = max((server.id for server in servers), default=None)
+        # `fetch_guilds` drops the permissions.
+        page = await ask(client.http.get_guilds(_SERVERS_PER_PAGE, after=after, with_counts=False))
+        for guild in page:
+            servers.append(Server(int(guild["id"]), guild["name"], discord.Permissions(int(guild["permissions"]))))
+        if len(page) < _SERVERS_PER_PAGE:
+            return servers
+
+
+def invite_link(application_id: int, server_id: int | None) -> str:
+    if server_id is None:
+        return discord.utils.oauth_url(application_id, permissions=PERMISSIONS)
+    return discord.utils.oauth_url(application_id, permissions=PERMISSIONS, guild=discord.Object(server_id))
+
+
+def _missing_permissions(server: Server) -> list[str]:
+    if server.granted.administrator:
+        return []
+    return [
+        _PERMISSION_LABELS.get(name, name.replace("_", " ").title())
+        for name, lacks in PERMISSIONS & ~server.granted
+        if lacks
+    ]
+
+
+def check_servers(joined: Sequence[Server], chosen: int | None, application_id: int) -> Iterator[Finding]:
+    """Checks the bot's permissions in each server. If one server is chosen, only that one has commands to run."""
+    playing = [server for server in joined if chosen in (None, server.id)]
+    others = listed(str(server) for server in joined if server not in playing) if chosen else ""
+    if not playing:
+        problem = "The bot is in no server. Invite it"
+        if chosen:
+            elsewhere = f" It is in {others}." if others else ""
+            problem = f"The bot is not in server {chosen}.{elsewhere} Correct SEALEGS_GUILD_ID, or invite it"
+        yield Finding(Verdict.FAILED, "Servers", f"{problem}: {invite_link(application_id, chosen)}")
+        return
+    lacking = [server for server in playing if _missing_permissions(server)]
+    if fine := len(playing) - len(lacking):
+        where = counted(fine, "server") if len(playing) > 1 else playing[0]
+        yield Finding(
+            Verdict.OK, "Servers", f"The bot's roles allow all it needs in {where}. A channel can still deny it."
+        )
+    for server in lacking:
+        mend = f"Allow that for its role, or invite it again: {invite_link(application_id, server.id)}"
+        yield Finding(
+            Verdict.FAILED, "Servers", f"In {server} the bot lacks {', '.join(_missing_permissions(server))}. {mend}"
+        )
+    if others:
+        yield Finding(Verdict.NOTE, "Servers", f"There are no commands in {others}, because SEALEGS_GUILD_ID is set.")
+
+
+def _differences(wanted: Commands, held: Commands) -> str:
+    ours, theirs = outline(wanted), outline(held)
+    kinds = {
+        "Missing": ours.keys() - theirs.keys(),
+        "Out of date": {name for name in ours.keys() & theirs.keys() if ours[name] != theirs[name]},
+        "Not in this release": theirs.keys() - ours.keys(),
+    }
+    return " ".join(f"{kind}: {listed(sorted(names))}." for kind, names in kinds.items() if names)
+
+
+def _compare_commands(wanted: Commands, held: Commands, config: Config) -> Finding:
+    place = f"in server {config.sealegs_guild_id}" if config.sealegs_guild_id else "for every server"
+    differences = _differences(wanted, held)
+    if not differences:
+        return Finding(Verdict.OK, "Commands", f"All {len(wanted)} are registered {place}, as this release has them.")
+    problem = f"Discord's list of commands {place} " + (f"differs. {differences}" if held else "is empty.")
+    if not config.database.exists():
+        return Finding(Verdict.NOTE, "Commands", f"{problem} The first start registers them.")
+    return Finding(Verdict.FAILED, "Commands", f"{problem} Start or restart the bot, which registers them.")
+
+
+async def _double_registrations(
+    client: commands.Bot, chosen: int | None, joined: Sequence[Server]
+) -> AsyncIterator[str]:
+    """Finds commands registered in two places. Changing the setting mends that, as the bot withdraws the old ones."""
+    if chosen:
+        if await ask(held_by_discord(client, None)):
+            yield (
+                "They are also registered for every server, so each is listed twice. "
+                "Start the bot once without SEALEGS_GUILD_ID, and then with it."
+            )
+        return
+    for server in joined[:_SERVERS_SEARCHED_FOR_DOUBLES]:
+        with suppress(Denied):
+            if await ask(held_by_discord(client, server.id)):
+                yield (
+                    f"{server} also has commands of its own, so each is listed twice there. "
+                    f"Start the bot once with SEALEGS_GUILD_ID={server.id}, and then without it."
+                )
+
+
+async def check_commands(client: commands.Bot, config: Config, joined: Sequence[Server]) -> AsyncIterator[Finding]:
+    for cog in COGS:
+        await client.add_cog(cog())
+    wanted = [command.to_dict(client.tree) for command in client.tree.get_commands()]
+    chosen = config.sealegs_guild_id
+    try:
+        held = await ask(held_by_discord(client, chosen))
+    except Denied:
+        if chosen is None:
+            raise
+        link = invite_link(client.application_id or 0, chosen)
+        problem = f"The bot is not allowed to have commands in server {chosen}."
+        yield Finding(Verdict.FAILED, "Commands", f"{problem} Invite it again: {link}")
+        return
+    yield _compare_commands(wanted, held, config)
+    if held:
+        async for problem in _double_registrations(client, chosen, joined):
+            yield Finding(Verdict.FAILED, "Commands", problem)
+
+
+def check_application(application: discord.AppInfo, *, open_to_all: bool) -> Iterator[Finding]:
+    """Checks the application's settings in the developer portal."""
+    problems = []
+    if application.interactions_endpoint_url:
+        problems.append(
+            "An Interactions Endpoint URL is set, so Discord sends every command there and none to this bot. "
+            "Clear it in the developer portal, under General Information."
+        )
+    if application.bot_require_code_grant:
+        problems.append(
+            "Requires OAuth2 Code Grant is on, so the invite link cannot add the bot to a server. "
+            "Turn it off in the developer portal, under Bot."
+        )
+    in_servers = application.guild_integration_config
+    # Discord may leave out both kinds of install, which says nothing about either.
+    if in_servers is None and application.user_integration_config is not None:
+        problems.append(
+            "Guild Install is off, so the bot cannot be added to a server. "
+            "Turn it on in the developer portal, under Installation."
+        )
+    for problem in problems:
+        yield Finding(Verdict.FAILED, "Application", problem)
+    if not problems:
+        yield Finding(Verdict.OK, "Application", "Discord sends its commands to the bot.")
+    if in_servers and in_servers.oauth2_install_params and "bot" not in in_servers.oauth2_install_params.scopes:
+        yield Finding(
+            Verdict.NOTE,
+            "Application",
+            "The portal's own install link and the Add App button lack the bot scope, so they add the commands "
+            "without the bot. Add that scope for Guild Install in the developer portal, under Installation, "
+            f"or use this link: {invite_link(application.id, None)}",
+        )
+    if application.bot_public:
+        yield Finding(Verdict.NOTE, "Application", _PUBLIC_AND_OPEN if open_to_all else _PUBLIC_FOR_OWNERS)
+
+
+async def check_discord(config: Config, tell: Callable[[Finding], None], *, place_known: bool) -> None:
+    """Checks the token, application, servers and commands. `place_known` is false if SEALEGS_GUILD_ID is invalid."""
+
+    def skip(reason: str, *subjects: str) -> None:
+        for subject in subjects:
+            tell(Finding(Verdict.SKIPPED, subject, reason))
+
+    # Not the bot's own class, whose login registers the commands.
+    async with commands.Bot(commands.when_mentioned, help_command=None, intents=discord.Intents.none()) as client:
+        try:
+            await ask(client.login(config.checked_token()))
+        except Fatal as problem:
+            tell(Finding(Verdict.FAILED, "Token", str(problem)))
+            skip("Not checked until Discord accepts the token.", "Application", "Servers", "Commands")
+            return
+        assert client.application is not None
+        tell(
+            Finding(
+                Verdict.OK, "Token", f"Discord accepts it, for {client.user} (application {client.application_id})."
+            )
+        )
+        for finding in check_application(client.application, open_to_all=config.sealegs_open):
+            tell(finding)
+
+        chosen = config.sealegs_guild_id
+        try:
+            joined = await joined_servers(client)
+        except Fatal as problem:
+            tell(Finding(Verdict.FAILED, "Servers", str(problem)))
+            skip("Not checked until the servers can be listed.", "Commands")
+            return
+        for finding in check_servers(joined, chosen, client.application.id):
+            tell(finding)
+
+        if not place_known:
+            skip("Not checked until SEALEGS_GUILD_ID is valid.", "Commands")
+        elif chosen and all(server.id != chosen for server in joined):
+            skip(f"Not checked until the bot is in server {chosen}.", "Commands")
+        else:
+            try:
+                async for finding in check_commands(client, config, joined):
+                    tell(finding)
+            except Fatal as problem:
+                tell(Finding(Verdict.FAILED, "Commands", str(problem)))
+
+
+class _Report:
+    def __init__(self, token: str) -> None:
+        self._token = token
+        self.verdicts: Counter[Verdict] = Counter()
+
+    def add(self, finding: Finding) -> None:
+        self.verdicts[finding.verdict] += 1
+        text = finding.text
+        if len(self._token) >= _SHORTEST_SECRET:
+            text = text.replace(self._token, "[token]")
+        # Other people name the servers, so nothing may reach the terminal as a control character.
+        print(f"{finding.verdict:<4}  {finding.subject:<11}  {tidy(text)}", flush=True)
+
+
+def run_doctor() -> bool:
+    """Prints the result of every check, and returns whether all passed."""
+    config, invalid = usable_config()
+    report = _Report(config.token)
+    for finding in check_settings(config, invalid):
+        report.add(finding)
+    for finding in check_storage(config.database):
+        report.add(finding)
+    asyncio.run(check_discord(config, report.add, place_known="SEALEGS_GUILD_ID" not in invalid))
+    if failed := report.verdicts[Verdict.FAILED]:
+        print(f"\n{counted(failed, 'check')} failed. Mend from the top, and run this again.")
+    else:
+        print("\nNothing is wrong.")
+    return not failed

@@ -1,1 +1,0 @@
-"""`sealegs doctor`, which finds out why the bot does not work."""

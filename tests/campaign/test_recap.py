@@ -21,11 +21,19 @@ async def test_recap_keeps_the_fallen_and_outlasts_next_days_bookkeeping(table, 
     assert "Garth · 1 hit in 1 attack\nDealt 4" in await dm("/dm recap")
 
 
+async def wound_without_fighting(dm):
+    """Garth takes 9 from an effect, since /damage would count as fighting."""
+    await dm("/fight start", 10)
+    await dm("/effect add name:Coral cuts each_round:9 on:Garth")
+    await dm("/fight next")
+    assert "41/50 hp" in await dm("/status character:Garth")
+
+
 async def test_an_undone_attack_and_later_wounds_are_no_part_of_last_weeks_evening(table, ann, dm):
     await ann("/attack ac:3", 20, 3)
     await table.env.advance_time(7 * 86_400)
     await dm.press(await ann("/attack", 20, 6), "Undo")
-    await dm("/damage amount:9 on:Garth")
+    await wound_without_fighting(dm)
     recap = await dm("/dm recap")
     assert recap.headline == "The last evening" and "1 hit in 1 attack\nDealt 4 damage and took none" in recap
 
@@ -35,7 +43,7 @@ async def test_hours_without_an_attack_say_so(table, ann, dm):
     await ann("/attack ac:3", 20, 3)
     await table.env.advance_time(3 * 3600)
     assert "Nobody fought in those hours" in await dm("/dm recap hours:2")
-    await dm("/damage amount:9 on:Garth")
+    await wound_without_fighting(dm)
     recap = await dm("/dm recap hours:2")
     assert "Nobody fought in those hours" in recap and "took 9" in recap
 

@@ -29,9 +29,7 @@ CORRECTED = {
 # Her menu had every spell of a priest. It now has those of a cleric of her level.
 BEYOND_ODILE = ("Cure critical wounds", "Cure serious wounds", "Faerie fire", "Water breathing")
 
-PIN = Pin(
-    "c824b5f", CORRECTED, dropped=[f" | ( ) Cast {spell}" for spell in BEYOND_ODILE], expired=("use apply", "use move")
-)
+PIN = Pin("c824b5f", CORRECTED, dropped=[f" | ( ) Cast {spell}" for spell in BEYOND_ODILE], expired=["use apply"])
 RELEASE = PIN.record
 CONTROLS = RELEASE["controls"]
 

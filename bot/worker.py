@@ -18,7 +18,7 @@ _NICENESS = 10
 
 @dataclass
 class Progress:
-    """A job that is given one can call it to say how much is done, from 0 to 1."""
+    """A callback by which a job reports how much is done, from 0 to 1."""
 
     _told: int = 0
 
@@ -34,13 +34,13 @@ def _send(data: bytes) -> None:
 
 
 def _end_with_the_bot() -> None:
-    """The bot sends nothing after the job, so this read returns only when the bot is gone, however it went."""
+    """Exit once the bot is gone. The bot sends nothing after the job, so only then does the read return."""
     os.read(sys.stdin.fileno(), 1)
     os._exit(1)
 
 
 def _limit_memory(most_bytes: int) -> None:
-    """A lower limit that the host has set is kept."""
+    """Limit this process's memory, keeping any lower limit that the host has set."""
     if sys.platform == "linux":
         import resource
 

@@ -18,9 +18,9 @@ T = TypeVar("T")
 log = logging.getLogger(__name__)
 
 MOST_SECONDS = 420
-"""From a worker's start, after which the bot kills it. It is several times what the longest sound job takes."""
+"""How long a worker may run. It is several times what the longest sound job takes."""
 MOST_BYTES = 10**9
-"""Of memory. Only Linux holds a process to such a limit."""
+"""How much memory a worker may use. Only Linux holds a process to such a limit."""
 _BYTES_AT_A_TIME = 2**18
 _PAST_A_LIMIT = "That needed more {} than I can give one job, so I stopped it. Nothing was changed. Try a smaller one."
 
@@ -32,7 +32,7 @@ else:
 
 @asynccontextmanager
 async def _worker() -> AsyncIterator[asyncio.subprocess.Process]:
-    """A new interpreter. One spawned by `multiprocessing` would import the bot's main script, and so all of the bot."""
+    """Start a new interpreter. `multiprocessing` would import the bot's main script there, and so all of the bot."""
     process = await asyncio.create_subprocess_exec(
         # With -P and this path it finds the very code that the bot runs, whatever is in the working folder.
         *(sys.executable, "-P", "-m", "bot.worker", str(MOST_BYTES)),
@@ -53,7 +53,7 @@ async def _worker() -> AsyncIterator[asyncio.subprocess.Process]:
 
 
 async def _hand_over(job: object, pipe: asyncio.StreamWriter) -> None:
-    """The job may hold a file of 25 MB, and copying that in one go would stop the bot for a tenth of a second."""
+    """Send the job in pieces. Copying a file of 25 MB in one go would stop the bot for a tenth of a second."""
     pieces: list[bytes] = []
     pickle.dump(job, SimpleNamespace(write=pieces.append))
     for piece in pieces:
@@ -63,9 +63,10 @@ async def _hand_over(job: object, pipe: asyncio.StreamWriter) -> None:
 
 
 async def run(job: Callable[[], T], progress: Callable[[float], object] = lambda _: None) -> T:
-    """The job and its result must pickle. It raises the job's refusal, or an `OSError` if the worker fails.
+    """Run a job in a worker and return its result. Both must pickle.
 
-    A worker that passes its limit on time or memory gives a refusal too. However it ends, the process is gone by then.
+    It raises the job's refusal, a refusal if the worker passes its limit on time or memory, or an `OSError` if the
+    worker fails. However the job ends, the process is gone by then.
     """
     try:
         async with _worker() as process, asyncio.timeout(MOST_SECONDS):

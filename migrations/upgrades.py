@@ -24,7 +24,7 @@ _LEADING_SUBTRACTION = re.compile(r"([0-9]+)-([0-9]+)(?![0-9d])")
 
 
 def _sum_to_2(text: str) -> str:
-    """Version 1 read `1-6+6` as arithmetic, and rolled no die for it. Version 2 would read it as a range."""
+    """Rewrite a sum such as `1-6+6`, which version 1 read as arithmetic and version 2 would read as a range."""
     match = _LEADING_SUBTRACTION.match(text)
     if match is None or int(match[1]) >= int(match[2]):
         return text
@@ -34,7 +34,7 @@ def _sum_to_2(text: str) -> str:
 
 
 def _dice_to_2(value: object) -> object:
-    """In version 1, dice are the only objects whose one key is `text`."""
+    """Rewrite all the dice in a value. In version 1, dice are the only objects whose one key is `text`."""
     if isinstance(value, list):
         return [_dice_to_2(item) for item in value]
     if not isinstance(value, dict):
@@ -49,12 +49,12 @@ def _record_to_2(kind: str, values: Json) -> Json:
 
 
 def _payload_to_2(payload: Json) -> Json:
-    """Version 1 stored only attacks, and so had no tag."""
+    """Tag a payload as an attack, which is all that version 1 stored."""
     return {name: _dice_to_2(value) for name, value in payload.items()} | {"type": "attack"}
 
 
 def _record_to_3(kind: str, values: Json) -> Json:
-    """An effect listed its caster and its subject together, leaving out the DM and a subject that was a label."""
+    """Separate an effect's caster from its bearer. Version 2 listed both, but not the DM or a label."""
     if kind != "effect" or "concerns" not in values:
         return values
     ids, on = list(values.pop("concerns")), values.pop("on")
@@ -83,7 +83,7 @@ _REMARKS_OF_3 = {
 
 
 def _record_to_4(kind: str, values: Json) -> Json:
-    """A seat kept only the last round in which its turn had ended."""
+    """Drop three fields, and turn a slot's last finished round into a count for that round."""
     values = {name: value for name, value in values.items() if (kind, name) not in _DROPPED_IN_4}
     if kind == "seat" and "acted_in" in values:
         last = values.pop("acted_in")
@@ -106,7 +106,7 @@ def _result_to_4(result: Json) -> Json:
 
 
 def _payload_to_4(payload: Json) -> Json:
-    """What came of a spell for each target was stored in words."""
+    """Turn what came of a spell for each target from words into events."""
     if payload["type"] != "resolution":
         return payload
     return payload | {"results": [_result_to_4(result) for result in payload["results"]]}

@@ -1,4 +1,4 @@
-"""Who asked, and which campaign they mean."""
+"""An action as it is stored: who asked for it, what it was, and the entries that it made."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -34,7 +34,7 @@ class Caller:
 
     @property
     def channel_ids(self) -> tuple[int, ...]:
-        """Their channel, and then its parent if it is a thread."""
+        """The caller's channel, and then its parent if it is a thread."""
         return (self.channel_id, self.parent_channel_id) if self.parent_channel_id else (self.channel_id,)
 
 
@@ -114,7 +114,7 @@ class Action:
 
     @property
     def attacks(self) -> tuple[AttackRoll, ...]:
-        """The attacks that it made, if any."""
+        """The attacks that the action made, if any."""
         return self.attack.rolls if self.kind == ActionKind.ATTACK else ()
 
     @property
@@ -126,6 +126,8 @@ class Action:
 
 
 class Entry(NamedTuple):
+    """One change that an action made to one field of a record."""
+
     action: int
     record_id: int
     kind: type[Record]
@@ -148,7 +150,7 @@ class Entry(NamedTuple):
         return self.operation == Operation.SET
 
     def applied_to(self, state: Mapping[str, Any]) -> Any:
-        """The field's value after this entry, given the record's fields before it."""
+        """Return the field's value after this entry, given the record's fields before it."""
         return after_change(self.kind, state, self.field, self.operation, self.value)
 
 

@@ -1,4 +1,4 @@
-"""The deep check of a database. It is too slow for a start, so backups, restores and the doctor make it."""
+"""Checking, copying and restoring a database. The deep check is too slow for a start, so a copy gets it instead."""
 
 import os
 import sqlite3
@@ -13,9 +13,13 @@ from bot.store import codec, files
 from bot.store.connection import connect
 from bot.store.files import folder_of, stamped
 
+DAILY_COPIES = 7
+_STAMPED_COPIES_LAST = timedelta(days=30)
+_SMALLEST_DATABASE = 512
+
 
 def require_sound(db: sqlite3.Connection, path: Path) -> None:
-    """`path` is the file to blame, which is the original when `db` is a fresh copy of it."""
+    """Check a database deeply. `path` is the file to blame, which is the original when `db` is a copy of it."""
     version = files.known_version(db, path)
     if not version:
         raise Fatal(f"{path} is empty: it holds no Sea Legs data.")
@@ -27,7 +31,7 @@ def require_sound(db: sqlite3.Connection, path: Path) -> None:
 
 
 def _unreadable_values(db: sqlite3.Connection, version: int) -> Iterator[str]:
-    """Rolls and changes are too many to decode beside a game, so SQLite parses them, which leaves Python free."""
+    """Name each kind of value that cannot be read. SQLite parses rolls and entries, which leaves Python free."""
     payload = "roll" if version == 1 else "payload"
     for what, table, broken in (
         ("a record", "records", "NOT (json_valid(data) AND json_valid(origin))"),
@@ -55,7 +59,7 @@ def _records_decode(db: sqlite3.Connection) -> bool:
 
 
 def examine(path: Path) -> int:
-    """Checks a file where it lies, even while the bot runs, and returns its format: 0 if it is empty."""
+    """Check a file where it lies, even while the bot runs, and return its format: 0 if it is empty."""
     # A read-only connection leaves an empty log behind it, and a writable one would fold in a log that a crash left.
     mode = "ro" if files.log_of(path).exists() else "rw"
     with files.explaining(path, "read"), closing(connect(path, mode)) as db:
@@ -67,14 +71,9 @@ def examine(path: Path) -> int:
         return version
 
 
-DAILY_COPIES = 7
-_STAMPED_COPIES_LAST = timedelta(days=30)
-_SMALLEST_DATABASE = 512
-
-
 @contextmanager
 def _copying(source: sqlite3.Connection, target: Path) -> Iterator[sqlite3.Connection]:
-    """Yields the copy before it is given its name, which it gets only if the block succeeds."""
+    """Yield a copy that gets the target's name only if the block succeeds."""
     partial = files.partial(target)
     with files.explaining(target, "write"):
         target.parent.mkdir(parents=True, exist_ok=True)
@@ -92,13 +91,13 @@ def _copying(source: sqlite3.Connection, target: Path) -> Iterator[sqlite3.Conne
 
 
 def copy(source: sqlite3.Connection, target: Path) -> None:
-    """The target is one self-contained file, which appears whole or not at all."""
+    """Copy a database into one self-contained file, which appears whole or not at all."""
     with _copying(source, target):
         pass
 
 
 def _copy_checked(source: Path, target: Path) -> None:
-    """The copy is what is checked, so that the live database's log is not held open for that long."""
+    """Copy a database and check the copy, so that the live database's log is not held open for the check."""
     files.require_present(source)
     with files.explaining(source, "read"), closing(connect(source, "ro")) as db:
         files.known_version(db, source)
@@ -108,7 +107,7 @@ def _copy_checked(source: Path, target: Path) -> None:
 
 
 def backup(database: Path, target: Path) -> None:
-    """Safe while the bot runs."""
+    """Make a checked copy of a database. This is safe while the bot runs."""
     if os.path.lexists(target):
         raise Fatal(f"{target} already exists. Choose a new name.")
     if target.resolve() in files.with_side_files(database.resolve()):
@@ -122,7 +121,7 @@ def backup(database: Path, target: Path) -> None:
 
 
 def require_no_copies(database: Path) -> None:
-    """For a database that holds nothing. If it were taken for a new one, its copies would push out the good ones."""
+    """Refuse an empty database that has backups. If it were taken for new, its copies would push out the good ones."""
     if newest := files.newest_copy(database):
         state, aside = ("is damaged or empty", "it and ") if database.exists() else ("is missing", "")
         raise Fatal(
@@ -132,13 +131,13 @@ def require_no_copies(database: Path) -> None:
 
 
 def require_not_emptied(database: Path) -> None:
-    """Before SQLite opens it, since that would create the file, and delete a log that may hold the latest rolls."""
+    """Refuse an emptied database before SQLite opens it, which would delete a log that may hold the latest rolls."""
     if not database.exists() or database.stat().st_size < _SMALLEST_DATABASE:
         require_no_copies(database)
 
 
 def daily(database: Path, today: date) -> Path | None:
-    """Makes today's copy if there is none yet. Only once it has proved sound are old copies dropped."""
+    """Make today's copy if there is none yet, and drop old copies once the new one has proved sound."""
     target = folder_of(database) / f"daily-{today}.db"
     if target.exists():
         return None
@@ -176,7 +175,7 @@ def _prepare(source: Path, incoming: Path) -> None:
 
 
 def restore(database: Path, source: Path) -> Path | None:
-    """Returns where the database that was replaced has been kept."""
+    """Replace the database with a backup, and return where the replaced database has been kept."""
     database = database.resolve()
     if source.resolve() == database:
         raise Fatal(f"{source} is the database itself, so nothing was replaced. Name a backup.")

@@ -12,6 +12,16 @@ from bot.store.evenings import Evenings
 from bot.store.history import History
 from bot.store.ledger import Ledger
 
+FIRST_NAME = "Main"
+"""What a server's first campaign is called until it is renamed."""
+
+_DRAFTS_KEPT = 5
+"""How many previews are kept, and how many of each person's questions, so that nobody pushes out another's."""
+QUESTION_FOR = "question for "
+_OF_A_CHANNEL = """SELECT campaign_id FROM channels WHERE channel_id = ?
+                   UNION ALL SELECT campaign_id FROM channels WHERE channel_id = ?
+                   UNION ALL SELECT id FROM campaigns WHERE guild_id = ? AND is_first = 1 LIMIT 1"""
+
 
 @dataclass(frozen=True)
 class CampaignListing:
@@ -19,10 +29,6 @@ class CampaignListing:
     name: str
     is_first: bool
     channel_ids: tuple[int, ...]
-
-
-FIRST_NAME = "Main"
-"""What a server's first campaign is called until it is renamed."""
 
 
 class Server:
@@ -40,16 +46,16 @@ class Server:
         ]
 
     def create(self, name: str | None) -> int:
-        """With no name, it is the server's first campaign."""
+        """Create a campaign and return its id. With no name, it is the server's first."""
         query = "INSERT INTO campaigns (guild_id, is_first, name) VALUES (?, ?, ?)"
         return self._db.execute(query, (self._guild, name is None, name)).lastrowid or 0
 
     def note_several(self) -> None:
-        """Gives the first campaign its name outright, which is how `name_to_show` knows that there have been others."""
+        """Store the first campaign's name, which is how `name_to_show` knows that there have been others."""
         self._db.execute("UPDATE campaigns SET name = ? WHERE guild_id = ? AND name IS NULL", (FIRST_NAME, self._guild))
 
     def name_to_show(self, campaign_id: int) -> str | None:
-        """None where the server has only ever had one, so that there is no doubt which is meant."""
+        """Return a campaign's name, or None where the server has only ever had one campaign."""
         rows = dict(self._db.execute("SELECT id, name FROM campaigns WHERE guild_id = ?", (self._guild,)).fetchall())
         return (rows.get(campaign_id) or FIRST_NAME) if len(rows) > 1 or any(rows.values()) else None
 
@@ -69,14 +75,6 @@ class Draft(NamedTuple):
     reason: str | None
     shown: str
     """The changes that the preview listed, or where the question was asked."""
-
-
-_DRAFTS_KEPT = 5
-"""Of previews, and of each person's questions, so that nobody's question pushes out what another has waiting."""
-QUESTION_FOR = "question for "
-_OF_A_CHANNEL = """SELECT campaign_id FROM channels WHERE channel_id = ?
-                   UNION ALL SELECT campaign_id FROM channels WHERE channel_id = ?
-                   UNION ALL SELECT id FROM campaigns WHERE guild_id = ? AND is_first = 1 LIMIT 1"""
 
 
 class Address(NamedTuple):
@@ -99,7 +97,7 @@ class Campaign:
 
     @classmethod
     def of(cls, db: sqlite3.Connection, address: Address, *, create: bool = False) -> "Campaign":
-        """A campaign that was erased, or has stored nothing yet, reads as campaign 0, which is empty."""
+        """Find the campaign at an address. One that was erased, or has stored nothing, is the empty campaign 0."""
         guild_id, channel_ids, campaign_id = address
         if campaign_id:
             row = db.execute(
@@ -117,25 +115,25 @@ class Campaign:
         return Server(self.db, self._guild)
 
     def neighbour(self, campaign_id: int) -> "Campaign":
-        """Another campaign of the same server."""
+        """Return another campaign of the same server."""
         return Campaign.of(self.db, Address(self._guild, campaign_id=campaign_id))
 
     @contextmanager
     def trial(self) -> Iterator["Campaign"]:
-        """A view to try changes on. None of them is kept."""
+        """Yield a view of the campaign whose changes are all rolled back."""
         self.db.execute("SAVEPOINT trial")
         yield Campaign(self.db, self.id, self._guild)
         # On an error the whole job is rolled back, so there is nothing to do here.
         self.db.execute("ROLLBACK TO trial")
 
     def erase(self) -> None:
-        """It is gone at once. `Store.purge` then deletes its rows."""
+        """Take the campaign off its server at once. `Store.purge` then deletes its rows."""
         if len(self.server.campaigns()) > 1:
             self.server.note_several()
         erasing.detach(self.db, self.id)
 
     def tracker(self, fight_id: int) -> tuple[int, int] | None:
-        """The channel and message that show a fight."""
+        """Return the channel and the message that show a fight."""
         query = "SELECT channel_id, message_id FROM trackers WHERE campaign_id = ? AND fight_id = ?"
         row: tuple[int, int] | None = self.db.execute(query, (self.id, fight_id)).fetchone()
         return row
@@ -175,6 +173,6 @@ class Members:
         return dict(self._db.execute("SELECT user_id, name FROM members WHERE campaign_id = ?", (self._campaign,)))
 
     def who_have_acted(self) -> set[int]:
-        """It reads the whole history, so it belongs in a long read."""
+        """Return everyone who has made an action. This reads the whole history, so it belongs in a long read."""
         query = "SELECT DISTINCT user_id FROM actions WHERE campaign_id = ?"
         return {row[0] for row in self._db.execute(query, (self._campaign,))}

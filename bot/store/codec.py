@@ -34,10 +34,12 @@ KINDS: dict[str, type[Record]] = {
 }
 _LONGEST_KEPT = 2000
 
+_DAMAGE = (ValueError, KeyError, TypeError, AttributeError)
+
 
 @cache
 def record_adapter(kind: str) -> TypeAdapter[Record]:
-    """Each takes memory, and many hosts never store some kinds, so it is built when it is first needed."""
+    """Build a kind's adapter when first needed, since each takes memory and many hosts never store some kinds."""
     return TypeAdapter(KINDS[kind])
 
 
@@ -57,7 +59,7 @@ def _upgrades_from(version: int) -> list[Upgrade]:
 
 
 def upgraded(kind: str, version: int, values: Json) -> Json:
-    """A record's fields at the present version. For an entry's one field, that may leave none."""
+    """Return a record's fields at the present version. For an entry's one field, that may leave none."""
     for upgrade in _upgrades_from(version):
         values = upgrade.record(kind, values)
     return values
@@ -80,17 +82,14 @@ def _unreadable(what: str, error: Exception) -> Unreadable:
     return Unreadable(f"a stored {what} cannot be read ({cause})")
 
 
-_DAMAGE = (ValueError, KeyError, TypeError, AttributeError)
-
-
 @cache
 def limited(adapter: TypeAdapter[Any]) -> SchemaValidator:
-    """Reads what the adapter reads, and holds every field to a limit."""
+    """Return a validator that reads what the adapter reads, and holds every field to a limit."""
     return SchemaValidator(bounds.limited(adapter.core_schema))
 
 
 def _encode(adapter: TypeAdapter[Any], value: object) -> str:
-    """Refuses a value that an import would find too large. A short one cannot be, so it is not read back."""
+    """Write a value as JSON, refusing one that an import would find too large. Only a long one is read back."""
     text = adapter.dump_json(value)
     if len(text) > limits.STORED_TEXT:
         too_much = Refusal(
@@ -126,7 +125,7 @@ def record_from(kind: str, values: Json) -> Record:
 
 
 def decode_record(kind: str, version: int, text: str) -> Record:
-    """A record that is the caller's own to change."""
+    """Read a record, which the caller is free to change."""
     return _parse(kind, version, text) if len(text) > _LONGEST_KEPT else _parsed_lately(kind, version, text).copy()
 
 

@@ -17,15 +17,21 @@ T = TypeVar("T")
 
 BUSY_SECONDS = 10
 
+AMONG = "IN (SELECT value FROM json_each(?))"
+"""Takes a list of any length as one JSON parameter."""
+UNDO_OR_REDO = f"('{ActionKind.UNDO}', '{ActionKind.REDO}')"
+LARGEST_INTEGER = 2**63 - 1
+"""Stands for no upper bound."""
+
 
 def uri_of(path: PurePath) -> str:
-    """`as_uri` would make a Windows share's server the URI's host, and SQLite accepts no host."""
+    """Return a path's URI. `as_uri` would make a Windows share's server the host, and SQLite accepts no host."""
     text = quote(os.fsencode(path.as_posix()), safe="/:")
     return f"file://{text}" if text.startswith("/") else f"file:///{text}"
 
 
 def connect(path: Path, mode: str) -> sqlite3.Connection:
-    """`mode` is SQLite's: ro, rw or rwc. Transactions are begun and ended by hand."""
+    """Open a database in SQLite's mode ro, rw or rwc. Transactions are begun and ended by hand."""
     db = sqlite3.connect(f"{uri_of(path.resolve())}?mode={mode}", uri=True, isolation_level=None, timeout=BUSY_SECONDS)
     # On macOS a plain fsync leaves the data in the drive's cache. Other systems ignore this.
     db.execute("PRAGMA fullfsync = ON")
@@ -34,17 +40,17 @@ def connect(path: Path, mode: str) -> sqlite3.Connection:
 
 @contextmanager
 def snapshot(path: Path) -> Iterator[sqlite3.Connection]:
-    """A read-only connection that sees the database as it was at its first query, whatever is written meanwhile."""
+    """Open a read-only connection that sees the database as it was at its first query."""
     with closing(connect(path, "ro")) as db:
         db.execute("BEGIN")
         yield db
 
 
 class Connection(aiosqlite.Connection):
-    """Each awaited statement is a thread hop that costs about as much as a commit, so jobs go whole.
+    """A connection that runs whole jobs on its thread, since a hop there costs about as much as a commit.
 
-    The thread takes them one at a time, so none sees another half done, and cancelling a task cannot
-    leave a transaction open.
+    The thread takes jobs one at a time, so none sees another half done, and cancelling a task cannot leave a
+    transaction open.
     """
 
     def __init__(self, path: Path) -> None:
@@ -53,10 +59,3 @@ class Connection(aiosqlite.Connection):
     async def run(self, job: Callable[[sqlite3.Connection], T]) -> T:
         result: T = await self._execute(job, self._conn)  # type: ignore[no-untyped-call]
         return result
-
-
-AMONG = "IN (SELECT value FROM json_each(?))"
-"""Takes a list of any length as one JSON parameter."""
-UNDO_OR_REDO = f"('{ActionKind.UNDO}', '{ActionKind.REDO}')"
-LARGEST_INTEGER = 2**63 - 1
-"""Stands for no upper bound."""

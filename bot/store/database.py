@@ -1,4 +1,4 @@
-"""The queue in front of the database thread. Servers take turns, and jobs that wait together share a commit."""
+"""The store, and its queue to the database thread. Servers take turns, and jobs that wait together share a commit."""
 
 import asyncio
 import logging
@@ -26,6 +26,15 @@ _BATCH_SECONDS = 0.05
 # Behind a lock that never lifts, each waiting write would otherwise sit out its own busy timeout.
 PATIENCE_SECONDS = 30
 
+log = logging.getLogger(__name__)
+
+_NO_SERVER = 0
+_BUSY = "The bot's database is busy, so nothing was changed. Try again in a moment."
+_BROKEN = (
+    "The bot could not use its database, so nothing was saved or changed. "
+    "Its disk may be full or read-only: tell whoever hosts the bot."
+)
+
 
 class _Ticket(NamedTuple):
     turn: int
@@ -46,7 +55,7 @@ class JobQueue:
         self._draining: asyncio.Task[None] | None = None
 
     async def run(self, server: int, job: Job[T], *, writes: bool) -> T:
-        """A server's jobs run in order, one to a turn, so its backlog does not hold up another's."""
+        """Queue a job and await its result. A server runs one job a turn, so its backlog holds up no other server."""
         turn = max(self._turn, self._next_turns.get(server, 0))
         self._next_turns[server] = turn + 1
         outcome: asyncio.Future[T] = asyncio.get_running_loop().create_future()
@@ -73,7 +82,7 @@ class JobQueue:
         self._next_turns.clear()
 
     def _run_batch(self, db: sqlite3.Connection) -> list[tuple[_Ticket, object]]:
-        """On the database thread. Nobody hears a result until the commit that it may depend on is done."""
+        """Run the waiting jobs under one commit, on the database thread. No result is told before that commit."""
         tickets: list[_Ticket] = []
         results: list[object] = []
         closes = time.perf_counter() + _BATCH_SECONDS
@@ -90,7 +99,7 @@ class JobQueue:
 
 
 def _attempt(db: sqlite3.Connection, ticket: _Ticket) -> object:
-    """The job's result or its error. A job that fails takes back its own changes and no others."""
+    """Run a job and return its result or its error. A job that fails takes back its own changes and no others."""
     if ticket.outcome.cancelled() or time.perf_counter() > ticket.deadline:
         return TimeoutError()
     if ticket.writes and not db.in_transaction:
@@ -109,21 +118,11 @@ def _attempt(db: sqlite3.Connection, ticket: _Ticket) -> object:
 
 
 def _read_again(db: sqlite3.Connection, ticket: _Ticket) -> object:
-    """A read that shared a failed commit may have seen what was never saved, but need not fail with it."""
+    """Repeat a read that shared a failed commit, since it may have seen what was never saved."""
     try:
         return _attempt(db, ticket)
     except sqlite3.Error as error:
         return error
-
-
-log = logging.getLogger(__name__)
-
-_NO_SERVER = 0
-_BUSY = "The bot's database is busy, so nothing was changed. Try again in a moment."
-_BROKEN = (
-    "The bot could not use its database, so nothing was saved or changed. "
-    "Its disk may be full or read-only: tell whoever hosts the bot."
-)
 
 
 class Store:
@@ -140,7 +139,7 @@ class Store:
     @classmethod
     @asynccontextmanager
     async def open(cls, path: Path) -> AsyncIterator["Store"]:
-        """Creates and migrates the file. The connection must be closed, or its thread outlives the program."""
+        """Open the database, creating and migrating it. An unclosed connection's thread would outlive the program."""
         with files.explaining(path, "use"):
             path.parent.mkdir(parents=True, exist_ok=True)
             backups.require_not_emptied(path)
@@ -165,7 +164,7 @@ class Store:
         return await self.run_for_server(address.guild_id, lambda db: job(Campaign.of(db, address)), writes=False)
 
     async def read_at_length(self, address: Address, job: Callable[[Campaign], T]) -> T:
-        """For a read that may be slow, on a thread of its own. It sees the campaign as it was when it began."""
+        """Run a slow read on a thread of its own, with the campaign as it was when the read began."""
 
         def on_a_snapshot() -> T:
             with snapshot(self.path) as db:
@@ -175,7 +174,7 @@ class Store:
             return await asyncio.to_thread(on_a_snapshot)
 
     async def write(self, address: Address, job: Callable[[Campaign], T]) -> T:
-        """Returns once the job's changes are on disk. If it raises, there are none."""
+        """Run a job and return once its changes are on disk. If the job raises, there are none."""
 
         def with_cards(db: sqlite3.Connection) -> T:
             _save_cards(db, cards)
@@ -190,11 +189,11 @@ class Store:
             raise
 
     def remember_card(self, guild_id: int, interaction_id: int, message_id: int) -> None:
-        """Saved with the server's next write, or the next flush, so that an attack costs one commit and not two."""
+        """Note a card's message, to be saved with the next write or flush, so that an attack costs one commit."""
         self._cards[guild_id].append((message_id, interaction_id))
 
     async def flush(self) -> None:
-        """Saves where cards were posted, and empties the log if it still holds erased rows.
+        """Save where cards were posted, and empty the log if it still holds erased rows.
 
         If the disk refuses, all that is lost is that a later /dm undo cannot mark those cards.
         """
@@ -208,25 +207,25 @@ class Store:
             await self.empty_log()
 
     async def purge(self) -> None:
-        """Deletes the rows of every campaign that has been erased."""
+        """Delete the rows of every campaign that has been erased."""
         while await self.run_for_server(_NO_SERVER, erasing.step, writes=True):
             pass
         await self.empty_log()
 
     async def _forget_previews(self, guild_id: int, campaign_id: int, user_id: int, user_name: str) -> None:
         await self.run_for_server(
-            guild_id, lambda db: erasing.from_drafts(db, campaign_id, user_id, user_name), writes=True
+            guild_id, lambda db: erasing.forget_in_drafts(db, campaign_id, user_id, user_name), writes=True
         )
         file = await self.run_for_server(guild_id, lambda db: erasing.previewed_file(db, campaign_id), writes=False)
         if await asyncio.to_thread(erasing.may_be_in_file, file, user_id):
             await self.run_for_server(guild_id, lambda db: erasing.drop_previewed_file(db, campaign_id), writes=True)
 
     async def forget(self, guild_id: int, user_id: int, user_name: str) -> None:
-        """From every campaign of the server, in short steps. If it is cut short, asking again finishes it."""
+        """Remove a person from each of a server's campaigns, in short steps. If cut short, it can be run again."""
         for listing in await self.read(Address(guild_id), lambda campaign: campaign.server.campaigns()):
             await self._forget_previews(guild_id, listing.id, user_id, user_name)
             await self.run_for_server(
-                guild_id, partial(erasing.from_records, campaign_id=listing.id, user_id=user_id), writes=True
+                guild_id, partial(erasing.forget_in_records, campaign_id=listing.id, user_id=user_id), writes=True
             )
             step = partial(erasing.from_actions, campaign_id=listing.id, user_id=user_id, reworded={})
             first: int | None = 1
@@ -243,13 +242,13 @@ class Store:
         await self.run_for_server(_NO_SERVER, partial(inventory.note_servers, present=present), writes=True)
 
     async def run_for_server(self, guild_id: int, job: Job[T], *, writes: bool) -> T:
-        """Runs a job on the database itself, and not on one campaign. It takes one of that server's turns."""
+        """Run a job on the database itself, and not on one campaign. It takes one of that server's turns."""
         self.writes_asked[guild_id] += writes
         with _explaining_failure():
             return await self._jobs.run(guild_id, job, writes=writes)
 
     async def empty_log(self) -> None:
-        """Deleted rows linger in the write-ahead log until it is emptied. If that fails, each flush tries again."""
+        """Empty the write-ahead log, in which deleted rows linger. If that fails, each flush tries again."""
         self.log_holds_erased = True
         with suppress(sqlite3.Error):
             self.log_holds_erased = not await self._connection.run(_empty_log)
@@ -278,7 +277,7 @@ def _explaining_failure() -> Iterator[None]:
 
 
 def _empty_log(db: sqlite3.Connection) -> bool:
-    """Returns whether it could. Waiting for a reader, such as an export, would hold up every server."""
+    """Empty the log if nobody is reading it, and say whether it was. To wait would hold up every server."""
     (patience,) = db.execute("PRAGMA busy_timeout").fetchone()
     db.execute("PRAGMA busy_timeout = 0")
     try:
@@ -295,6 +294,3 @@ def _finish_deleting(db: sqlite3.Connection) -> None:
 
 def _save_cards(db: sqlite3.Connection, cards: list[tuple[int, int]]) -> None:
     db.executemany("UPDATE actions SET message_id = ? WHERE interaction_id = ?", cards)
-
-
-__all__ = ["Address", "Campaign", "Store"]

@@ -18,17 +18,17 @@ _KINDS = "CROSS JOIN records AS r ON r.campaign_id = e.campaign_id AND r.id = e.
 WITH_KINDS = f"entries AS e {_KINDS}"
 INSERT = f"INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, {codec.VERSION}, ?)"
 
-_HABITS = {name for kind in codec.KINDS.values() for name in fields_of(kind) if tracking_of(kind, name).habit}
+_LAST_USED = {name for kind in codec.KINDS.values() for name in fields_of(kind) if tracking_of(kind, name).habit}
 # `_RARE` must have every condition of the index `rare_entries`, in the same words. It may have more.
 _GAIN = """operation = 1 AND value GLOB '[0-9]*'
            AND (field = 'swings' OR field = 'wounds' OR field = 'clock' OR field = 'sparred')"""
-_RARE = " AND ".join([*(f"field != '{habit}'" for habit in _HABITS), f"NOT ({_GAIN})"])
+_RARE = " AND ".join([*(f"field != '{name}'" for name in _LAST_USED), f"NOT ({_GAIN})"])
 _ONE_ROW = "campaign_id = ? AND action = ? AND step = ?"
 _place = attrgetter("action", "step")
 
 
 def row_of(campaign_id: int, entry: Entry, voided_by: int | None) -> tuple[object, ...]:
-    """The values for `INSERT`."""
+    """Return an entry's values for `INSERT`."""
     change = (entry.record_id, entry.field, entry.operation, codec.encode_entry(entry))
     return campaign_id, entry.action, entry.step, *change, entry.follow_on, voided_by or 0, entry.cause
 
@@ -43,13 +43,13 @@ class Entries:
         return [codec.decode_entry(*row) for row in self._db.execute(query, (self._campaign, *values)).fetchall()]
 
     def _rare(self, record_ids: Collection[int], condition: str, *values: object) -> list[Entry]:
-        """Those that stand, and are neither habits nor gains."""
+        """Return the standing entries that are neither last-used values nor gains to counters."""
         condition = f"record_id {AMONG} AND {_RARE} AND NOT voided_by AND {condition}"
         ids = json.dumps(list(record_ids))
         return self._select(condition, ids, *values, source="entries AS e INDEXED BY rare_entries")
 
     def _gains(self, record_ids: Collection[int], after: tuple[int, int], until: tuple[int, int]) -> list[Entry]:
-        """For each counter, the sum of its gains between those places, as one entry at the first of them."""
+        """Sum each counter's gains between two places, as one entry at the first place."""
         query = f"""SELECT ?, record_id, kind, field, {Operation.ADD:d}, version, CAST(total AS TEXT), 0, ?, NULL FROM
                     (SELECT record_id, field, version, sum(value) AS total
                      FROM entries WHERE campaign_id = ? AND (action, step) > (?, ?) AND (action, step) < (?, ?)
@@ -58,11 +58,11 @@ class Entries:
         values = (*after, self._campaign, *after, *until, json.dumps(list(record_ids)), self._campaign)
         return [codec.decode_entry(*row) for row in self._db.execute(query, values)]
 
-    def _last_habits(self, record_ids: Collection[int], before: int) -> Iterator[Entry]:
-        """It walks back through the history once, and stops when it has found them all."""
+    def _last_used(self, record_ids: Collection[int], before: int) -> Iterator[Entry]:
+        """Yield the latest entry of each last-used field, walking back through the history once."""
         query = f"SELECT id, kind FROM records WHERE campaign_id = ? AND id {AMONG}"
         kinds = self._db.execute(query, (self._campaign, json.dumps(list(record_ids)))).fetchall()
-        wanted = {(who, field) for who, kind in kinds for field in _HABITS if field in fields_of(codec.KINDS[kind])}
+        wanted = {(who, field) for who, kind in kinds for field in _LAST_USED if field in fields_of(codec.KINDS[kind])}
         query = f"""SELECT {COLUMNS} FROM {WITH_KINDS}
                     WHERE e.campaign_id = ? AND (action, step) < (?, ?) AND record_id {AMONG} AND NOT voided_by
                     AND record_id || field {AMONG} ORDER BY action DESC, step DESC LIMIT 1"""
@@ -77,27 +77,27 @@ class Entries:
             place = _place(entry)
 
     def of_action(self, action: int, *, standing: bool = True) -> list[Entry]:
-        """Returns an action's entries, without those of its consequences or those that a fix has withdrawn.
+        """Return an action's entries, without those of its consequences or those that a fix has withdrawn.
 
-        Unless only the `standing` ones are wanted, it gives those that went with another action's undo too.
+        Unless only the `standing` entries are wanted, those that went with another action's undo are included.
         """
         condition = "action = ? AND cause IS NULL AND NOT (voided_by AND (? OR follow_on OR voided_by <= action))"
         return self._select(condition, action, standing)
 
     def withdrawn(self, action: int) -> list[Entry]:
-        """Returns those of an attack or of its fix that a fix has taken out. They name the attack as their undo."""
+        """Return the entries that a fix took out of an attack or of its fix. They name the attack as their undo."""
         return self._select("action = ? AND voided_by BETWEEN 1 AND action", action)
 
     def of_consequence(self, consequence: Consequence, *, standing: bool) -> list[Entry]:
-        """Returns those that stand, or else those that do not."""
+        """Return a consequence's standing entries, or else its voided ones."""
         condition = "action = ? AND cause = ? AND (voided_by = 0) = ?"
         return self._select(condition, consequence.action, consequence.id, standing)
 
     def for_replay(self, record_ids: Collection[int], before: int = LARGEST_INTEGER) -> list[Entry]:
-        """What these records' states rest on, in order.
+        """Return the entries that these records' states rest on, in order.
 
-        Nearly all of a long history is habits and gains, and every server waits while it is read. So only the last of
-        each habit is read, and the gains between two other changes come as one sum.
+        Nearly all of a long history is last-used values and gains, and every server waits while it is read. So only the
+        latest of each last-used value is read, and the gains between two other changes come as one sum.
         """
         if not record_ids:
             return []
@@ -105,7 +105,7 @@ class Entries:
         marks = [(0, 0), *map(_place, entries), (before - 1, LARGEST_INTEGER)]
         for after, until in pairwise(marks):
             entries += self._gains(record_ids, after, until)
-        entries += self._last_habits(record_ids, before)
+        entries += self._last_used(record_ids, before)
         return sorted(entries, key=_place)
 
     def of_counter(self, record_id: int, field: str, after: int, until: int) -> list[Entry]:
@@ -113,15 +113,15 @@ class Entries:
         return self._select(condition, record_id, field, after, until)
 
     def values_set_after(self, action: int, record_ids: Collection[int]) -> list[Entry]:
-        """Without habits, which stand in the way of no correction."""
+        """Return the later entries that set a value. Last-used values block no correction, and are left out."""
         return self._rare(record_ids, f"action > ? AND operation = {Operation.SET:d}", action)
 
     def of_field(self, record_ids: Collection[int], field: str) -> list[Entry]:
-        """For a field that is neither a habit nor a counter."""
+        """Return the standing entries of a field that is neither a last-used value nor a counter."""
         return self._rare(record_ids, "field = ?", field)
 
     def voided_by(self, undo: Action) -> list[Entry]:
-        """An undo strikes out nothing from before the action that it voids."""
+        """Return the entries that an undo voided. None comes before the action that the undo names."""
         condition = "action >= ? AND action < ? AND voided_by = ? AND cause IS NULL"
         return self._select(condition, undo.refers_to, undo.number, undo.number)
 
@@ -129,18 +129,18 @@ class Entries:
         self._db.executemany(INSERT, [row_of(self._campaign, entry, voided_by) for entry in entries])
 
     def insert_first(self, action: int, entries: Iterable[Entry], voided_by: int | None = None) -> None:
-        """Adds entries to an earlier action, ahead of those that it has."""
+        """Add entries to an earlier action, ahead of those that it has."""
         query = "SELECT coalesce(min(step), 0) FROM entries WHERE campaign_id = ? AND action = ?"
         (first,) = self._db.execute(query, (self._campaign, action)).fetchone()
         self.insert((entry._replace(step=first - ahead) for ahead, entry in enumerate(entries, 1)), voided_by)
 
     def mark_void(self, entries: Iterable[Entry], voided_by: int) -> None:
-        """A `voided_by` of 0 lets them stand again."""
+        """Void the entries. A `voided_by` of 0 lets them stand again."""
         rows = [(voided_by, self._campaign, *_place(entry)) for entry in entries]
         self._db.executemany(f"UPDATE entries SET voided_by = ? WHERE {_ONE_ROW}", rows)
 
     def delete(self, action: int, keys: Collection[tuple[int, str]]) -> list[Entry]:
-        """Removes and returns an action's own entries for these records and fields, whether they stand or not."""
+        """Remove and return an action's own entries for these records and fields, whether they stand or not."""
         own = self._select("action = ? AND NOT follow_on AND cause IS NULL", action)
         found = [entry for entry in own if (entry.record_id, entry.field) in keys]
         self._db.executemany(f"DELETE FROM entries WHERE {_ONE_ROW}", [(self._campaign, *_place(e)) for e in found])

@@ -20,30 +20,6 @@ ROWS_IN_A_STEP = 500
 # Each table that can be long, with a column that follows the campaign's id in one of its indexes.
 _LONG_TABLES = {"actions": "number", "entries": "action, step", "shares": "character_id, action", "records": "id"}
 
-
-def detach(db: sqlite3.Connection, campaign_id: int) -> None:
-    db.execute("UPDATE campaigns SET guild_id = ?, is_first = 0, name = NULL WHERE id = ?", (ERASED, campaign_id))
-    db.execute("DELETE FROM channels WHERE campaign_id = ?", (campaign_id,))
-
-
-def abandon_imports(db: sqlite3.Connection) -> None:
-    db.execute("UPDATE campaigns SET guild_id = ? WHERE guild_id = ?", (ERASED, INCOMING))
-
-
-def step(db: sqlite3.Connection) -> bool:
-    """Returns whether there was anything to delete."""
-    found = db.execute("SELECT id FROM campaigns WHERE guild_id = ? LIMIT 1", (ERASED,)).fetchone()
-    if found is None:
-        return False
-    for table, key in _LONG_TABLES.items():
-        some = f"SELECT {key} FROM {table} WHERE campaign_id = :campaign LIMIT {ROWS_IN_A_STEP}"
-        query = f"DELETE FROM {table} WHERE campaign_id = :campaign AND ({key}) IN ({some})"
-        if db.execute(query, {"campaign": found[0]}).rowcount:
-            return True
-    db.execute("DELETE FROM campaigns WHERE id = ?", found)
-    return True
-
-
 NOBODY = "Someone"
 ACTIONS_IN_A_STEP = 1000
 
@@ -57,7 +33,30 @@ USER_FIELDS = {
 }
 
 
-def from_records(db: sqlite3.Connection, campaign_id: int, user_id: int) -> None:
+def detach(db: sqlite3.Connection, campaign_id: int) -> None:
+    db.execute("UPDATE campaigns SET guild_id = ?, is_first = 0, name = NULL WHERE id = ?", (ERASED, campaign_id))
+    db.execute("DELETE FROM channels WHERE campaign_id = ?", (campaign_id,))
+
+
+def abandon_imports(db: sqlite3.Connection) -> None:
+    db.execute("UPDATE campaigns SET guild_id = ? WHERE guild_id = ?", (ERASED, INCOMING))
+
+
+def step(db: sqlite3.Connection) -> bool:
+    """Delete some rows of an erased campaign, and return whether there were any."""
+    found = db.execute("SELECT id FROM campaigns WHERE guild_id = ? LIMIT 1", (ERASED,)).fetchone()
+    if found is None:
+        return False
+    for table, key in _LONG_TABLES.items():
+        some = f"SELECT {key} FROM {table} WHERE campaign_id = :campaign LIMIT {ROWS_IN_A_STEP}"
+        query = f"DELETE FROM {table} WHERE campaign_id = :campaign AND ({key}) IN ({some})"
+        if db.execute(query, {"campaign": found[0]}).rowcount:
+            return True
+    db.execute("DELETE FROM campaigns WHERE id = ?", found)
+    return True
+
+
+def forget_in_records(db: sqlite3.Connection, campaign_id: int, user_id: int) -> None:
     for (kind, field), blank in USER_FIELDS.items():
         for column in ("data", "origin"):
             db.execute(
@@ -68,8 +67,8 @@ def from_records(db: sqlite3.Connection, campaign_id: int, user_id: int) -> None
     db.execute("DELETE FROM members WHERE campaign_id = ? AND user_id = ?", (campaign_id, user_id))
 
 
-def from_drafts(db: sqlite3.Connection, campaign_id: int, user_id: int, user_name: str) -> None:
-    """Drops each preview or question that has their id, their present name or the one that the campaign remembers."""
+def forget_in_drafts(db: sqlite3.Connection, campaign_id: int, user_id: int, user_name: str) -> None:
+    """Drop each preview or question that has their id, their present name or the one that the campaign remembers."""
     remembered = db.execute("SELECT name FROM members WHERE campaign_id = ? AND user_id = ?", (campaign_id, user_id))
     called = filter(None, (str(user_id), user_name, *(name for (name,) in remembered)))
     naming = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, called))})(?!\w)", re.IGNORECASE)
@@ -80,13 +79,13 @@ def from_drafts(db: sqlite3.Connection, campaign_id: int, user_id: int, user_nam
 
 
 def previewed_file(db: sqlite3.Connection, campaign_id: int) -> bytes:
-    """The whole campaign that awaits Apply, or nothing."""
+    """Return the campaign file that awaits Apply, or no bytes."""
     query = "SELECT text FROM drafts WHERE campaign_id = ? AND id < 0 ORDER BY id DESC"
     return b"".join(piece for (piece,) in db.execute(query, (campaign_id,)))
 
 
 def may_be_in_file(data: bytes, user_id: int) -> bool:
-    """A campaign's file has the id of everyone that it names. One that was only partly stored cannot be checked."""
+    """Say whether a campaign file has a person's id. A file that was only partly stored is assumed to."""
     wanted, text = str(user_id).encode(), b""
     try:
         with reading.opened(data) as stream:
@@ -108,10 +107,10 @@ def _without(text: str, user_id: int) -> str:
 def from_actions(
     db: sqlite3.Connection, campaign_id: int, user_id: int, first: int, reworded: dict[int, tuple[str, str]]
 ) -> int | None:
-    """One step, from the action numbered `first`. Returns where the next begins, or None after the last.
+    """Remove a person from some actions, starting at `first`. Return where the next step begins, or None.
 
-    A step counts rows, since an imported history can skip any number of numbers. `reworded` gathers summaries, since
-    an undo or a redo quotes one.
+    A step counts rows, since an imported history can skip any number of numbers. `reworded` gathers summaries, since an
+    undo or a redo quotes one.
     """
     query = "SELECT number FROM actions WHERE campaign_id = ? AND number >= ? ORDER BY number LIMIT ?"
     numbers: list[int] = [row[0] for row in db.execute(query, (campaign_id, first, ACTIONS_IN_A_STEP))]

@@ -35,6 +35,8 @@ class Span(NamedTuple):
 
 
 class Part(NamedTuple):
+    """The damage that one character dealt and took in one action."""
+
     moment: Moment
     fight_id: int | None
     character_id: int
@@ -69,7 +71,7 @@ class Evenings:
         return edge
 
     def around(self, moment: Moment) -> Span:
-        """The unbroken run of play that holds this action. What was undone is no part of it."""
+        """Return the unbroken run of play that holds an action, leaving out what was undone."""
         return Span(self._edge(moment, later=False), self._edge(moment, later=True))
 
     def since(self, earliest: int) -> Span | None:
@@ -85,7 +87,7 @@ class Evenings:
     def _parts(
         self, columns: str, characters: Collection[int], numbers: tuple[int, int], rest: str, *values: object
     ) -> sqlite3.Cursor:
-        """From the shares of those who attacked or were attacked, sparring aside."""
+        """Select from the shares of the characters who attacked or were attacked, sparring aside."""
         return self._db.execute(
             f"""SELECT {columns} FROM shares AS s
                 CROSS JOIN actions AS a ON a.campaign_id = s.campaign_id AND a.number = s.action
@@ -95,7 +97,7 @@ class Evenings:
         )
 
     def _counted_shares(self, columns: str, characters: Collection[int], span: Span, rest: str) -> sqlite3.Cursor:
-        """The actions are read once in their order, which is far quicker than looking up that of each share."""
+        """Select from the shares that count. Reading the actions once in order is far quicker than a join."""
         return self._db.execute(
             f"""SELECT character_id, {columns} FROM shares
                 WHERE campaign_id = ? AND character_id {AMONG} AND action BETWEEN ? AND ? AND action NOT IN
@@ -109,14 +111,14 @@ class Evenings:
         return {who: Share(*row) for who, *row in rows}
 
     def parts(self, characters: Collection[int], span: Span | None) -> Iterator[Part]:
-        """Each character's part in each action of fighting, in order. With no span, it is the whole campaign's."""
+        """Yield each character's part in each action of fighting, in order. With no span, cover the campaign."""
         numbers = _numbers(span) if span else (0, LARGEST_INTEGER)
         columns = "number, at, fight_id, character_id, dealt, taken, excess_dealt, excess_taken"
         for number, at, fight_id, who, *harm in self._parts(columns, characters, numbers, "ORDER BY number"):
             yield Part(Moment(number, at), fight_id, who, Share(0, 0, 0, *harm))
 
     def fighters_in_fight(self, characters: Collection[int], fight_id: int, started_by: int) -> dict[int, Share]:
-        """The totals of those who took part in it."""
+        """Return the totals of the characters who took part in a fight."""
         rest = "AND fight_id = ? GROUP BY character_id ORDER BY character_id"
         rows = self._parts(f"character_id, {_SUMS}", characters, (started_by, LARGEST_INTEGER), rest, fight_id)
         return {who: Share(*row) for who, *row in rows}
@@ -127,7 +129,7 @@ class Evenings:
         return {who: vars(codec.decode_record(*origin))["swings"] for who, *origin in rows}
 
     def earnings(self, characters: Collection[int], span: Span) -> Iterator[tuple[int, int, int]]:
-        """For each roll that earned swings, the character and their tally before and after it."""
+        """Yield the character, and their tally before and after, for each roll that earned swings."""
         if not characters:
             return
         earning = set(self._counted_shares("action", characters, span, "AND swings > 0"))

@@ -1,4 +1,4 @@
-"""The database's file, and the names of its copies."""
+"""The database's file: its lock, its permissions, its format, and the names of its copies."""
 
 import logging
 import re
@@ -19,6 +19,10 @@ SIDE_FILES = ("-wal", "-shm", "-journal")
 _DATE_IN_NAME = re.compile(r"\d{4}-?\d\d-?\d\d")
 _STAMPED_NAME = re.compile(rf"before-(format-\d+|restore)-\d{{8}}-\d{{6}}-\d{{6}}\.db({'|'.join(SIDE_FILES)})?")
 
+log = logging.getLogger(__name__)
+
+APPLICATION_ID = 1399152972
+
 
 def folder_of(database: Path) -> Path:
     return database.with_name(f"{database.name}.backups")
@@ -29,12 +33,12 @@ def stamped(database: Path, label: str) -> Path:
 
 
 def all_stamped(database: Path) -> list[Path]:
-    """The copies from before a migration or a restore, with their side files, and none that the host named."""
+    """List the copies from before a migration or a restore, with their side files, and none that the host named."""
     return [path for path in folder_of(database).glob("before-*") if _STAMPED_NAME.fullmatch(path.name)]
 
 
 def day_of(copy: Path) -> date:
-    """The day of a copy, from its name where possible: moving a folder can change every file's time."""
+    """Return the day of a copy, from its name where possible, since moving a folder can change every file's time."""
     if found := _DATE_IN_NAME.search(copy.name):
         with suppress(ValueError):
             return date.fromisoformat(found[0])
@@ -46,7 +50,7 @@ def of(database: Path) -> list[Path]:
 
 
 def newest_copy(database: Path) -> Path | None:
-    """What a restore replaced is the last choice, since it was replaced for a reason."""
+    """Return the copy to restore. What a restore replaced comes last, since it was replaced for a reason."""
     return max(
         of(database),
         key=lambda copy: (not copy.name.startswith(BEFORE_RESTORE), day_of(copy), copy.stat().st_mtime),
@@ -59,7 +63,7 @@ def partial(target: Path) -> Path:
 
 
 def incoming(database: Path) -> Path:
-    """Where a restore prepares the file that will replace the database."""
+    """Return where a restore prepares the file that will replace the database."""
     return Path(f"{database.resolve()}.restoring")
 
 
@@ -73,18 +77,13 @@ def remove(path: Path) -> None:
 
 
 def remove_unfinished(database: Path) -> None:
-    """Removes what a killed copy or restore left. The caller holds the database's lock, so none is being written."""
+    """Remove what a killed copy or restore left. The caller holds the database's lock, so none is being written."""
     folder = folder_of(database)
     left = [*folder.glob("daily-*.partial*"), *folder.glob("before-*.partial*")]
     for path in (incoming(database), partial(incoming(database)), *left):
         # A file that cannot be removed only wastes room, which is no reason to refuse a start.
         with suppress(OSError):
             remove(path)
-
-
-log = logging.getLogger(__name__)
-
-APPLICATION_ID = 1399152972
 
 
 def restore_command(copy: Path) -> str:
@@ -104,7 +103,7 @@ class Damaged(Fatal):
 
 @contextmanager
 def explaining(path: Path, doing: str) -> Iterator[None]:
-    """Turns whatever goes wrong with a file into one line."""
+    """Turn whatever goes wrong with a file into one line."""
     try:
         yield
     except (OSError, sqlite3.OperationalError) as error:
@@ -125,7 +124,7 @@ def _lock_of(path: Path) -> Path:
 
 
 def make_private(database: Path) -> None:
-    """Takes every right to the database, its log, its lock and its copies away from other users."""
+    """Take every right to the database, its log, its lock and its copies away from other users."""
     folder = folder_of(database)
     for path in (*with_side_files(database.resolve()), _lock_of(database), folder, *folder.glob("*.db*")):
         try:
@@ -137,7 +136,7 @@ def make_private(database: Path) -> None:
 
 
 def lock(path: Path) -> FileLock:
-    """The operating system releases it even after kill -9."""
+    """Lock the database against other processes. The operating system releases the lock even after kill -9."""
     held = FileLock(_lock_of(path), mode=0o600, thread_local=False)
     try:
         held.acquire(blocking=False)
@@ -147,7 +146,7 @@ def lock(path: Path) -> FileLock:
 
 
 def known_version(db: sqlite3.Connection, path: Path) -> int:
-    """The schema version of a Sea Legs database that this release can read; 0 for an empty file."""
+    """Return the format of a Sea Legs database that this release can read, or 0 for an empty file."""
     version: int = db.execute("PRAGMA user_version").fetchone()[0]
     known = len(migrations.scripts())
     if version > known:
@@ -166,7 +165,7 @@ def log_of(path: Path) -> Path:
 
 
 def require_whole_pages(db: sqlite3.Connection, path: Path) -> None:
-    """SQLite reads the missing end of a page as zeros, and does not complain."""
+    """Refuse a file that ends within a page, whose missing end SQLite would silently read as zeros."""
     (page_size,) = db.execute("PRAGMA page_size").fetchone()
     wal = log_of(path)
     # A full disk can leave half a page, which does no harm while the log holds the whole of it.
@@ -175,7 +174,7 @@ def require_whole_pages(db: sqlite3.Connection, path: Path) -> None:
 
 
 def checked_version(db: sqlite3.Connection, path: Path) -> int:
-    """The version, after checking the file's pages but not what is stored in them. It writes nothing."""
+    """Return the format, after checking the file's pages but not what is stored in them. Nothing is written."""
     version = known_version(db, path)
     require_whole_pages(db, path)
     if db.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":

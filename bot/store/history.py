@@ -16,6 +16,8 @@ _FIELDS = [field.name for field in fields(Action)]
 _COLUMNS = ", ".join(_FIELDS)
 _INSERT = f"INSERT INTO actions (campaign_id, version, {_COLUMNS}) VALUES (?, ?{', ?' * len(_FIELDS)})"
 
+INSERT_SHARE = "INSERT INTO shares VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+
 
 def _action(version: int, *row: Any) -> Action:
     values = dict(zip(_FIELDS, row, strict=True))
@@ -28,9 +30,6 @@ def _payload_json(action: Action) -> str | None:
     return codec.encode_payload(action.payload) if action.payload else None
 
 
-INSERT_SHARE = "INSERT INTO shares VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
-
-
 class History:
     def __init__(self, db: sqlite3.Connection, campaign_id: int) -> None:
         self._db = db
@@ -41,7 +40,7 @@ class History:
         return [_action(*row) for row in self._db.execute(query, (self._campaign, *values)).fetchall()]
 
     def _corrections_after(self, number: int, condition: str, *values: object) -> list[Action]:
-        """Those that stand, oldest first."""
+        """Return the standing corrections after an action, oldest first."""
         rest = f"number > ? AND refers_to IS NOT NULL AND voided_by IS NULL AND {condition} ORDER BY number"
         return self._select(rest, number, *values, source="actions INDEXED BY corrections")
 
@@ -71,13 +70,13 @@ class History:
         return action.attacks[-1] if action and action.attacks else None
 
     def played_among(self, numbers: Collection[int]) -> set[int]:
-        """Which of these actions stand, and are neither undos nor redos."""
+        """Return those of these actions that stand, and are neither undos nor redos."""
         query = f"""SELECT number FROM actions
                     WHERE campaign_id = ? AND number {AMONG} AND voided_by IS NULL AND kind NOT IN {UNDO_OR_REDO}"""
         return {row[0] for row in self._db.execute(query, (self._campaign, json.dumps(list(numbers))))}
 
     def latest_undo(self) -> Action | None:
-        """The latest standing undo, if it is recent. One from long ago is not what a bare /dm redo means."""
+        """Return the latest standing undo if it is recent, since a bare /dm redo does not mean an old one."""
         rest = "number > ? AND kind = ? AND voided_by IS NULL ORDER BY number DESC"
         return self._one(rest, self.last_number() - _RECENT, ActionKind.UNDO)
 
@@ -85,13 +84,13 @@ class History:
         return self._corrections_after(number, "kind = ?", ActionKind.UNDO)
 
     def fixes_of(self, number: int) -> list[Action]:
-        """Those that stand, oldest first."""
+        """Return an attack's standing fixes, oldest first."""
         return self._corrections_after(number, "kind = ? AND refers_to = ?", ActionKind.FIX, number)
 
     def page(
         self, number: int, count: int, *, newer: bool, character_id: int | None = None, player_id: int | None = None
     ) -> list[Action]:
-        """The `count` actions nearest to `number` on one side of it, nearest first.
+        """Return the `count` actions nearest to `number` on one side of it, nearest first.
 
         With a `player_id`, the private actions of everyone else are left out.
         """
@@ -124,7 +123,7 @@ class History:
         )
 
     def amend(self, action: Action) -> None:
-        """Saves a voiding or a fix."""
+        """Save a voiding or a fix."""
         self._db.execute(
             """UPDATE actions SET summary = ?, voided_by = ?, payload = ?, version = ?
                WHERE campaign_id = ? AND number = ?""",
@@ -132,7 +131,7 @@ class History:
         )
 
     def add_harm(self, number: int, character_id: int, taken: int, excess: int) -> None:
-        """Adds damage taken, which may be negative, to a character's share in an action."""
+        """Add damage taken, which may be negative, to a character's share in an action."""
         self._db.execute(
             f"""{INSERT_SHARE} ON CONFLICT (campaign_id, character_id, action)
                 DO UPDATE SET taken = taken + excluded.taken, excess_taken = excess_taken + excluded.excess_taken""",
@@ -140,7 +139,7 @@ class History:
         )
 
     def reshare(self, number: int, old: Mapping[int, Share], new: Mapping[int, Share]) -> None:
-        """Puts one roll's shares in the place of another's. Damage that was taken besides the roll's own stays."""
+        """Put one roll's shares in the place of another's. Damage that was taken besides the roll's own stays."""
         shares = dict(new)
         for who in self.sharers(number):
             row = "FROM shares WHERE campaign_id = ? AND character_id = ? AND action = ?"

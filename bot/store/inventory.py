@@ -25,7 +25,7 @@ class StoredServer(NamedTuple):
 
 
 def note_removal(db: sqlite3.Connection, guild_id: int, *, removed: bool) -> None:
-    """Nothing is kept about a server that has stored nothing."""
+    """Note that the bot has left a server, or is back. Nothing is kept about a server that has stored nothing."""
     if not removed:
         db.execute("DELETE FROM removals WHERE guild_id = ?", (guild_id,))
     elif db.execute("SELECT 1 FROM campaigns WHERE guild_id = ?", (guild_id,)).fetchone():
@@ -70,7 +70,7 @@ class Erasure(Enum):
 
 
 def erase_server(path: Path, guild_id: int) -> Erasure:
-    """Beside a running bot this is one small commit, and the bot does the rest.
+    """Erase a server's campaigns. Beside a running bot this is one small commit, and the bot does the rest.
 
     Before 3.51.3, SQLite can corrupt a database when one connection writes just as another checkpoints.
     """
@@ -97,5 +97,5 @@ def erase_server(path: Path, guild_id: int) -> Erasure:
 
 
 def outside_changes(db: sqlite3.Connection) -> int:
-    """A number that changes whenever another connection has written to the database."""
+    """Return a number that changes whenever another connection has written to the database."""
     return int(db.execute("PRAGMA data_version").fetchone()[0])

@@ -32,7 +32,7 @@ _READ_TOGETHER: tuple[tuple[type[Record], ...], ...] = ((Setup, Fight, Character
 # It must be spelled just as the index `effects_by_end` spells it.
 _ENDS_AT = "CASE WHEN json_extract(data, '$.seconds') IS NULL THEN 9e99 ELSE json_extract(data, '$.ends_at') END"
 # So must these, as the indexes of those who have left spell them.
-_LEFT_SEATS = "kind = 'seat' AND listed = 0 AND parent_id = ?"
+_LEFT_SLOTS = "kind = 'seat' AND listed = 0 AND parent_id = ?"
 _WHO = "json_extract(data, '$.who')"
 _TURN = f"coalesce(json_extract(data, '$.group'), {_WHO})"
 _LEFT_HOSTILE = "kind = 'foe' AND listed = 0 AND parent_id = ? AND coalesce(json_extract(data, '$.ally'), 0) = 0"
@@ -41,8 +41,8 @@ _NAME = "json_extract(data, '$.name')"
 _NUMBER = f"substr({_NAME}, length(rtrim({_NAME}, '0123456789')) + 1)"
 
 
-def _deed(round_number: int, field: str) -> str:
-    """Returns the SQL for one figure of a slot's deeds."""
+def _round_figure(round_number: int, field: str) -> str:
+    """Return the SQL for one figure of what a slot's owner did in a round."""
     return f"""json_extract(data, '$.deeds."{round_number:d}"[{Deeds._fields.index(field)}]')"""
 
 
@@ -58,7 +58,7 @@ class Ledger(RecordSet):
         self._partial: set[int] = set()
         """The fights that have records out of use which may not be held."""
         self._recalled: set[tuple[object, ...]] = set()
-        self._seated: set[tuple[int, int]] = set()
+        self._slots_held: set[tuple[int, int]] = set()
         """Each fight and fighter whose old slots are held."""
         self._names: dict[tuple[object, ...], dict[int, str]] = {}
         self._as_noticed: dict[int, dict[str, Any]] = {}
@@ -85,7 +85,7 @@ class Ledger(RecordSet):
                     self._partial.add(parent_id)
                     present = (*self.held(Character), *self.held(Foe, parent_id))
                     self._recall_slots(parent_id, [who.id for who in present])
-        if owner_id and parent_id in self._partial and (parent_id, owner_id) not in self._seated:
+        if owner_id and parent_id in self._partial and (parent_id, owner_id) not in self._slots_held:
             self._recall_slots(parent_id, [owner_id])
         return super().held(kind, parent_id, owner_id)
 
@@ -94,28 +94,28 @@ class Ledger(RecordSet):
         return fight_id in self._partial
 
     def _recall(self, fight_id: int, index: str, condition: str, *values: object) -> None:
-        """Loads some of those who have left a fight, once. The condition's first parameter is the fight."""
+        """Load some of those who have left a fight, once. The condition's first parameter is the fight."""
         if self._is_partial(fight_id) and (key := (fight_id, condition, *values)) not in self._recalled:
             self._recalled.add(key)
             self._load(condition, fight_id, *values, index=index)
 
     def _recall_slots(self, fight_id: int, owners: list[int]) -> None:
-        self._seated.update((fight_id, owner) for owner in owners)
-        self._recall(fight_id, "left_seats_by_owner", f"{_LEFT_SEATS} AND {_WHO} {AMONG}", json.dumps(owners))
+        self._slots_held.update((fight_id, owner) for owner in owners)
+        self._recall(fight_id, "left_seats_by_owner", f"{_LEFT_SLOTS} AND {_WHO} {AMONG}", json.dumps(owners))
 
     def recall_turn(self, fight_id: int, turn: int) -> None:
-        condition = f"{_LEFT_SEATS} AND json_extract(data, '$.removed') IN (0, 1) AND {_TURN} = ?"
+        condition = f"{_LEFT_SLOTS} AND json_extract(data, '$.removed') IN (0, 1) AND {_TURN} = ?"
         self._recall(fight_id, "left_seats_by_turn", condition, turn)
 
     def recall_turns_had(self, fight_id: int, round_number: int) -> None:
-        spent, ended, passed_over = (_deed(round_number, field) for field in ("spent", "ended", "passed_over"))
-        latest = f"SELECT id FROM records WHERE {_LEFT_SEATS} AND campaign_id = ? ORDER BY serial DESC LIMIT ?"
+        spent, ended, passed_over = (_round_figure(round_number, field) for field in ("spent", "ended", "passed_over"))
+        latest = f"SELECT id FROM records WHERE {_LEFT_SLOTS} AND campaign_id = ? ORDER BY serial DESC LIMIT ?"
         condition = f"id IN ({latest}) AND ({spent} >= {WHOLE_TURN} OR {ended} OR {passed_over})"
         self._recall(fight_id, "records_by_id", condition, self._campaign, limits.FOES_IN_A_FIGHT)
 
     def recall_first_move(self, fight_id: int) -> None:
-        acted = " OR ".join(_deed(1, field) for field in ("spent", "attacks", "while_up", "ended"))
-        condition = f"{_LEFT_SEATS} AND ({acted} OR json_extract(data, '$.cast_in') = 1) LIMIT 1"
+        acted = " OR ".join(_round_figure(1, field) for field in ("spent", "attacks", "while_up", "ended"))
+        condition = f"{_LEFT_SLOTS} AND ({acted} OR json_extract(data, '$.cast_in') = 1) LIMIT 1"
         self._recall(fight_id, "records_by_kind", condition)
 
     def recall_fled(self, fight_id: int) -> None:
@@ -131,28 +131,28 @@ class Ledger(RecordSet):
             self._recall(fight_id, "left_foes", f"{fled} = ? AND id NOT {AMONG} LIMIT ?", kind, held, most)
 
     def recall_one_removed(self, fight_id: int) -> None:
-        """Makes sure that one hostile foe is held of those that were removed or fled, if any was."""
+        """Make sure that one hostile foe is held of those that were removed or fled, if any was."""
         if self._is_partial(fight_id) and self._exists(_LEFT_HOSTILE, fight_id, index="left_foes"):
             is_hostile = f"""SELECT 1 FROM records INDEXED BY records_by_id WHERE {_LEFT_HOSTILE}
                              AND campaign_id = seat.campaign_id AND id = json_extract(seat.data, '$.who')"""
             condition = f"""id = (SELECT {_WHO} FROM records AS seat INDEXED BY left_seats_by_turn
-                                  WHERE {_LEFT_SEATS} AND campaign_id = ? AND json_extract(data, '$.removed') = 1
+                                  WHERE {_LEFT_SLOTS} AND campaign_id = ? AND json_extract(data, '$.removed') = 1
                                   AND EXISTS ({is_hostile}))"""
             self._recall(fight_id, "records_by_id", condition, self._campaign, fight_id)
 
     def recall_left_since(self, fight_id: int, action: int) -> None:
-        """Makes sure that the slots of those who left in this action or a later one are held."""
+        """Make sure that the slots of those who left in this action or a later one are held."""
         relisted = "SELECT record_id FROM entries WHERE campaign_id = ? AND action >= ? AND field = 'active'"
-        condition = f"{_LEFT_SEATS} AND id IN ({relisted} AND voided_by = 0)"
+        condition = f"{_LEFT_SLOTS} AND id IN ({relisted} AND voided_by = 0)"
         self._recall(fight_id, "records_by_id", condition, self._campaign, action)
 
     def recall_everyone(self, fight_id: int) -> None:
-        """Makes sure that every foe and slot that a fight has had is held. There can be any number of them."""
+        """Make sure that every foe and slot that a fight has had is held. There can be any number of them."""
         self._recall(fight_id, "records_by_kind", "parent_id = ? AND kind IN ('foe', 'seat') AND listed = 0")
         self._partial.discard(fight_id)
 
     def recall_named(self, kind: type[Record], parent_id: int, typed: str) -> None:
-        """Makes sure that any who are out of use, and whose whole name this is, are held."""
+        """Make sure that any who are out of use, and whose whole name this is, are held."""
         # However a name is spelled, the digits in which it ends are the end of a number that was typed.
         numbers = {"", *re.findall("(?=([0-9]+))", words.fold(typed))}
         alike = self._unheld_names(kind, parent_id, f"{_NUMBER} {AMONG}", json.dumps(sorted(numbers)))
@@ -161,7 +161,7 @@ class Ledger(RecordSet):
                 self.get(record_id)
 
     def names_not_held(self, kind: type[Record], parent_id: int) -> Iterable[str]:
-        """Returns the folded names of those out of use that are not held, without reading their records."""
+        """Return the folded names of those out of use that are not held, without reading their records."""
         return self._unheld_names(kind, parent_id, "1").values()
 
     def _unheld_names(self, kind: type[Record], parent_id: int, condition: str, *values: object) -> dict[int, str]:
@@ -172,24 +172,24 @@ class Ledger(RecordSet):
         return {record_id: name for record_id, name in self._names[key].items() if record_id not in self._records}
 
     def unlisted(self, kind: type[R]) -> list[R]:
-        """Those out of use, oldest first, with this transaction's changes."""
+        """Return the records that are out of use, oldest first, with this transaction's changes."""
         self._load("kind = ? AND parent_id = 0 AND listed = 0", kind.KIND)
         return [record for record in self.held(kind) if not record.active]
 
     def between(self, kind: type[R], field: str, lowest: int, highest: int = LARGEST_INTEGER) -> list[R]:
-        """Those whose stored field is in this range, oldest first, whether they are in use or not."""
+        """Return the records whose stored field is in a range, oldest first, whether in use or not."""
         condition = "kind = ? AND parent_id = 0 AND json_extract(data, ?) BETWEEN ? AND ? ORDER BY +id"
         return cast(list[R], self._load(condition, kind.KIND, f"$.{field}", lowest, highest))
 
     def consequences(self, first: int, last: int, bearers: Collection[int] | None = None) -> list[Consequence]:
-        """Returns those of a range of actions in order, whether they stand or not. With `bearers`, only theirs."""
+        """Return the consequences of a range of actions in order, standing or not. With `bearers`, only theirs."""
         condition = f"""kind = 'consequence' AND parent_id BETWEEN ? AND ?
                         AND (? OR json_extract(data, '$.bearer') {AMONG}) ORDER BY +id"""
         found = self._load(condition, first, last, bearers is None, json.dumps(list(bearers or ())))
         return cast(list[Consequence], found)
 
     def newest_fled(self, most: int) -> list[Foe]:
-        """Returns the newest foes that have fled from any fight, oldest first."""
+        """Return the newest foes that have fled from any fight, oldest first."""
         condition = "kind = 'foe' AND listed = 0 AND json_extract(data, '$.fled') ORDER BY id DESC LIMIT ?"
         return cast(list[Foe], self._load(condition, most, index="fled_foes"))[::-1]
 
@@ -218,7 +218,7 @@ class Ledger(RecordSet):
         self._as_noticed[record.id] = vars(record).copy()
 
     def add(self, record: R, *, permanent: bool = False) -> R:
-        """Unless it is permanent, a record begins inactive, so that undoing its action puts it away."""
+        """Store a new record. Unless it is permanent it begins inactive, so that undoing its action puts it away."""
         # A campaign that was copied from another host may already hold ids beyond this host's serial numbers.
         (record.id,) = self._db.execute(
             """SELECT 1 + max(coalesce((SELECT seq FROM sqlite_sequence WHERE name = 'records'), 0),
@@ -240,7 +240,7 @@ class Ledger(RecordSet):
             self._different.add(record.id)
 
     def _notice(self, records: Iterable[Record]) -> None:
-        """Keeps whatever has been assigned to these records since they were last looked at."""
+        """Keep whatever has been assigned to these records since they were last looked at."""
         for record in records:
             if vars(record) == (before := self._as_noticed[record.id]):
                 continue
@@ -272,11 +272,11 @@ class Ledger(RecordSet):
         return self._changes
 
     def save(self, action: int) -> None:
-        """Writes every change that was made to a record, in order, as entries of this action."""
+        """Write every change that was made to a record, in order, as entries of this action."""
         entries = [entry._replace(action=action, step=step) for step, entry in enumerate(self.unsaved(), 1)]
         self._changes = []
         relisted = {entry.record_id for entry in entries if entry.field == "active"}
-        # A habit has an entry even when it is the same as before, but its record need not be written again.
+        # A last-used value has an entry even when it is the same as before, but its record need not be written again.
         while self._different:
             record_id = self._different.pop()
             self._write(self._records[record_id], relist=record_id in relisted)
@@ -294,7 +294,7 @@ class Ledger(RecordSet):
         self.touched.add(record.id)
 
     def _states(self, record_ids: Collection[int], before: int) -> dict[int, dict[str, Any]]:
-        """The records' fields just before an action, by the history that stands now."""
+        """Return the records' fields just before an action, by the history that stands now."""
         query = "SELECT kind, origin_version, origin FROM records WHERE campaign_id = ? AND id = ?"
         origins = {key: self._db.execute(query, (self._campaign, key)).fetchone() for key in record_ids}
         states = {key: vars(codec.decode_record(*origin)) for key, origin in origins.items()}
@@ -303,12 +303,12 @@ class Ledger(RecordSet):
         return states
 
     def as_before(self, records: Sequence[R], action: int) -> list[R]:
-        """Copies of the records as they stood just before an action."""
+        """Return copies of the records as they stood just before an action."""
         states = self._states({record.id for record in records}, action)
         return [record.copy(**states[record.id]) for record in records]
 
     def trail(self, record_id: int, field: str, start: int, until: int) -> list[tuple[int, int]]:
-        """The value of a counter with no ceiling after the first of these actions, and after each that changed it."""
+        """Return an unbounded counter's value after the action `start`, and after each later one that changed it."""
         state = self._states([record_id], start + 1)[record_id]
         trail = [(start, state[field])]
         for entry in self.entries.of_counter(record_id, field, start, until):
@@ -317,7 +317,7 @@ class Ledger(RecordSet):
         return trail
 
     def replay(self, record_ids: Collection[int]) -> None:
-        """Works these records out again, after their entries have been voided, restored or replaced."""
+        """Work these records out again, after their entries have been voided, restored or replaced."""
         for record_id, state in self._states(record_ids, LARGEST_INTEGER).items():
             record = cast(Record, self.get(record_id))
             # In place, because the game may be holding this very object.
@@ -330,7 +330,7 @@ class Ledger(RecordSet):
     def restate(
         self, action: Action, old: Iterable[tuple[int, str]], new: Mapping[tuple[int, str], int]
     ) -> list[Entry]:
-        """Replaces what an action added to counters, in its own place. Returns the entries that went and came."""
+        """Replace what an action added to counters, in its own place. Return the entries that went and came."""
         removed = self.entries.delete(action.number, {*old, *new})
         added = [
             Entry(action.number, record_id, type(cast(Record, self.get(record_id))), field, Operation.ADD, amount)

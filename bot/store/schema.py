@@ -1,6 +1,6 @@
-"""Bringing a database file up to this release.
+"""Bringing a database up to this release: its migrations, and the state that only its history can give.
 
-An upgrade function sees one value at a time, so it cannot do this. It is run once, by the migration or by the import.
+An upgrade function sees one value at a time, so `catch_up` works out the rest, once, in the migration or the import.
 """
 
 import json
@@ -22,7 +22,7 @@ from bot.store.connection import AMONG
 
 VERSION = 4
 FORMAT = 3
-"""The first version of the codec, and the first format of the database, that need none of this."""
+"""The first version of the codec, and the first format of the database, that need no `catch_up`."""
 
 _MARK_FOLLOW_ON = """UPDATE entries SET follow_on = 1 WHERE campaign_id = :campaign AND (field IN ('round', 'current')
                      OR field IN ('clock', 'initiative', 'weapon')
@@ -35,9 +35,14 @@ _ADD_UP_TURNS = f"""UPDATE entries SET operation = {Operation.ADD:d}
                     AND record_id {AMONG}"""
 _PAGE = 25
 
+log = logging.getLogger(__name__)
 
-def _deeds_in(action: Action, fight: Fight) -> dict[tuple[int | None, int], Deeds]:
-    """By fighter and round. A turn that was ticked out of order has an entry that says so already."""
+_STEPS_BETWEEN_CHECKS = 100_000
+_SECONDS_BETWEEN_REPORTS = 5
+
+
+def _done_in(action: Action, fight: Fight) -> dict[tuple[int | None, int], Deeds]:
+    """Return what an action's attacks count for, by fighter and round. A turn ticked out of order has its own entry."""
     done: dict[tuple[int | None, int], Deeds] = defaultdict(Deeds)
     for roll in action.attacks:
         if roll.fight_id != fight.id or roll.round is None:
@@ -51,16 +56,16 @@ def _deeds_in(action: Action, fight: Fight) -> dict[tuple[int | None, int], Deed
 
 
 def _count_recent_attacks(campaign: Campaign, fight: Fight, slots: dict[int | None, int]) -> None:
-    """Only this round and the last bear on what anyone can do now."""
+    """Count the attacks of this round and the last, which alone bear on what anyone can do now."""
     before = campaign.history.last_number() + 1
     while before > fight.started_by and (page := campaign.history.page(before, _PAGE, newer=False)):
         for action in page:
-            done = _deeds_in(action, fight)
+            done = _done_in(action, fight)
             if not action.void and any(number < fight.round - 1 for _, number in done):
                 return
             entries = [
-                Entry(action.number, slots[who], TurnSlot, "deeds", Operation.ADD, {number: deeds})
-                for (who, number), deeds in done.items()
+                Entry(action.number, slots[who], TurnSlot, "deeds", Operation.ADD, {number: figures})
+                for (who, number), figures in done.items()
                 if who in slots
             ]
             campaign.ledger.entries.insert_first(action.number, entries, action.voided_by)
@@ -68,6 +73,7 @@ def _count_recent_attacks(campaign: Campaign, fight: Fight, slots: dict[int | No
 
 
 def catch_up(db: sqlite3.Connection, campaign_id: int) -> None:
+    """Add the entries that a campaign of an early format lacks, and replay the slots that they change."""
     campaign, changed = Campaign(db, campaign_id), set()
     ledger = campaign.ledger
     db.execute(_MARK_FOLLOW_ON, {"campaign": campaign_id})
@@ -85,12 +91,6 @@ def catch_up(db: sqlite3.Connection, campaign_id: int) -> None:
     ledger.replay(changed)
 
 
-log = logging.getLogger(__name__)
-
-_STEPS_BETWEEN_CHECKS = 100_000
-_SECONDS_BETWEEN_REPORTS = 5
-
-
 def _progress_logger() -> Callable[[], int]:
     began = reported = time.monotonic()
 
@@ -105,7 +105,7 @@ def _progress_logger() -> Callable[[], int]:
 
 
 def prepare(db: sqlite3.Connection, path: Path) -> None:
-    """The caller holds the database's lock."""
+    """Check, configure and migrate a database. The caller holds the database's lock."""
     version = files.checked_version(db, path)
     if not version:
         backups.require_no_copies(path)
@@ -123,10 +123,8 @@ def prepare(db: sqlite3.Connection, path: Path) -> None:
 
 def _rewrite_old_foes(db: sqlite3.Connection) -> None:
     """Store the creature that the codec gives a foe of release 1.0, since an index reads only what is stored."""
-    query = (
-        """SELECT rowid, data_version, data FROM records
+    query = """SELECT rowid, data_version, data FROM records
                WHERE kind = 'foe' AND json_extract(data, '$.creature') IS NULL"""
-    )
     for row, version, data in db.execute(query).fetchall():
         text = codec.encode_record(codec.decode_record("foe", version, data))
         db.execute("UPDATE records SET data = ?, data_version = ? WHERE rowid = ?", (text, codec.VERSION, row))

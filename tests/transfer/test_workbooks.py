@@ -117,10 +117,10 @@ import resource, sys
 resource.setrlimit(resource.RLIMIT_AS, (250_000_000, 250_000_000))
 resource.setrlimit(resource.RLIMIT_CPU, (10, 10))
 from bot.errors import Refusal
-from bot.cogs.transfer.sheets import files, reading
+from bot.cogs.transfer.sheets import reading
 assert "openpyxl" not in sys.modules
 try:
-    reading.read_party(files.decode(sys.stdin.buffer.read()))
+    reading.read_party(reading.decode(sys.stdin.buffer.read()))
 except Refusal as refusal:
     assert not isinstance(refusal.__cause__, MemoryError)
     print(refusal)

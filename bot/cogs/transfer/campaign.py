@@ -1,4 +1,4 @@
-"""Moving a whole campaign out and in."""
+"""Exporting a whole campaign, and previewing and finishing its import."""
 
 from typing import NamedTuple
 
@@ -56,7 +56,7 @@ def _size(files: list[File]) -> int:
 
 
 def _fitted(files: list[Packed], limit: int) -> tuple[list[list[File]], dict[str, int]]:
-    """Zips the largest until they are small together. If they do not fit one message, they go in several."""
+    """Group the files into messages, zipping the largest first, and give the size of each that fits in none."""
     forms = {file.name: file.plainest for file in files}
     for file in sorted(files, key=lambda file: -file.size):
         together = _size(list(forms.values())) <= min(limit, PLAIN_BYTES)
@@ -76,7 +76,7 @@ def _fitted(files: list[Packed], limit: int) -> tuple[list[list[File]], dict[str
 
 
 def export(table: Table, upload_limit: int) -> list[Reply]:
-    """A long read, so all three files show the campaign at the same moment."""
+    """Write the three files from one snapshot, so that all show the campaign at the same moment."""
     permissions.require_dm(table, "export")
     upload_limit = min(upload_limit, MESSAGE_BYTES)
     most_plain = min(upload_limit, PLAIN_BYTES)
@@ -121,6 +121,7 @@ def _export_cards(packed: list[Packed], upload_limit: int, *, importable: bool) 
 
 
 def require_room(table: Table) -> Caller:
+    """Return the caller, who must be the DM of an empty campaign."""
     if not table.campaign.id and table.caller.posted_by is not None:
         raise Refusal(GONE)
     permissions.require_dm(table, "import")
@@ -154,7 +155,7 @@ def preview(contents: Contents, draft_id: int, reason: str | None) -> Reply:
 
 
 def _keep_dm(empty: Table, arrived: Table) -> int | None:
-    """A file must never decide who is DM."""
+    """Restore this campaign's DM if the file named another, and return the number of the action that did so."""
     ours = {"dm_role": empty.setup.dm_role, "dm_user": empty.setup.dm_user}
     if all(getattr(arrived.setup, name) == value for name, value in ours.items()):
         return None
@@ -170,7 +171,7 @@ def _keep_dm(empty: Table, arrived: Table) -> int | None:
 
 
 def take_over(table: Table, incoming_id: int) -> Arrival:
-    """The one step in which an import becomes visible. Much may have happened while its rows were written."""
+    """Put the imported campaign in place of the empty one, which may have filled while the rows were written."""
     require_room(table)
     arrived = Table(importing.take_over(table.campaign, incoming_id), table.caller, table.dice)
     actions = arrived.history.last_number()

@@ -15,10 +15,11 @@ from bot import limits, workers
 from bot.cogs.transfer import campaign, party
 from bot.cogs.transfer.campaign import APPLY_CAMPAIGN_BUTTON, RESUME_FIGHT_BUTTON, Arrival
 from bot.cogs.transfer.party import APPLY_BUTTON, PASTE_BUTTON, ImportRequest
-from bot.cogs.transfer.sheets import files
+from bot.cogs.transfer.sheets import reading
 from bot.errors import Refusal, StorageFailure
 from bot.store.actions import Caller
-from bot.store.archive import checking, importing, reading, writing
+from bot.store.archive import checking, importing, writing
+from bot.store.archive import reading as archive_reading
 from bot.store.database import Store
 from bot.table import permissions
 from bot.table.transactions import GameAccess
@@ -36,10 +37,16 @@ from bot.ui.respond import Outcome
 T = TypeVar("T")
 log = logging.getLogger(__name__)
 
+PREVIEW = "preview"
+"""The name under which `preview_text` is run again once its question is answered."""
+_PASTE_BOX = custom_id(PASTE_BUTTON)
+_LONGEST_PASTE = 4000
+"""The most that Discord allows in a box."""
+
 
 async def read(reader: Callable[[bytes], T], data: bytes) -> T:
-    """A small file is read sooner than a worker would start. A zip, as a workbook is, may hold much more."""
-    if len(data) <= limits.IMPORT_BYTES and not reading.is_zipped(data):
+    """Read an upload in a worker if it is large or zipped. A small plain file is read before a worker could start."""
+    if len(data) <= limits.IMPORT_BYTES and not archive_reading.is_zipped(data):
         return await asyncio.to_thread(reader, data)
     try:
         return await workers.run(partial(reader, data))
@@ -55,7 +62,7 @@ async def export(interaction: Interaction) -> None:
     await respond.answer(interaction, produce, Audience.PRIVATE, heavy=Heavy.FILE)
 
 
-async def preview(interaction: Interaction, game: GameAccess, data: bytes, reason: str | None) -> Outcome:
+async def _preview_campaign(interaction: Interaction, game: GameAccess, data: bytes, reason: str | None) -> Outcome:
     # The file is checked first, so that nobody is sent to make an empty campaign for a file that is none.
     found = await read(checking.check, data)
     packed = await asyncio.to_thread(writing.compressed, data)
@@ -65,6 +72,7 @@ async def preview(interaction: Interaction, game: GameAccess, data: bytes, reaso
 
 
 async def _bring_in(store: Store, game: GameAccess, caller: Caller, draft_id: int) -> Arrival:
+    """Write a previewed campaign to the database and put it in place, or else delete what was written."""
     if (data := await importing.fetch(store, caller.guild_id, game.campaign_id, draft_id)) is None:
         raise Refusal(campaign.GONE)
     incoming_id = await importing.begin(store, caller.guild_id)
@@ -79,7 +87,7 @@ async def _bring_in(store: Store, game: GameAccess, caller: Caller, draft_id: in
         raise
 
 
-async def apply(press: Interaction, draft_id: int) -> None:
+async def apply_campaign(press: Interaction, draft_id: int) -> None:
     host = press.client
     arrivals: list[tuple[Arrival, Caller]] = []
 
@@ -101,15 +109,8 @@ async def apply(press: Interaction, draft_id: int) -> None:
             await host.store.purge()
 
 
-PREVIEW = "preview"
-"""The name of the errand that `preview_text` runs."""
-_PASTE_BOX = custom_id(PASTE_BUTTON)
-_LONGEST_PASTE = 4000
-"""The most that Discord allows in a box."""
-
-
 async def open_paste_box(interaction: Interaction, reason: str | None = None) -> None:
-    """A box cannot follow a defer, so it opens if the server's admission is slow. What is pasted is checked anyway."""
+    """Open the paste box. A box cannot follow a defer, so a slow admission is left until the text is pasted."""
     try:
         with suppress(TimeoutError):
             async with asyncio.timeout(respond.DEFER_AFTER_SECONDS / 3):
@@ -135,7 +136,7 @@ async def open_paste_box(interaction: Interaction, reason: str | None = None) ->
 
 
 async def offer_paste_box(interaction: Interaction, reason: str | None) -> None:
-    """A box cannot follow a defer. If the DM check is slow or fails, the usual flow answers instead."""
+    """Open the paste box for a DM. A box cannot follow a defer, so a slow or failed check gets a reply instead."""
     # A bad reason is refused before anything has been pasted.
     reason = ImportRequest(reason=reason).reason
     with suppress(TimeoutError, Refusal):
@@ -147,7 +148,7 @@ async def offer_paste_box(interaction: Interaction, reason: str | None) -> None:
     await respond.show(interaction, party.paste_prompt)
 
 
-async def _preview(interaction: Interaction, game: GameAccess, text: str, reason: str | None) -> Outcome:
+async def _preview_party(interaction: Interaction, game: GameAccess, text: str, reason: str | None) -> Outcome:
     note_errand(interaction, PREVIEW, {"text": text, "reason": reason})
     request = ImportRequest(reason=reason or None)
     await game.read(party.require_importer)
@@ -156,11 +157,11 @@ async def _preview(interaction: Interaction, game: GameAccess, text: str, reason
 
 
 async def preview_text(interaction: Interaction, text: str, reason: str | None) -> None:
-    produce = partial(_preview, interaction, text=text, reason=reason)
+    produce = partial(_preview_party, interaction, text=text, reason=reason)
     await respond.answer(interaction, produce, Audience.PRIVATE, heavy=Heavy.WORK)
 
 
-async def apply_import(press: Interaction, draft_id: int) -> None:
+async def apply_party(press: Interaction, draft_id: int) -> None:
     async def produce(game: GameAccess) -> Outcome:
         text = await game.read(partial(party.draft_text, draft_id=draft_id))
         parsed = await game.read_at_length(partial(party.parse, text=text))
@@ -179,18 +180,18 @@ async def on_paste(interaction: Interaction) -> None:
 async def import_file(interaction: Interaction, file: discord.Attachment, reason: str | None) -> None:
     async def produce(game: GameAccess) -> Outcome:
         await game.read(party.require_importer)
-        whole_campaign = reading.named_like_one(file.filename)
+        whole_campaign = archive_reading.named_like_campaign(file.filename)
         if whole_campaign:
-            reading.require_small(file.size)
+            archive_reading.require_small(file.size)
         else:
-            files.require_small(file.size)
+            reading.require_small(file.size)
         try:
             data = await api.attempt(interaction.client, file.read, moves_a_file=True)
         except UNDELIVERED:
             raise Refusal("Discord would not hand over that file. Attach it again.") from None
-        if whole_campaign or reading.looks_like_one(data):
-            return await preview(interaction, game, data, reason)
-        return await _preview(interaction, game, await read(files.decode, data), reason)
+        if whole_campaign or archive_reading.looks_like_campaign(data):
+            return await _preview_campaign(interaction, game, data, reason)
+        return await _preview_party(interaction, game, await read(reading.decode, data), reason)
 
     await respond.answer(interaction, produce, Audience.PRIVATE, heavy=Heavy.FILE)
 
@@ -201,8 +202,8 @@ def register(host: Host) -> None:
         {
             PASTE_BUTTON: open_paste_box,
             PREVIEW: preview_text,
-            APPLY_BUTTON: apply_import,
-            APPLY_CAMPAIGN_BUTTON: apply,
+            APPLY_BUTTON: apply_party,
+            APPLY_CAMPAIGN_BUTTON: apply_campaign,
             RESUME_FIGHT_BUTTON: changing(campaign.resume_fight),
             EXPORT_BUTTON: export,
         }

@@ -1,4 +1,4 @@
-"""What the import of a party would do."""
+"""Importing a party: parsing its sheet, previewing the changes, and applying them."""
 
 import re
 from collections import Counter
@@ -38,6 +38,18 @@ from bot.words import counted, paragraphs
 PASTE_BUTTON = "paste"
 APPLY_BUTTON = "apply"
 
+_SEPARATORS = {"weapons": "; ", "spells": ", "}
+
+_NO_NAMES = re.compile(r"[\W\d]*|yes|no")
+"""Some sheets keep the number of spells at each level under that heading, like 3/2/1."""
+
+_MOST_FAULTS = 30
+"""The most faults to find inside the transaction, where each may cost a search for the nearest name."""
+_MOST_DOUBTS, _ROWS_DOUBTED = 5, 100
+_MOST_NOTES = 20
+_ASCENDING = re.compile(f"{columns.ASCENDING}([0-9]{{2}})")
+_GIVE_A_THAC0 = {"class", "level", "thac0"}
+
 
 class ImportRequest(Request):
     reason: Reason | None = None
@@ -54,16 +66,15 @@ class ImportChange(NamedTuple):
     """The same for the preview, where a changed list gives only what differs."""
 
 
-_SEPARATORS = {"weapons": "; ", "spells": ", "}
-
-
 class Snapshot(NamedTuple):
+    """A character's sheet at one moment, to compare with the sheet after an import."""
+
     cells: dict[str, str]
     weapons: tuple[Carried, ...]
     spells: tuple[str, ...]
 
     def items(self, column: str) -> dict[str, str]:
-        """How each item of a list is written, by its name."""
+        """Return how each item of a list is written, by its name."""
         if column == "weapons":
             return {weapon.name: weapons.describe(weapon) for weapon in self.weapons}
         return {name: spells.in_words([name] * times) for name, times in Counter(self.spells).items()}
@@ -75,6 +86,7 @@ def snapshot(table: Table, character: Character) -> Snapshot:
 
 
 def _item_by_item(column: str, before: Snapshot, after: Snapshot) -> Iterator[str]:
+    """Describe what was added, dropped, changed or reordered in a list."""
     old, new = before.items(column), after.items(column)
     kept = [name for name in new if name in old]
     changes = {
@@ -89,7 +101,7 @@ def _item_by_item(column: str, before: Snapshot, after: Snapshot) -> Iterator[st
         yield f"{column} in a new order: {after.cells[column]}"
 
 
-def _of_a_known_one(character: Character, before: Snapshot, after: Snapshot) -> ImportChange | None:
+def _describe_change(character: Character, before: Snapshot, after: Snapshot) -> ImportChange | None:
     if not (whole := sheets.differences(before.cells, after.cells)):
         return None
     lines: list[str] = []
@@ -104,6 +116,7 @@ def _of_a_known_one(character: Character, before: Snapshot, after: Snapshot) -> 
 
 
 def describe(table: Table, characters: Iterable[Character], before: dict[int, Snapshot]) -> dict[int, ImportChange]:
+    """Return what changed for each character, by id."""
     described, blank = {}, snapshot(table, Character(name="")).cells
     for character in characters:
         after = snapshot(table, character)
@@ -111,25 +124,21 @@ def describe(table: Table, characters: Iterable[Character], before: dict[int, Sn
             del after.cells["name"]
             given = [f"{column} {value}" for column, value in after.cells.items() if value != blank[column]]
             described[character.id] = ImportChange(character.name, True, given, given)
-        elif change := _of_a_known_one(character, before[character.id], after):
+        elif change := _describe_change(character, before[character.id], after):
             described[character.id] = change
     return described
 
 
 def in_full(changes: dict[int, ImportChange]) -> str:
-    """For the history. Apply compares it with a draft's, which an earlier release may have worded."""
+    """Word the changes for the history. Apply compares this with a draft's, which release 1.2 may have worded."""
     return " | ".join(
         f"New: {name} ({', '.join(figures)})" if is_new else f"{name}: {'; '.join(figures)}"
         for name, is_new, figures, _ in changes.values()
     )
 
 
-_NO_NAMES = re.compile(r"[\W\d]*|yes|no")
-"""Some sheets keep the number of spells at each level under that heading, like 3/2/1."""
-
-
 class Lists:
-    """What a row does to the lists of one who carries `before`, with every problem in them."""
+    """What a row does to a character's weapons and spells, with every problem found in them."""
 
     def __init__(self, table: Table, kinds: FoeKinds, row: Row, before: tuple[Carried, ...]) -> None:
         self.before = before
@@ -175,24 +184,18 @@ class Lists:
             character.spells = self._spells
 
 
-_MOST_FAULTS = 30
-"""Of those found inside the transaction, where each may cost a search for the nearest name."""
-_MOST_DOUBTS, _ROWS_DOUBTED = 5, 100
-_MOST_NOTES = 20
-_ASCENDING = re.compile(f"{columns.ASCENDING}([0-9]{{2}})")
-_GIVE_A_THAC0 = {"class", "level", "thac0"}
-
-
 class Parsed(NamedTuple):
+    """A sheet that has been read, and not yet entered."""
+
     text: str
     party: reading.Party
     lists: list[Lists]
-    """For each row."""
+    """The weapons and spells of each row."""
     doubts: list[str]
 
 
 def _doubts(table: Table, rows: list[Row]) -> Iterator[str]:
-    """New names that are very like that of a character whom the file leaves out."""
+    """Warn of each new name that is very like that of a character whom the file leaves out."""
     typed = {words.fold(row.sheet.name): row.sheet.name for row in rows if row.sheet.name}
     here = {words.fold(character.name): character.name for character in table.characters}
     left_out = [name for key, name in here.items() if key not in typed]
@@ -202,6 +205,7 @@ def _doubts(table: Table, rows: list[Row]) -> Iterator[str]:
 
 
 def _descending(row: Row, unarmoured: int) -> Row:
+    """Convert a row's ascending AC."""
     if row.sheet.ac is None:
         return row
     if (ac := unarmoured - row.sheet.ac) > limits.AC[1]:
@@ -210,6 +214,7 @@ def _descending(row: Row, unarmoured: int) -> Row:
 
 
 def _require_descending(table: Table, rows: list[Row]) -> None:
+    """Ask whether the AC column is ascending, if one of its figures suggests so."""
     before = {words.fold(character.name): character.ac for character in table.characters}
     sheet_of = {row.sheet.name or "": row.sheet for row in rows}
     high = [name for name, sheet in sheet_of.items() if sheets.doubts_ac(sheet.ac, before.get(words.fold(name)))]
@@ -225,7 +230,7 @@ def _require_descending(table: Table, rows: list[Row]) -> None:
 
 
 def parse(table: Table, text: str) -> Parsed:
-    """A long read. Matching thousands of names takes seconds, which other servers must not wait for."""
+    """Read a sheet. This is a long read, since matching thousands of names takes seconds."""
     carried = {words.fold(character.name): character.weapons for character in table.characters}
     # The answer goes into the text, which is all that Apply has.
     if unarmoured := table.caller.answers.get("unarmoured"):
@@ -258,7 +263,7 @@ def _noting(faults: Faults, row: Row, column: str = "name") -> Iterator[None]:
 
 
 def _unknown(name: str, known: dict[str, Character]) -> NoReturn:
-    """An import takes whole names only: there is nobody at hand to say which one a fragment meant."""
+    """Refuse a name. An import takes only whole names, since nobody is at hand to say what a fragment meant."""
     advice = "Add them first, or import them with their class and level."
     raise Refusal(f"There is no character called {words.quoted(name)}.{names.nearest(name, known)} {advice}")
 
@@ -268,7 +273,7 @@ def _find(name: str, by_folded_name: dict[str, Character]) -> Character:
 
 
 def _find_master(name: str, by_folded_name: dict[str, Character]) -> Character:
-    """Whole words of one name will do, as in Bede for Father Bede, since the preview shows who was found."""
+    """Find a master by whole words of a name, such as Bede for Father Bede. The preview shows who was found."""
     if (key := words.fold(name)) in by_folded_name:
         return by_folded_name[key]
     found = [character for whole, character in by_folded_name.items() if f" {key} " in f" {whole} "]
@@ -278,6 +283,7 @@ def _find_master(name: str, by_folded_name: dict[str, Character]) -> Character:
 
 
 def _enter(table: Table, row: Row, known: dict[str, Character]) -> Character:
+    """Create or change the character of one row."""
     name = row.sheet.name or ""
     if row.whole_line and words.fold(row.whole_line) in known:
         raise Refusal(f"{words.quoted(row.whole_line)} is a whole name. Put a colon before the tally, as in Garth: 11.")
@@ -291,7 +297,7 @@ def _enter(table: Table, row: Row, known: dict[str, Character]) -> Character:
 
 
 def _enter_all(table: Table, rows: list[Row], faults: Faults) -> list[Character]:
-    """One who cannot be entered gets a stand-in, so that the rest of their row is still checked."""
+    """Enter every row. A row that fails gets a stand-in character, so that the rest of it is still checked."""
     known = {words.fold(character.name): character for character in table.characters}
     entered = []
     for row in rows:
@@ -306,7 +312,7 @@ def _enter_all(table: Table, rows: list[Row], faults: Faults) -> list[Character]
 
 
 def _set_wounds(table: Table, character: Character, row: Row) -> None:
-    if row.current_hp and row.bad_columns.isdisjoint(rows.COLUMNS):
+    if row.current_hp and row.bad_columns.isdisjoint(rows.HIT_POINT_COLUMNS):
         wounds = rows.wounds(row.current_hp, character.hp)
         if wounds != character.wounds:
             table.ledger.change(character, "wounds", Operation.SET, wounds)
@@ -315,7 +321,7 @@ def _set_wounds(table: Table, character: Character, row: Row) -> None:
 def _share_players(
     table: Table, rows: list[Row], entered: list[Character], players_before: dict[int, int | None]
 ) -> list[Character]:
-    """Returns those who got a player without being in the file."""
+    """Give henchmen their masters' players, and return those henchmen who are not in the file."""
     both = list(zip(rows, entered, strict=True))
     given = sheets.share_players(
         table,
@@ -327,8 +333,8 @@ def _share_players(
     return [henchman for henchman in given if henchman.id not in in_the_file]
 
 
-def _take_in(table: Table, parsed: Parsed) -> tuple[dict[int, ImportChange], list[str]]:
-    """Makes the changes, and returns them by character, with any notes. Any fault refuses them all."""
+def _import_rows(table: Table, parsed: Parsed) -> tuple[dict[int, ImportChange], list[str]]:
+    """Make the changes, and return them by character, with any notes. Any fault refuses them all."""
     rows, faults = parsed.party.rows, Faults(parsed.party.faults, _MOST_FAULTS)
     before = {character.id: snapshot(table, character) for character in table.characters}
     players = {character.id: character.player for character in table.characters}
@@ -364,12 +370,12 @@ def paste_prompt(table: Table) -> Reply:
 
 
 def preview(table: Table, parsed: Parsed, request: ImportRequest) -> Reply:
-    """The preview is the import itself, made and then rolled back."""
+    """Show what an import would change, by making the import and rolling it back."""
     require_importer(table)
     on_lists = dict.fromkeys(note for lists in parsed.lists for note in lists.notes)
     text, notes = columns.DRAFT + parsed.text, [*parsed.doubts, *parsed.party.notes, *islice(on_lists, _MOST_NOTES)]
     with table.campaign.trial() as copy:
-        changes, on_henchmen = _take_in(Table(copy, table.caller, table.dice), parsed)
+        changes, on_henchmen = _import_rows(Table(copy, table.caller, table.dice), parsed)
     _require_descending(table, parsed.party.rows)
     if changes:
         draft = Draft(text, request.reason, in_full(changes))
@@ -393,7 +399,7 @@ def _preview_card(draft_id: int, changes: list[ImportChange], notes: list[str]) 
 
 
 def _change_lines(change: ImportChange) -> list[str]:
-    """On a phone a list needs a line of its own, and a newcomer's short figures can share one."""
+    """Lay out one character's changes. On a phone a list needs its own line, and short figures can share one."""
     name = f"**{escape(change.name)}**"
     if not change.is_new:
         return [name, *map(escape, change.lines)]
@@ -411,7 +417,7 @@ def _pending(table: Table, draft_id: int) -> Draft:
 
 
 def draft_text(table: Table, draft_id: int) -> str:
-    """What to `parse` for `apply`."""
+    """Return the text of a preview, which is parsed again before it is applied."""
     text = _pending(table, draft_id).text
     if not text.startswith(columns.DRAFT):
         raise Refusal("That preview is from an earlier version of the bot. Run /dm import again.")
@@ -421,7 +427,7 @@ def draft_text(table: Table, draft_id: int) -> str:
 def apply(table: Table, draft_id: int, parsed: Parsed) -> Reply:
     draft = _pending(table, draft_id)
     known = {character.id for character in table.characters}
-    changes, _ = _take_in(table, parsed)
+    changes, _ = _import_rows(table, parsed)
     if not changes:
         raise Refusal("The party already matches that import, so there is nothing to change.")
     if in_full(changes) != draft.shown:

@@ -29,7 +29,7 @@ class Tracking:
     ceiling: str | None = None
     """The field that holds the highest value from which this counter is ever reduced."""
     habit: bool = False
-    """It is only remembered to save typing. Every use writes it, and it stands in no correction's way."""
+    """The value last used, kept only to save typing. Every use writes it, and it blocks no correction."""
 
 
 Counter = Annotated[Count, Tracking(counter=True)]
@@ -38,7 +38,7 @@ HABIT = Tracking(habit=True)
 
 @dataclass_transform(kw_only_default=True, field_specifiers=(dataclasses.field,))
 class Plain:
-    """Every class below this is a dataclass. It is checked only as it is read, so it is cheap to copy and change."""
+    """A base that makes each subclass a dataclass. One is checked only when read, so it is cheap to copy and change."""
 
     __hash__: ClassVar[Any]
 
@@ -67,7 +67,7 @@ class Record(Plain):
 
     @property
     def owner_id(self) -> int | None:
-        """The fighter whom it is about, if it is about one. That never changes."""
+        """The fighter whom the record is about, if any. That never changes."""
         return None
 
     def update(self, values: Mapping[str, object]) -> None:
@@ -85,7 +85,7 @@ class InFight(Record):
 
 @cache
 def fields_of(kind: type) -> dict[str, Any]:
-    """Each field's type, with its annotations."""
+    """Return each field's type, with its annotations."""
     return {field.name: field.type for field in dataclasses.fields(cast(Any, kind))}
 
 
@@ -107,7 +107,7 @@ class Operation(IntEnum):
 
 
 def after_change(kind: type[Record], state: Mapping[str, Any], field: str, operation: Operation, value: Any) -> Any:
-    """The field's new value, given all of the record's fields as they were."""
+    """Return a field's new value, given all of the record's fields as they were."""
     if operation == Operation.SET:
         return value
     before = state[field]
@@ -145,27 +145,27 @@ class RecordSet:
             insort(self._index[type(record), record.parent_id, record.owner_id], record, key=_ID)
 
     def held(self, kind: type[R], parent_id: int = 0, owner_id: int | None = None) -> list[R]:
-        """Oldest first. Only those in use are surely here, and every slot that one fighter has had in a fight."""
+        """Return the records at hand, oldest first. Only those in use, and one owner's slots, are sure to be there."""
         return self._index[kind, parent_id, owner_id]
 
     def all(self, kind: type[R], parent_id: int = 0) -> list[R]:
-        """Those in use, oldest first."""
+        """Return the records in use, oldest first."""
         return [record for record in self.held(kind, parent_id) if record.active]
 
     def get(self, record_id: int) -> Record | None:
         return self._records.get(record_id)
 
     def recall_turn(self, fight_id: int, turn: int) -> None:
-        """Makes sure that the slots of those who shared this turn, and have left, are held."""
+        """Make sure that the slots of those who shared this turn, and have left, are held."""
 
     def recall_turns_had(self, fight_id: int, round_number: int) -> None:
-        """Makes sure that the slots of the latest to leave are held, if they had their turn in this round."""
+        """Make sure that the slots of the latest to leave are held, if they had their turn in this round."""
 
     def recall_first_move(self, fight_id: int) -> None:
-        """Makes sure that one slot is held of those who acted in round 1 and have left, if any did."""
+        """Make sure that one slot is held of those who acted in round 1 and have left, if any did."""
 
     def recall_fled(self, fight_id: int) -> None:
-        """Makes sure that as many hostile foes who fled are held as there are of their kind in the fight, or all."""
+        """Make sure that as many hostile foes who fled are held as there are of their kind in the fight, or all."""
 
     def add(self, record: R, *, permanent: bool = False) -> R:
         record.id = self.last_id + 1
@@ -173,13 +173,13 @@ class RecordSet:
         return record
 
     def change(self, record: Record, field: str, operation: Operation, value: Any) -> None:
-        """For a change that an assignment cannot express, since an undo must know how it was meant."""
+        """Change a field by a given operation, where an undo must know more than an assignment would tell it."""
         setattr(record, field, after_change(type(record), vars(record), field, operation, value))
 
     def begin_follow_on(self) -> None:
-        """Marks where an action's own changes end, and those of the turn that it opens begin."""
+        """Mark where an action's own changes end, and those of the turn that it opens begin."""
 
     @contextmanager
     def caused_by(self, consequence: Record) -> Iterator[None]:
-        """Marks the changes that are made meanwhile as this consequence's, so that a correction can find them."""
+        """Mark the changes that are made meanwhile as this consequence's, so that a correction can find them."""
         yield

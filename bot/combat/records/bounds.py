@@ -29,7 +29,7 @@ _USUAL_LIMITS = {
 
 
 def limited(schema: Any, parent: object = None) -> Any:
-    """Returns a copy of a pydantic core schema in which every text, list and number has a limit."""
+    """Return a copy of a pydantic core schema in which every text, list and number has a limit."""
     if isinstance(schema, list):
         return [limited(each) for each in schema]
     if not isinstance(schema, dict):
@@ -41,7 +41,7 @@ def limited(schema: Any, parent: object = None) -> Any:
 
 
 def on_import(check: Callable[[Any], object]) -> AfterValidator:
-    """`check` raises a `ValueError` whose words follow the field's name."""
+    """Return a validator that only an import runs. `check` raises a `ValueError` to follow the field's name."""
 
     def validate(value: Any, info: ValidationInfo) -> Any:
         if isinstance(info.context, References):

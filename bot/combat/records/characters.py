@@ -42,7 +42,7 @@ def _best_style(classes: Classes, style: Style) -> Style:
 
 
 def _trained_as(monk: MonkLevel, who: Combatant, ac: int | None) -> Combatant:
-    """A monk takes no bonus from Strength. What their level adds to their AC is dodging, which the water slows."""
+    """Adjust a combatant for a monk, who takes no bonus from Strength, and whose AC is dodging that water slows."""
     without_dexterity = monk.ac if ac is None else max(monk.ac, ac - rules.dexterity_adjustment(who.dexterity).ac)
     return replace(
         who,
@@ -62,7 +62,7 @@ def _combatant(
     position: Position,
     sheet: tuple[Any, ...],
 ) -> Combatant:
-    """The same figures give the same object, which is what the engine's memo knows a fighter by."""
+    """Build a combatant. The same figures give the same object, by which the engine's memo knows a fighter."""
     who = Combatant(
         rules.best_thac0(classes, edition) if thac0 is None else thac0,
         style=_best_style(classes, style),
@@ -74,14 +74,14 @@ def _combatant(
 
 @lru_cache(maxsize=256)
 def _open_hand(monk: MonkLevel, listed: Carried | None) -> Weapon:
-    """Damage that was typed for it wins over the level's."""
+    """Return a monk's open hand as a weapon. Typed damage wins over the level's."""
     hand = listed or Carried(name=rules.OPEN_HAND)
     return replace(hand, damage=hand.damage or monk.open_hand).weapon
 
 
 @lru_cache(maxsize=256)
 def _attack_rate(typed: str | None, classes: Classes, weapon: Weapon, edition: Edition) -> Fraction:
-    """A typed rate is for melee, as a warrior's is: it must not speed up their crossbow."""
+    """Return the attacks a round. A typed rate is for melee, as a warrior's is, and does not speed up a crossbow."""
     return Fraction(typed) if typed and not weapon.ranged else rules.attack_rate(classes, weapon, edition)
 
 
@@ -146,7 +146,7 @@ class Character(Armed):
 
     @property
     def own_weapons(self) -> dict[str, Weapon]:
-        """A monk always has the open hand."""
+        """The weapons on the sheet by name, and a monk's open hand."""
         own = {carried.name: carried.weapon for carried in self.weapons}
         if monk := self.monk:
             listed = next((carried for carried in self.weapons if carried.name == rules.OPEN_HAND), None)
@@ -155,7 +155,7 @@ class Character(Armed):
 
     @property
     def land_ac(self) -> int | None:
-        """A typed AC wins over a monk's own."""
+        """The typed AC, or else a monk's own."""
         if self.ac is None and (monk := self.monk):
             return monk.ac + rules.dexterity_adjustment(self.dexterity).ac
         return self.ac
@@ -171,12 +171,12 @@ class Character(Armed):
 
     @property
     def kind(self) -> str:
-        """Each character is the only one of their kind."""
+        """The character's name, since each character is the only one of their kind."""
         return self.name
 
     @property
     def classes(self) -> tuple[ClassLevel, ...]:
-        """Empty for a class that is only a label, or that has no level."""
+        """The classes with their levels. A class that is only a label, or has no level, gives none."""
         return with_levels(self.character_class, self.level)
 
     @property
@@ -184,7 +184,7 @@ class Character(Armed):
         return bool(self.classes)
 
     def saving_throws(self, edition: Edition = Edition.FIRST) -> tuple[int, ...]:
-        """Their typed saves, else their class's, else those of the lowest warrior who has their THAC0."""
+        """Return the typed saves, else the class's, else those of the lowest warrior with the same THAC0."""
         if self.saves:
             return tuple(map(int, self.saves.split("/")))
         return rules.saving_throws(self.classes or [_warrior_with(self.thac0 or 0, edition)])
@@ -217,7 +217,7 @@ class Character(Armed):
 
     @property
     def in_play(self) -> bool:
-        """One who is down keeps their place, and can still be attacked and rolled for."""
+        """Whether the character has a place in a fight. One who is down can still be attacked and rolled for."""
         return self.active and self.position != "away" and not self.dead
 
 

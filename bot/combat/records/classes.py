@@ -39,6 +39,10 @@ UNCLEAR_LETTERS = ("b", "m", "p", "r", "w")
 _ONE_CLASS = re.compile(r"(?P<name>[a-z][a-z -]*?)\.? ?(?P<level>[0-9]{1,3})?")
 _LEVELS_AT_THE_END = re.compile(r"(?P<names>[^0-9()]+?) ?(\()?(?P<levels>[0-9]{1,3}(?: ?/ ?[0-9]{1,3})+)(?(2)\))")
 
+SAVE_KINDS = tuple(SaveKind)
+_WORST_SAVE = 30
+_RATE = re.compile(r"[0-9]{1,2}(/[12]|\.[05])?")
+
 
 class Written(NamedTuple):
     """What a class's text says. A label names nothing, and the levels are either all there or all missing."""
@@ -48,7 +52,7 @@ class Written(NamedTuple):
 
 
 def _parts(text: str) -> list[str]:
-    """Each class with its own level, also where the levels follow them all, as in `f/t 5/6`."""
+    """Split a text into classes, each with its level, also where the levels follow them all, as in `f/t 5/6`."""
     if match := _LEVELS_AT_THE_END.fullmatch(text):
         names, levels = match["names"].split("/"), match["levels"].split("/")
         if len(names) == len(levels):
@@ -77,6 +81,7 @@ def read(text: str | None) -> Written:
 
 @lru_cache(maxsize=1024)
 def with_levels(text: str | None, level: int | None) -> tuple[ClassLevel, ...]:
+    """Return the classes that a sheet's class and level stand for."""
     names, levels = read(text)
     # Release 1.0 kept "Fighter 7" as a label, so a level beside it is the one that was kept up to date. An upgrade
     # cannot split such a label, since the class and the level have separate entries, which are undone separately.
@@ -90,15 +95,10 @@ def in_words(classes: Sequence[ClassLevel]) -> str:
 
 
 def as_kept(classes: Sequence[ClassLevel]) -> tuple[str, int | None]:
-    """The class and the level that a sheet keeps for these."""
+    """Return the class and the level that a sheet keeps for these classes."""
     if len({each.level for each in classes}) == 1:
         return "/".join(each.name for each in classes), classes[0].level
     return in_words(classes).lower(), None
-
-
-SAVE_KINDS = tuple(SaveKind)
-_WORST_SAVE = 30
-_RATE = re.compile(r"[0-9]{1,2}(/[12]|\.[05])?")
 
 
 def checked_rate(typed: str) -> str:

@@ -9,6 +9,13 @@ from bot.combat.records.bounds import ActionNumber, Count, FighterId, FightId, L
 from bot.combat.records.events import Event, What, phrase
 from rules import Dice, Effect, Spell, Trait
 
+_MOST_RUNNING = limits.LEEWAY * limits.BEARERS
+
+_TRAIT_WORDS = {Trait.FREE_ACTION: "fights as on land", Trait.NO_DODGING: "cannot dodge"}
+
+_TRAITS = {Trait.CANNOT_ACT, Trait.HELPLESS, Trait.NO_DODGING, Trait.HALF_ATTACKS}
+_AFFLICTIONS = {"Poisoned", "Diseased", "Weakened", "Bleeding"}
+
 
 class BorneEffect(Record):
     """An effect on one bearer, or on nobody. An effect on several has a record for each."""
@@ -33,7 +40,7 @@ class BorneEffect(Record):
     """What it does to its bearer. Without one it is a plain clock."""
     ends_with_fight: bool = False
     source: FighterId | None = None
-    """Whose spell or blow put it on."""
+    """The fighter whose spell or hit put the effect on."""
     cause: Title | None = None
     """The spell or rule that put it on."""
     each_round: Dice | None = None
@@ -53,22 +60,22 @@ class BorneEffect(Record):
 
     @property
     def identity(self) -> tuple[int, int | None, str | None]:
-        """The records that share this are one effect, and are removed together."""
+        """The key shared by the records of one effect, which are removed together."""
         return self.begun_by, self.source, self.cause
 
     @property
     def names(self) -> set[str]:
-        """Hold person is known by its spell's name, and as Held."""
+        """The effect's names: Hold person is known by its spell's name, and as Held."""
         return {self.name, self.rule.name} if self.rule else {self.name}
 
     @property
     def likeness(self) -> tuple[object, ...]:
-        """What is the same for an effect and its renewals. Each holder has a grab of its own."""
+        """The key shared by an effect and its renewals. Each holder has a grab of its own."""
         holder = self.source if self.ends_with_source else None
         return self.bearer or -self.id, self.rule.name if self.rule else self.name, self.fatal, holder
 
     def in_words(self, *, holder: str | None = None, hides_dice: bool = False) -> str:
-        """All that it does, or nothing for a plain clock."""
+        """Describe all that the effect does, which is nothing for a plain clock."""
         harms = "damage each round" if hides_dice else f"{self.each_round} damage each round"
         only_a_mark = self.rule is not None and self.rule == rules.Effect(self.rule.name)
         parts = [
@@ -78,9 +85,6 @@ class BorneEffect(Record):
             "kills when it runs out" if self.fatal else "",
         ]
         return ", ".join(filter(None, parts))
-
-
-_MOST_RUNNING = limits.LEEWAY * limits.BEARERS
 
 
 class Consequence(Record):
@@ -94,7 +98,7 @@ class Consequence(Record):
     """The effect and its renewals. It stands for as long as the beginning of any of them does."""
     bearer: FighterId
     name: Title
-    """That of the effect."""
+    """The name of the effect."""
     events: Annotated[tuple[Event, ...], holding(0, len(What))] = ()
 
     @property
@@ -102,14 +106,11 @@ class Consequence(Record):
         return self.action
 
     def in_words(self, bearer: str) -> str:
-        """Such as "Garth takes 5 from Grabbed", or nothing if its bearer was dead already."""
+        """Describe the consequence, as in "Garth takes 5 from Grabbed". For one already dead, say nothing."""
         damage = next((event.amount for event in self.events if event.what == What.DAMAGE), None)
         if damage is None:
             return f"{bearer} dies, as {self.name} runs out" if self.events else ""
         return ", and ".join(filter(None, (f"{bearer} takes {damage} from {self.name}", phrase(self.events))))
-
-
-_TRAIT_WORDS = {Trait.FREE_ACTION: "fights as on land", Trait.NO_DODGING: "cannot dodge"}
 
 
 def what_it_does(rule: rules.Effect) -> str:
@@ -122,7 +123,7 @@ def what_it_does(rule: rules.Effect) -> str:
 
 
 class KnownEffect(Record):
-    """One of the DM's own, or the DM's version of a built-in one."""
+    """An effect of the DM's own, or the DM's version of a built-in one."""
 
     KIND = "known_effect"
     MOST = limits.REMEMBERED
@@ -137,16 +138,12 @@ class KnownSpell(Record):
     spell: Spell
 
 
-_TRAITS = {Trait.CANNOT_ACT, Trait.HELPLESS, Trait.NO_DODGING, Trait.HALF_ATTACKS}
-_AFFLICTIONS = {"Poisoned", "Diseased", "Weakened", "Bleeding"}
-
-
 def is_hindrance(rule: Effect) -> bool:
-    """Whether it afflicts its bearer, restrains them or makes any of their figures worse."""
+    """Say whether an effect afflicts its bearer, restrains them or makes any of their figures worse."""
     worsens = min(rule.hit, rule.damage, rule.armour, rule.saves) < 0
     return worsens or rule.name in _AFFLICTIONS or not _TRAITS.isdisjoint(rule.traits)
 
 
 def hinders(effect: BorneEffect) -> bool:
-    """Whether it is a hindrance, or will hurt or kill its bearer."""
+    """Say whether an effect is a hindrance, or will hurt or kill its bearer."""
     return bool(effect.each_round or effect.fatal or (effect.rule and is_hindrance(effect.rule)))

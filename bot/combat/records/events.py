@@ -68,13 +68,13 @@ class Event:
     what: What
     amount: Count = 0
     name: str = ""
-    """That of the effect, if it concerns one."""
+    """The name of the effect, if the event concerns one."""
     save: Save | None = None
     excess: Count = 0
     """The part of its damage that went beyond the hit points that were left."""
 
 
 def phrase(events: tuple[Event, ...]) -> str:
-    """All that these have words for, as a phrase that follows the fighter's name: "is healed by 3"."""
+    """Word the events as a phrase that follows the fighter's name, such as "is healed by 3"."""
     said = (PHRASES[each.what].format(amount=each.amount, name=each.name) for each in events if each.what in PHRASES)
     return ", and ".join(said)

@@ -17,6 +17,8 @@ from rules import Initiative
 Fighter = Character | Foe
 Side = Literal["party", "foes"]
 
+WHOLE_TURN = 1000
+
 
 class Fight(Record):
     KIND = "fight"
@@ -33,11 +35,8 @@ class Fight(Record):
 
     @property
     def waiting(self) -> bool:
-        """Whether it came with an import, and has no channel yet."""
+        """Whether the fight came with an import, and has no channel yet."""
         return self.channel_id < 0
-
-
-WHOLE_TURN = 1000
 
 
 class Deeds(NamedTuple):
@@ -67,7 +66,7 @@ class Deeds(NamedTuple):
 
 
 def share_of_turn(attacks: int, due: int) -> int:
-    """How much of a turn these attacks use. It is rounded up, so that three thirds are a whole."""
+    """Return how much of a turn some attacks use, rounded up so that three thirds are a whole."""
     return -(-WHOLE_TURN * attacks // due) if due else WHOLE_TURN
 
 
@@ -112,7 +111,7 @@ class Participant:
 
 
 def name_of_turn(up: Sequence[Fighter]) -> str:
-    """The name of one, or of a group by its kind: "The sharks"."""
+    """Name one fighter, or a group by its kind: "The sharks"."""
     first = up[0]
     return f"The {plural(first.kind).lower()}" if len(up) > 1 else first.name
 

@@ -39,6 +39,8 @@ from rules import (
     When,
 )
 
+_ONCE_A_ROUND = Fraction(1)
+
 
 def _check_weapon(weapon: Weapon) -> None:
     require_one_line(weapon.name, limits.CHOICE_LENGTH)
@@ -80,7 +82,7 @@ class StatBlock(Plain):
 
     @property
     def kinds(self) -> tuple[str, ...]:
-        """What a weapon's second bonus may name."""
+        """The names by which a weapon's second bonus may know the creature."""
         return (self.true_kind, self.creature_type) if self.creature_type else (self.true_kind,)
 
     def power(self, does: Does) -> Power | None:
@@ -88,12 +90,12 @@ class StatBlock(Plain):
 
     @property
     def actions(self) -> dict[str, Power]:
-        """The powers that it uses in place of attacks, by name."""
+        """The powers that the creature uses in place of attacks, by name."""
         return {power.name: power for power in self.powers if power.name and power.when in (When.ACTION, When.AIMED)}
 
     @property
     def classes(self) -> tuple[ClassLevel, ...]:
-        """Those that it casts spells as."""
+        """The classes that the creature casts spells as."""
         return tuple(ClassLevel(each.subject or "", each.figure) for each in self.powers if each.does == Does.CASTS)
 
     def figures(self) -> dict[str, Any]:
@@ -112,21 +114,18 @@ class Placed(StatBlock):
 
     @property
     def kind(self) -> str:
-        """As players know it."""
+        """The creature's name as players know it."""
         return self.alias or self.true_kind
 
     @property
     def kinds(self) -> tuple[str, ...]:
-        """A new name hides none of what it is, and can add to it: a high priestess may be renamed as a sahuagin."""
+        """The creature's kinds and its alias, which may add one: a high priestess may be renamed as a sahuagin."""
         return (*super().kinds, self.alias) if self.alias else super().kinds
-
-
-_ONCE_A_ROUND = Fraction(1)
 
 
 @lru_cache(maxsize=256)
 def _combatant(thac0: int, style: Style, position: str) -> Combatant:
-    """The same figures give the same object, which is what the engine's memo knows a fighter by."""
+    """Build a combatant. The same figures give the same object, by which the engine's memo knows a fighter."""
     return Combatant(thac0, style=style, in_water=position == "water", foe=True)
 
 
@@ -150,11 +149,11 @@ class Foe(Placed, Armed, InFight):
     """Whether the DM or a power has declared it dead, whatever its wounds."""
 
     def uses_left(self, power: Power) -> int | None:
-        """None for a power with no limit."""
+        """Return how often the foe can still use a power, or None if there is no limit."""
         return None if power.uses is None else max(0, power.uses - self.used.get(power.name or "", 0))
 
     def weapon(self, key: str | None) -> Weapon | None:
-        """An aimed power is thrown like a weapon of its name, and does the rest of its work on a hit."""
+        """Return the weapon with a key. An aimed power is thrown like a weapon, and does its other work on a hit."""
         power = self.actions.get(key or "") if self.powers else None
         if key is None or power is None or power.when != When.AIMED:
             return super().weapon(key)
@@ -176,7 +175,7 @@ class Foe(Placed, Armed, InFight):
 
     @property
     def usual_weapon(self) -> str | None:
-        """The key of what it has readied, or None for its whole routine."""
+        """The key of the weapon that the foe has readied, or None for its whole routine."""
         return self.wielded
 
     @property
@@ -184,11 +183,11 @@ class Foe(Placed, Armed, InFight):
         return self.thac0 is not None and bool(self.routine or self.wielded)
 
     def attack_rate(self, weapon: Weapon, edition: Edition) -> Fraction:
-        """Its whole routine is one attack."""
+        """Return one attack a round, since a foe's whole routine counts as one."""
         return _ONCE_A_ROUND
 
     def likely_hit_dice(self, edition: Edition) -> HitDice | None:
-        """Its own, or else the fewest that give its THAC0."""
+        """Return the foe's own hit dice, or else the fewest that give its THAC0."""
         return self.hit_dice or (None if self.thac0 is None else rules.fewest_hit_dice(self.thac0, edition))
 
     def saving_throws(self, edition: Edition) -> tuple[int, ...] | None:
@@ -215,7 +214,7 @@ class Foe(Placed, Armed, InFight):
 
     @property
     def health(self) -> Health:
-        """As players may see it."""
+        """The foe's health as players may see it."""
         left = self.hp_left
         word = "dead" if left <= 0 else "badly hurt" if left * 3 <= self.hp else "hurt" if self.wounds else "unhurt"
         return Health(word, left, self.hp) if self.revealed else Health(word)
@@ -270,7 +269,7 @@ class FoeGroup(Placed):
 
 
 class PreparedGroup(Record):
-    """An encounter is all the groups that bear its name, so that each can be undone without the others."""
+    """One group of an encounter, which is all the groups of that name, so that each can be undone alone."""
 
     KIND = "prepared"
     MOST = limits.ENCOUNTERS * limits.GROUPS_IN_AN_ENCOUNTER

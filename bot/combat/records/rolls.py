@@ -48,10 +48,10 @@ def _words(text: str) -> str:
 
 
 def is_of_kind(kind: str, names: Iterable[str]) -> bool:
-    """`names` are what a foe is: its creature's name, its type and any new name. Singular and plural are alike.
+    """Say whether any of a foe's names makes it of a kind. Singular and plural are alike.
 
-    A kind may stand anywhere in a name, as sahuagin does in "Sahuagin guard". A type must end it, since a hill giant is
-    a giant and a giant crab is not.
+    A kind may stand anywhere in a name, as sahuagin does in "Sahuagin guard". A type must end the name, since a hill
+    giant is a giant and a giant crab is not.
     """
     spellings = {_words(kind), *singulars(_words(kind))} - {""}
     for name in map(_words, names):
@@ -84,7 +84,7 @@ class Aim:
     """Whether a depth of 0 was given for a shot into the water, so that nobody need ask again."""
 
     def for_next_time(self) -> "Aim":
-        """What a bare /attack keeps."""
+        """Return the part of the aim that a bare /attack keeps."""
         if not self.bonus and self.times == 1 and not self.backstab:
             return self
         return replace(self, bonus=0, times=1, backstab=False)
@@ -93,7 +93,7 @@ class Aim:
         return replace(self, depth=0, stab=False, at_surface=False)
 
     def with_weapon(self, weapon: str | None) -> "Aim":
-        """Range and stabbing belonged to the last weapon, so another does not inherit them."""
+        """Return the aim with a weapon. Range and stabbing belonged to the last weapon, so another starts without."""
         return self if weapon == self.weapon else replace(self.at_close_quarters(), weapon=weapon)
 
 
@@ -156,7 +156,7 @@ class Strike:
 
     @property
     def harm(self) -> "Share":
-        """The victim's share in it."""
+        """The victim's share in the strike."""
         own = Share(taken=self.damage.total if self.damage else 0, excess_taken=self.excess)
         return own + Share.of_harm(self.events) if self.events else own
 
@@ -189,12 +189,12 @@ class Share:
 
     @classmethod
     def of_harm(cls, events: Iterable[Event]) -> "Share":
-        """That of the one whom these happened to."""
+        """Return the share of the fighter to whom these events happened."""
         harms = [event for event in events if event.what == What.DAMAGE]
         return cls(taken=sum(each.amount for each in harms), excess_taken=sum(each.excess for each in harms))
 
     def as_dealt(self) -> "Share":
-        """The same harm, as the share of the one who caused it."""
+        """Return the same harm as the share of the fighter who caused it."""
         return Share(dealt=self.taken, excess_dealt=self.excess_taken)
 
     def __add__(self, other: "Share") -> "Share":
@@ -209,7 +209,7 @@ StrikeFigures = tuple[Combatant, Weapon, Target, HouseRules, int, int, bool, Lin
 
 
 def attack_of(*figures: *StrikeFigures) -> Attack:
-    """The only place where the bot makes a `rules.Attack`."""
+    """Build a `rules.Attack`. The bot makes one nowhere else."""
     who, weapon, target, house, bonus, depth, stab, to_hit, to_damage, backstab, strikes_as = figures
     return Attack(
         who,
@@ -234,7 +234,7 @@ def attack_of(*figures: *StrikeFigures) -> Attack:
 
 @dataclass(slots=True)
 class AttackRoll:
-    """With no strikes yet, it is the plan of an attack, which is what the odds and a character's status describe.
+    """One fighter's attack. With no strikes yet it is a plan, which the odds and a character's status describe.
 
     It is filled in as the attack is made and reported. Once it is in the history, nothing changes it.
     """
@@ -270,7 +270,7 @@ class AttackRoll:
     type: Literal["attack"] = "attack"
 
     def figures_for(self, weapon: Weapon, *, first_strike: bool) -> StrikeFigures:
-        """All that bears on one strike, so that a strike like an earlier one need not be worked out again."""
+        """Return all that bears on one strike, so that a strike like an earlier one is not worked out again."""
         aim, backstab = self.aim, self.backstab if first_strike else 0
         return (
             self.attacker, weapon, self.target, self.house, aim.bonus, aim.depth, aim.stab,
@@ -286,7 +286,7 @@ class AttackRoll:
 
     @property
     def learning(self) -> bool:
-        """Whether it was made under adaptation, which free action lifts in melee."""
+        """Whether the attack was made under adaptation, which free action lifts in melee."""
         return any(self.attack_with(strike.weapon).learning for strike in self.strikes[:1])
 
     @property
@@ -318,12 +318,12 @@ class AttackRoll:
         return self.house.steps(self.swings_after) - self.house.steps(self.attacker.swings)
 
     def taught(self, strike: Strike) -> bool:
-        """A swing past full adaptation is kept, but there is nothing left to learn from it."""
+        """Say whether a strike taught anything. A swing past full adaptation is kept, but teaches nothing."""
         return strike.earned and strike.swings < self.house.swings_to_adapt
 
     @property
     def only_afflicts(self) -> bool:
-        """Whether its hits are for what rides on them alone, as a net's are."""
+        """Whether the hits do no damage and only bring effects, as a net's do."""
         return not self.dealt and all(each.events and not each.damage.faces for each in self.strikes if each.damage)
 
     @property
@@ -335,14 +335,14 @@ class AttackRoll:
         return f"{who} misses {whom}" + (", but learns from it" if learned else "")
 
     def tallies(self) -> dict[str, int]:
-        """What the roll adds to the counters of a character who makes it."""
+        """Return what the roll adds to the counters of a character who makes it."""
         return {
             "swings": self.earned,
             "sparred": self.earned if self.sparring else 0,
         }
 
     def counters(self) -> Counter[tuple[int, str]]:
-        """All that the roll has added to counters, by record and field. A fix puts another roll's in their place."""
+        """Return all that the roll added to counters, by record and field. A fix puts another roll's in its place."""
         tallies = {} if self.attacker.foe else self.tallies()
         added = Counter({(self.attacker_id, counter): amount for counter, amount in tallies.items()})
         if self.aim.target_id is not None:
@@ -456,6 +456,8 @@ class TargetResult:
 
 @dataclass(frozen=True, slots=True)
 class Resolution:
+    """What came of a spell, a save, damage or healing, for each target."""
+
     results: tuple[TargetResult, ...]
     amounts: tuple[Annotated[Amount, on_import(lambda amount: amount.total)], ...] = ()
     """One for all of its targets, or one for each missile."""
@@ -466,7 +468,7 @@ class Resolution:
     type: Literal["resolution"] = "resolution"
 
     def shares(self, caster_id: int | None = None) -> dict[int, Share]:
-        """`caster_id` is the character, if any, who is credited with the damage to foes."""
+        """Return each character's share. The character `caster_id`, if any, is credited with the damage to foes."""
         shares = {result.target_id: result.harm for result in self.results if result.character}
         if caster_id is not None:
             dealt = (result.harm.as_dealt() for result in self.results if not result.character)

@@ -17,9 +17,12 @@ Rank = Literal["front", "rear"]
 
 CATALOGUE = {weapon.name: weapon for weapon in rules.WEAPONS}
 
+AT_WILL = " (at will)"
+"""On a list, this follows the name of a spell that is never used up."""
+
 
 def with_bonus(weapon: Weapon, magic: int) -> Weapon:
-    """A bonus that is typed with an attack, and is not the sheet's, holds against any foe."""
+    """Return a weapon with a typed bonus. One that is not the sheet's holds against any foe."""
     return weapon if magic == weapon.magic else replace(weapon, magic=magic, against=None)
 
 
@@ -35,12 +38,12 @@ class Armed(Record):
         raise NotImplementedError
 
     def key_of(self, weapon: Weapon) -> str:
-        """How an aim keeps a weapon: by its name, with its bonus if that was typed and is not the sheet's."""
+        """Return the key by which an aim keeps a weapon: its name, and any bonus that is not the sheet's."""
         usual = self.own_weapons.get(weapon.name) or CATALOGUE[weapon.name]
         return weapon.name if weapon.magic == usual.magic else f"{weapon.name} {weapon.magic:+d}"
 
     def weapon(self, key: str | None) -> Weapon | None:
-        """None for one of their own invention that has since gone from the sheet."""
+        """Return the weapon with a key, or None for an invented one that has since gone from the sheet."""
         if not key:
             return None
         own = self.own_weapons
@@ -60,7 +63,7 @@ class Armed(Record):
         return self.weapon(self.wielded) or next(iter(self.own_weapons.values()), CATALOGUE[rules.FISTS])
 
     def as_last_used(self, key: str | None, target_id: int | None) -> str | None:
-        """A bonus that was typed with a weapon is kept for as long as its target is."""
+        """Return a weapon's key with the bonus last typed for it, which is kept for as long as the target is."""
         last = self.last_aim
         if last is None or last.target_id != target_id or last.weapon == key:
             return key
@@ -107,16 +110,12 @@ class Carried:
         )
 
 
-AT_WILL = " (at will)"
-"""On a list, this follows the name of a spell that is never used up."""
-
-
 def name_and_mark(entry: str) -> tuple[str, str]:
-    """An entry of a list as its spell's name, and `AT_WILL` or nothing."""
+    """Split an entry of a spell list into the spell's name, and `AT_WILL` or nothing."""
     name = entry.removesuffix(AT_WILL)
     return name, entry[len(name) :]
 
 
 def named_in(spells: Sequence[str]) -> list[str]:
-    """Each spell of a list once."""
+    """Return each spell of a list once."""
     return list(dict.fromkeys(entry.removesuffix(AT_WILL) for entry in spells))

@@ -90,7 +90,7 @@ def _blaming(place: str) -> Iterator[None]:
 
 
 def _place_taken_by(record: Record) -> Hashable:
-    """What no two records in use can share."""
+    """Return the key that no two records in use can share."""
     if isinstance(record, Character | Foe):
         return "name", record.parent_id, words.fold(record.name)
     if isinstance(record, TurnSlot):
@@ -103,7 +103,7 @@ class Checker:
         self.contents = Contents()
         self._replays: dict[int, _Replay] = {}
         self._kinds: dict[int, ActionKind] = {}
-        """That of each action, by its number."""
+        """The kind of each action, by its number."""
         self._voided: list[tuple[int, int]] = []
         self._members: set[int] = set()
         self._last = 0
@@ -116,7 +116,7 @@ class Checker:
         self._taken: set[Hashable] = set()
 
     def rows(self, data: bytes, *, uploaded: bool = True) -> Iterator[Checked]:
-        """The file is sound only if this runs to its end."""
+        """Check and yield each row. The file is sound only if this runs to its end."""
         for version, section, position, values in reading.rows(data, uploaded=uploaded):
             self.version, self._place = version, f"row {position} of {section}"
             with _blaming(self._place):
@@ -153,7 +153,7 @@ class Checker:
             self._named.setdefault((key, kinds), self._place)
 
     def _checked(self, adapter: TypeAdapter[T], text: bytes) -> T:
-        """The value, held to what its fields declare."""
+        """Read a value, holding it to what its fields declare."""
         references = References()
         value: T = codec.limited(adapter).validate_json(text, strict=True, extra="forbid", context=references)
         for reference in references:
@@ -247,7 +247,7 @@ class Checker:
         return text.decode() or None
 
     def _entry(self, number: int, step: int, row: EntryRow) -> Entry | None:
-        """None for a change to a field that is no longer kept. A voided one is checked too, since it can be redone."""
+        """Check an entry, even a voided one, since it can be redone. Return None if its field is no longer kept."""
         if (replay := self._replays.get(row.record)) is None:
             raise ValueError(f"an entry names record {row.record}, which is missing")
         kind, operation = replay.kind, Operation(row.operation)

@@ -29,6 +29,8 @@ _ACTION_COLUMNS = ("interaction_id", "campaign_id", "channel_id", "version", "pa
 _MEMBER = "REPLACE INTO members VALUES (?, ?, ?)"
 _ACTION = f"INSERT INTO actions ({', '.join(_ACTION_COLUMNS)}) VALUES ({', '.join('?' * len(_ACTION_COLUMNS))})"
 
+_PIECE = 500_000
+
 
 def _action_rows(campaign_id: int, caller: Caller, action: CheckedAction) -> Iterator[tuple[str, tuple[Any, ...]]]:
     row = action.row
@@ -84,7 +86,7 @@ async def begin(store: Store, guild_id: int) -> int:
 
 
 async def fill(store: Store, caller: Caller, campaign_id: int, data: bytes) -> None:
-    """The file is checked again as it goes in, since another release may have previewed it."""
+    """Write a file's rows into a campaign, checking them again, since another release may have previewed the file."""
     checker = Checker()
     rows = _rows(checker, data, campaign_id, caller)
     while batch := await asyncio.to_thread(_next_batch, rows):
@@ -114,9 +116,6 @@ def take_over(empty: Campaign, incoming_id: int) -> Campaign:
     return empty.neighbour(incoming_id)
 
 
-_PIECE = 500_000
-
-
 def _delete_one(campaign_id: int, db: sqlite3.Connection) -> int:
     query = "DELETE FROM drafts WHERE rowid IN (SELECT rowid FROM drafts WHERE campaign_id = ? AND id < 0 LIMIT 1)"
     return db.execute(query, (campaign_id,)).rowcount
@@ -139,6 +138,7 @@ async def discard(store: Store, guild_id: int, campaign_id: int) -> None:
 
 
 async def keep(store: Store, guild_id: int, campaign_id: int, draft_id: int, data: bytes) -> None:
+    """Store a previewed file until Apply, in place of any other."""
     await discard(store, guild_id, campaign_id)
     starts = range(0, len(data), _PIECE)
     for position, start in enumerate(starts, 1):
@@ -147,7 +147,7 @@ async def keep(store: Store, guild_id: int, campaign_id: int, draft_id: int, dat
 
 
 async def fetch(store: Store, guild_id: int, campaign_id: int, draft_id: int) -> bytes | None:
-    """None if any of it has been replaced."""
+    """Return a previewed file, or None if any of it has been replaced."""
     pieces: list[bytes] = []
     while row := await store.run_for_server(guild_id, partial(_get, campaign_id, len(pieces) + 1), writes=False):
         of_draft, count = map(int, row[1].split("/"))

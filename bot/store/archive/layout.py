@@ -24,7 +24,7 @@ ROW_BYTES = 6 * MEGABYTE
 ROWS = 400_000
 RECORDS = 150_000
 ENTRIES = 50_000
-"""Of one action."""
+"""The most entries of one action."""
 NESTING = 200
 
 Number = Annotated[int, Field(ge=1, le=999_999_999)]

@@ -19,17 +19,21 @@ _ZIP_ENTRY = b"PK\x01\x02"
 _MOST_ENTRIES = 1000
 _BROKEN_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, UnicodeError)
 
+_DEPTH_CHANGE = {"start_map": 1, "start_array": 1, "end_map": -1, "end_array": -1}
+_ROW_DEPTH = 2
+_KEYS = ("format", "version", *layout.SECTIONS)
+
 
 def is_zipped(data: bytes) -> bool:
     return data.startswith(_ZIP)
 
 
-def named_like_one(filename: str) -> bool:
+def named_like_campaign(filename: str) -> bool:
     return filename.lower().endswith((".json", ".zip"))
 
 
-def looks_like_one(data: bytes) -> bool:
-    """Whatever it is called. A workbook is a zip too, but does not begin with a JSON file."""
+def looks_like_campaign(data: bytes) -> bool:
+    """Say whether a file is a campaign, whatever its name. A workbook is a zip too, but does not begin with JSON."""
     if is_zipped(data):
         return data[30 : 30 + int.from_bytes(data[26:28], "little")].endswith(b".json")
     return data[:1000].removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"{") and layout.FORMAT.encode() in data[:1000]
@@ -61,7 +65,10 @@ def _only_entry(archive: zipfile.ZipFile) -> zipfile.ZipInfo:
 
 @contextmanager
 def opened(data: bytes, *, uploaded: bool = False) -> Iterator[io.BufferedReader]:
-    """A file that is not as it was `uploaded` may have been zipped here, so its size says nothing of its sender's."""
+    """Open a plain or zipped file.
+
+    Only an `uploaded` zip is held to its size, since the bot may have zipped another.
+    """
     if not is_zipped(data):
         yield io.BufferedReader(io.BytesIO(data))
         return
@@ -74,11 +81,6 @@ def opened(data: bytes, *, uploaded: bool = False) -> Iterator[io.BufferedReader
             yield io.BufferedReader(stream)  # type: ignore[arg-type]
     except _BROKEN_ZIP:
         raise BadArchive("the zip is damaged or incomplete") from None
-
-
-_DEPTH_CHANGE = {"start_map": 1, "start_array": 1, "end_map": -1, "end_array": -1}
-_ROW_DEPTH = 2
-_KEYS = ("format", "version", *layout.SECTIONS)
 
 
 class RawRow(NamedTuple):
@@ -111,7 +113,7 @@ class _LimitedSource:
 
 
 def _outline(source: _LimitedSource) -> tuple[dict[str, Any], dict[str, int]]:
-    """The plain value of each key, and the number of rows in each list. No row is built."""
+    """Return the plain value of each key, and the number of rows in each list, without building any row."""
     # It is imported late, since it takes memory and most hosts never import a campaign.
     import ijson
 
@@ -156,7 +158,10 @@ def _version(heading: dict[str, Any]) -> int:
 
 
 def rows(data: bytes, *, uploaded: bool = True) -> Iterator[RawRow]:
-    """A first pass checks the limits. Each section then has a pass of its own, since an editor may have sorted them."""
+    """Yield a file's rows after checking its limits.
+
+    Each section has its own pass, as an editor may have sorted them.
+    """
     require_small(len(data))
     with opened(data, uploaded=uploaded) as stream:
         heading, lengths = _outline(_LimitedSource(stream))

@@ -133,7 +133,7 @@ class Writer:
             after = page[-1].number
 
     def pieces(self, on_page: Callable[[list[Action]], object]) -> Iterator[bytes]:
-        """The file, with one row to a line. `on_page` sees the history go by, so that it is decoded only once."""
+        """Yield the file, one row to a line. `on_page` is shown the history too, so that it is decoded only once."""
         yield f'{{"format":"{layout.FORMAT}","version":{codec.VERSION}'.encode()
         sections = (self._members(), self._records(), self._actions(on_page))
         for section, rows in zip(layout.SECTIONS, sections, strict=True):

@@ -1,4 +1,4 @@
-"""Keeping text as text in a spreadsheet."""
+"""A spreadsheet's columns: the headings that are read, the marks in a sheet's text, and the CSV that is written."""
 
 import csv
 import io
@@ -18,42 +18,6 @@ _NOTHING = {"", "-", "n/a", "#n/a", "na", "null", "none"}
 _ESCAPED_RETURN = "_x000D_"
 """How a workbook writes a carriage return. Tools that turn one into CSV often leave it so."""
 
-
-def is_blank(cell: str) -> bool:
-    return fold(cell) in _NOTHING
-
-
-def names_a_total(text: str) -> bool:
-    return _TOTAL.fullmatch(fold(text)) is not None
-
-
-def _at_risk(text: str) -> bool:
-    if names_a_total(text) or _ESCAPED_RETURN in text:
-        return True
-    return bool(text) and (not text[0].isalpha() or _TAKEN_FOR_A_VALUE.fullmatch(fold(text)) is not None)
-
-
-def guard(text: str) -> str:
-    """A leading apostrophe stops a cell from becoming a formula, a number or a date, or being read as a total."""
-    return f"'{text}" if _at_risk(text) else text
-
-
-def unguard(cell: str) -> str:
-    """The apostrophe of a name like 'Tis is its own: `guard` would have doubled it."""
-    return cell[1:] if cell.startswith("'") and _at_risk(cell[1:]) else cell.replace(_ESCAPED_RETURN, "\n").strip()
-
-
-def csv_lines(rows: Iterable[Iterable[object]]) -> bytes:
-    text = io.StringIO()
-    csv.writer(text).writerows(rows)
-    return text.getvalue().encode()
-
-
-def csv_header(columns: Iterable[str]) -> bytes:
-    """Without the byte order mark, Excel misreads accents."""
-    return "\ufeff".encode() + csv_lines([columns])
-
-
 NOTE = "\uffff"
 """Begins each of the first lines that is a note for the preview, and no row of the sheet."""
 DATE = "\ufdd0"
@@ -69,49 +33,8 @@ TEXT_COLUMNS = ("name", "class", "weapons", "henchman_of", "spells")
 _TAKEN_FOR_A_DATE = re.compile(r"18/(0[1-9]|1[0-2])")
 _WITH_SLASHES = ("attacks", "saves")
 
-
-def _safe(column: str, cell: str) -> str:
-    like_a_date = "/" in cell if column in _WITH_SLASHES else _TAKEN_FOR_A_DATE.fullmatch(cell)
-    return guard(cell) if column in TEXT_COLUMNS or like_a_date else cell
-
-
-def write_party(sheets: Iterable[dict[str, str]]) -> bytes:
-    rows = list(sheets)
-    played = {row["name"] for row in rows if row["player"]}
-    rows = [row | {"player": NOBODY} if row["henchman_of"] in played and not row["player"] else row for row in rows]
-    return csv_header(COLUMNS) + csv_lines([_safe(*item) for item in row.items()] for row in rows)
-
-
 _OF_ANY_ACTION = ("number", "time", "user", "kind", "summary", "reason", "voided_by")
 _OF_A_STRIKE = ("attacker", "target", "weapon", "d20", "modifiers", "total", "needed", "hit", "swing", "damage")
-HEADER = csv_header(_OF_ANY_ACTION + _OF_A_STRIKE)
-
-
-def _rows(action: Action) -> Iterator[list[object]]:
-    when = f"{datetime.fromtimestamp(action.at, UTC):%Y-%m-%dT%H:%M:%SZ}"
-    texts = (action.user_name, action.kind, action.summary, action.reason or "")
-    common: list[object] = [action.number, when, *map(guard, texts), action.voided_by]
-    if not action.attacks:
-        yield [*common, *[None] * len(_OF_A_STRIKE)]
-        return
-    for roll, strike in [(each, thrown) for each in action.attacks for thrown in each.strikes]:
-        verdict = strike.verdict
-        yield [
-            *common,
-            *map(guard, (roll.attacker_name, roll.target.name, str(strike.weapon))),
-            verdict.d20,
-            guard("; ".join(f"{line.label} {line.value:+d}" for line in verdict.modifiers)),
-            verdict.total,
-            verdict.needed,
-            int(verdict.hit),
-            int(strike.earned),
-            strike.damage.total if strike.damage else 0,
-        ]
-
-
-def write_actions(actions: Iterable[Action]) -> bytes:
-    return csv_lines(row for action in actions for row in _rows(action))
-
 
 _HIT_POINTS = ("hp", "hps", "hitpoints")
 _SPELLINGS = {
@@ -149,7 +72,6 @@ HEADINGS = {column.replace("_", ""): column for column in COLUMNS} | {
     spelling: column for column, spellings in _SPELLINGS.items() for spelling in spellings
 }
 
-
 _WEAPON = "(weapon|wpn|weap)s?"
 _WHICH = "[0-9]+|1st|2nd|3rd|4th|first|second|third|main|primary|secondary|other|backup|melee|missile|ranged|offhand"
 _READY = "memori[sz]ed|prepared|ready|today"
@@ -161,7 +83,84 @@ _LISTS = {
 """The columns of which a sheet may have several."""
 
 
+def is_blank(cell: str) -> bool:
+    return fold(cell) in _NOTHING
+
+
+def names_a_total(text: str) -> bool:
+    return _TOTAL.fullmatch(fold(text)) is not None
+
+
+def _at_risk(text: str) -> bool:
+    if names_a_total(text) or _ESCAPED_RETURN in text:
+        return True
+    return bool(text) and (not text[0].isalpha() or _TAKEN_FOR_A_VALUE.fullmatch(fold(text)) is not None)
+
+
+def guard(text: str) -> str:
+    """Add an apostrophe to text that would become a formula, a number or a date, or be read as a total."""
+    return f"'{text}" if _at_risk(text) else text
+
+
+def unguard(cell: str) -> str:
+    """Remove the apostrophe that `guard` added. A name such as 'Tis keeps its own, which `guard` would have doubled."""
+    return cell[1:] if cell.startswith("'") and _at_risk(cell[1:]) else cell.replace(_ESCAPED_RETURN, "\n").strip()
+
+
+def csv_lines(rows: Iterable[Iterable[object]]) -> bytes:
+    text = io.StringIO()
+    csv.writer(text).writerows(rows)
+    return text.getvalue().encode()
+
+
+def csv_header(columns: Iterable[str]) -> bytes:
+    """Write the headings after a byte order mark, without which Excel misreads accents."""
+    return "\ufeff".encode() + csv_lines([columns])
+
+
+def _safe(column: str, cell: str) -> str:
+    like_a_date = "/" in cell if column in _WITH_SLASHES else _TAKEN_FOR_A_DATE.fullmatch(cell)
+    return guard(cell) if column in TEXT_COLUMNS or like_a_date else cell
+
+
+def write_party(sheets: Iterable[dict[str, str]]) -> bytes:
+    rows = list(sheets)
+    played = {row["name"] for row in rows if row["player"]}
+    rows = [row | {"player": NOBODY} if row["henchman_of"] in played and not row["player"] else row for row in rows]
+    return csv_header(COLUMNS) + csv_lines([_safe(*item) for item in row.items()] for row in rows)
+
+
+HEADER = csv_header(_OF_ANY_ACTION + _OF_A_STRIKE)
+
+
+def _rows(action: Action) -> Iterator[list[object]]:
+    when = f"{datetime.fromtimestamp(action.at, UTC):%Y-%m-%dT%H:%M:%SZ}"
+    texts = (action.user_name, action.kind, action.summary, action.reason or "")
+    common: list[object] = [action.number, when, *map(guard, texts), action.voided_by]
+    if not action.attacks:
+        yield [*common, *[None] * len(_OF_A_STRIKE)]
+        return
+    for roll, strike in [(each, thrown) for each in action.attacks for thrown in each.strikes]:
+        verdict = strike.verdict
+        yield [
+            *common,
+            *map(guard, (roll.attacker_name, roll.target.name, str(strike.weapon))),
+            verdict.d20,
+            guard("; ".join(f"{line.label} {line.value:+d}" for line in verdict.modifiers)),
+            verdict.total,
+            verdict.needed,
+            int(verdict.hit),
+            int(strike.earned),
+            strike.damage.total if strike.damage else 0,
+        ]
+
+
+def write_actions(actions: Iterable[Action]) -> bytes:
+    return csv_lines(row for action in actions for row in _rows(action))
+
+
 def column_for(heading: str) -> str | None:
+    """Return the column that a heading stands for, if any."""
     key = re.sub(r"[\W_]", "", fold(heading)) if heading else ""
     lists = (column for column, pattern in _LISTS.items() if pattern.fullmatch(key))
     return HEADINGS.get(key) or next(lists, None) if key else None
@@ -172,7 +171,7 @@ def is_list(column: str) -> bool:
 
 
 def numbered(column: str, position: int) -> str:
-    """The key of a further column for the same list."""
+    """Return the key of a further column for the same list."""
     return f"{column} {position}"
 
 

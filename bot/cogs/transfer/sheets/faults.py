@@ -13,7 +13,7 @@ _ROOM_FOR_EXPLANATIONS = 2300
 
 
 def letters(column: int) -> str:
-    """1 is A, and 27 is AA."""
+    """Return a column's letters: 1 is A, and 27 is AA."""
     before, last = divmod(column - 1, 26)
     return (letters(before) if before else "") + chr(ord("A") + last)
 
@@ -55,7 +55,7 @@ class Place:
 
 
 class Faults:
-    """Gathered, so that a file can be mended in one go. Too many end the reading at once."""
+    """The faults of a sheet, gathered so that all can be mended in one go. Too many end the reading at once."""
 
     def __init__(self, earlier: tuple[Fault, ...] = (), room: int = _MOST_FAULTS) -> None:
         self.found = list(earlier)

@@ -1,4 +1,4 @@
-"""Reading a party from either a table or a pasted tally."""
+"""Reading a party from an uploaded file, a pasted table or a pasted tally."""
 
 import json
 import re
@@ -21,12 +21,24 @@ from bot.words import fold, listed, quoted
 _MOST_LINES = 20_000
 _CODE_FENCE = re.compile(r"^```\w*\r?$", re.MULTILINE)
 _NOTES = re.compile(f"(?:{columns.NOTE}.*\n){{0,5}}")
+_SAVE_AS_CSV = "In your spreadsheet choose Save As or Download, pick CSV, and import that file."
+_ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_OTHER_FILES = {
+    b"%PDF-": "a PDF",
+    b"{\\rtf": "a Rich Text document",
+    b"\x89PNG": "a picture",
+    b"\xff\xd8\xff": "a picture",
+    b"<?xml": "XML",
+    b"<!DOCTYPE html": "a web page",
+    b"<html": "a web page",
+}
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 
 
 class Party(NamedTuple):
     rows: list[Row]
     notes: list[str]
-    """On what was passed over."""
+    """Notes on what was passed over."""
     faults: tuple[Fault, ...]
     """Held back, so that they are shown together with those that only the campaign can reveal."""
 
@@ -39,6 +51,33 @@ class _Entry(NamedTuple):
     further: list[tuple[Place, dict[str, str]]]
 
 
+def require_small(size: int) -> None:
+    if size > limits.IMPORT_BYTES:
+        raise Refusal(f"An import is at most {limits.IMPORT_BYTES // 1000} kB, and that file is {size // 1000} kB.")
+
+
+def decode(data: bytes) -> str:
+    """Return the text of an uploaded CSV or workbook."""
+    require_small(len(data))
+    if data.startswith(_ZIP):
+        # Only a worker needs openpyxl, which takes time and memory to load.
+        from bot.cogs.transfer.sheets import workbooks
+
+        return workbooks.party_text(data)
+    if data.startswith(_OLD_OFFICE):
+        raise Refusal(f"That file is an .xls workbook, or one with a password. {_SAVE_AS_CSV}")
+    if what := next((what for start, what in _OTHER_FILES.items() if data.startswith(start)), None):
+        raise Refusal(f"That file is {what}, not a spreadsheet. {_SAVE_AS_CSV}")
+    # Most hosts never import a file, and need not spend memory on chardet.
+    import chardet
+
+    encoding = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=limits.IMPORT_BYTES)["encoding"]
+    with suppress(UnicodeError):
+        if encoding and "\0" not in (text := data.decode(encoding)):
+            return text
+    raise Refusal(f"That file is not text that can be read. {_SAVE_AS_CSV}")
+
+
 def _refuse_json(text: str) -> None:
     with suppress(ValueError, RecursionError):
         if text.lstrip().startswith(("{", "[")) and json.loads(text):
@@ -49,7 +88,7 @@ def _refuse_json(text: str) -> None:
 
 
 def _adds_to(above: _Entry, where: Place, cells: dict[str, str]) -> bool:
-    """A character who is merged over two rows, for a second weapon, has only that weapon in the lower one."""
+    """Say whether a row only adds to the lists of the row above, as where a character is merged over two rows."""
     filled = [column for column, cell in cells.items() if not is_blank(cell)]
     new = [column for column in filled if cells[column] != above.cells.get(column)]
     is_next = where.number == above.where.number + len(above.further) + 1
@@ -76,16 +115,14 @@ def _entries(source: Iterator[tuple[Place, dict[str, str]]]) -> list[_Entry]:
 
 
 def _without_dividers(entries: list[_Entry], known: Collection[str], notes: list[str]) -> list[_Entry]:
-    """A row of mere words is no character, unless it names one, or the sheet is only a list of names."""
+    """Drop totals, and rows of mere words unless they name a character or the sheet is only a list of names."""
     has_figures = any(tables.words_of(entry.cells) is None for entry in entries)
     kept, totals, passed = [], [], []
     for entry in entries:
         words = tables.words_of(entry.cells)
         if tables.is_total(entry.cells):
             totals.append(entry.where.in_a_sentence)
-        elif (
-            words and fold(unguard(entry.cells["name"])) not in known and (has_figures or tables.is_plainly_one(words))
-        ):
+        elif words and fold(unguard(entry.cells["name"])) not in known and (has_figures or tables.is_divider(words)):
             passed.append(f"{quoted(words.replace(columns.DATE, ''))} in {entry.where.in_a_sentence}")
         else:
             kept.append(entry)
@@ -139,7 +176,7 @@ def _notes_on(rows: list[Row]) -> list[str]:
 def read_party(
     text: str, known: Collection[str] = (), person_called: Callable[[str], int | None] = lambda _: None
 ) -> Party:
-    """A blank cell says nothing, and so changes nothing. `known` are the folded names of the party."""
+    """Read the rows of a table or a tally. A blank cell changes nothing. `known` are the party's folded names."""
     if max(text.count("\n"), text.count("\r")) > _MOST_LINES:
         raise Refusal(f"An import has at most {limits.IMPORT_ROWS} rows. Delete the rest, and the empty ones too.")
     text, notes = _without_notes(_CODE_FENCE.sub("", text))

@@ -1,4 +1,4 @@
-"""Current and maximum hit points, from whichever columns a sheet has for them."""
+"""Reading the cells of one character's row into a sheet."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -17,22 +17,53 @@ from bot.errors import InvalidOption, parsed
 from bot.readers import weapons
 from bot.words import fold, quoted
 
-COLUMNS = ("max_hp", "current_hp", "hp")
-PAIR = re.compile(r"([+-]?[0-9]{1,9}) ?(?:/|of) ?([0-9]{1,9})")
+HIT_POINT_COLUMNS = ("max_hp", "current_hp", "hp")
+_PAIR = re.compile(r"([+-]?[0-9]{1,9}) ?(?:/|of) ?([0-9]{1,9})")
+
+_MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+# A month may be in any language, but "about 5" is no date.
+_DATE = re.compile(
+    rf"\d+([-/][a-z]{{3,}}| {_MONTH})\.?([-/ ]\d+)?|([a-z]{{3,}}[-/]|{_MONTH} )\d+|\d+[-/.]\d+[-/.]\d+.*|[34]\d{{4}}"
+)
+_TURNED_INTO_DATES = {
+    "strength": ("an exceptional Strength", "18/01"),
+    "attacks": ("an attack rate", "3/2"),
+    "saves": ("the saves", "10/12/11/12/13"),
+    "level": ("the levels", "5/4"),
+    **dict.fromkeys(HIT_POINT_COLUMNS, ("the hit points", "24/28")),
+}
+# Three levels look like a date too, but a date's year has four digits, and no class is at a level like 03.
+_LEVELS = re.compile(r"(0|[1-9][0-9]{0,2})( ?/ ?(0|[1-9][0-9]{0,2}))+")
+_MORE_FIGURES_THAN_A_DATE = re.compile(r"[0-9]+( ?/ ?[0-9]+){3,}")
+_WHOLE_NUMBER = re.compile(r"([+-]?[0-9]{1,9})(?:[.,]0{1,2})?")
+_SCIENTIFIC = re.compile(r"[+-]?[0-9](?:[.,](?P<decimals>[0-9]{1,15}))?e\+?(?P<power>0?[0-8])")
+_ERRORS = {"#ref!", "#value!", "#div/0!", "#name?", "#num!", "#null!", "#spill!", "#error!"}
+# A spreadsheet keeps 15 digits of a number, and writes the rest as zeros.
+_ROUNDED_ID = re.compile(r"[0-9]{15}0{2,4}")
+_WRITTEN_FOR_A_NUMBER = {
+    "swings": re.compile(r"([0-9]{1,9})(?: ?(?:/|of) ?[0-9]{1,9})?(?: swings?)?"),
+    "level": re.compile(r"([0-9]{1,3})(?:st|nd|rd|th)"),
+}
+_WITH_REMARKS = ("ac", "thac0", "level", "strength", "dexterity", "wisdom", "swings")
+# A remark with a bare number in it, as in "4 (2 with shield)", may be the figure that is meant.
+_REMARK = re.compile(r"(?P<figure>-?[0-9][0-9/]*) ?\((?:[^0-9()]|[+-][0-9]+)+\)")
+_TWO_ARMOUR_CLASSES = re.compile(r"-?[0-9]+ ?(?:/|or|[(\[]) ?\D*[0-9].*")
 
 
 class Figure(NamedTuple):
+    """A number of hit points, with the column that gave it."""
+
     value: int
     column: str
 
 
-def read(values: Mapping[str, str | None]) -> tuple[Figure | None, Figure | None]:
-    """The current and the maximum. A lone `hp` is the maximum, and beside `Max HP` it is what is left."""
+def _read_hit_points(values: Mapping[str, str | None]) -> tuple[Figure | None, Figure | None]:
+    """Return the current and maximum hit points. A lone `hp` is the maximum, and beside `Max HP` it is what is left."""
     figures: dict[str, Figure] = {}
-    for column in COLUMNS:
+    for column in HIT_POINT_COLUMNS:
         if (cell := values.get(column)) is None:
             continue
-        if pair := PAIR.fullmatch(cell):
+        if pair := _PAIR.fullmatch(cell):
             said = {"current": pair[1], "maximum": pair[2]}
         elif column == "current_hp" or (column == "hp" and "max_hp" in values):
             said = {"current": cell}
@@ -56,36 +87,6 @@ def wounds(current: Figure, maximum: int | None) -> int:
     if current.value > maximum:
         raise InvalidOption(current.column, f"{current.value} hit points are more than the maximum of {maximum}.")
     return maximum - current.value
-
-
-_MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
-# A month may be in any language, but "about 5" is no date.
-_DATE = re.compile(
-    rf"\d+([-/][a-z]{{3,}}| {_MONTH})\.?([-/ ]\d+)?|([a-z]{{3,}}[-/]|{_MONTH} )\d+|\d+[-/.]\d+[-/.]\d+.*|[34]\d{{4}}"
-)
-_TURNED_INTO_DATES = {
-    "strength": ("an exceptional Strength", "18/01"),
-    "attacks": ("an attack rate", "3/2"),
-    "saves": ("the saves", "10/12/11/12/13"),
-    "level": ("the levels", "5/4"),
-    **dict.fromkeys(COLUMNS, ("the hit points", "24/28")),
-}
-# Three levels look like a date too, but a date's year has four digits, and no class is at a level like 03.
-_LEVELS = re.compile(r"(0|[1-9][0-9]{0,2})( ?/ ?(0|[1-9][0-9]{0,2}))+")
-_MORE_FIGURES_THAN_A_DATE = re.compile(r"[0-9]+( ?/ ?[0-9]+){3,}")
-_WHOLE_NUMBER = re.compile(r"([+-]?[0-9]{1,9})(?:[.,]0{1,2})?")
-_SCIENTIFIC = re.compile(r"[+-]?[0-9](?:[.,](?P<decimals>[0-9]{1,15}))?e\+?(?P<power>0?[0-8])")
-_ERRORS = {"#ref!", "#value!", "#div/0!", "#name?", "#num!", "#null!", "#spill!", "#error!"}
-# A spreadsheet keeps 15 digits of a number, and writes the rest as zeros.
-_ROUNDED_ID = re.compile(r"[0-9]{15}0{2,4}")
-_WRITTEN_FOR_A_NUMBER = {
-    "swings": re.compile(r"([0-9]{1,9})(?: ?(?:/|of) ?[0-9]{1,9})?(?: swings?)?"),
-    "level": re.compile(r"([0-9]{1,3})(?:st|nd|rd|th)"),
-}
-_WITH_REMARKS = ("ac", "thac0", "level", "strength", "dexterity", "wisdom", "swings")
-# A remark with a bare number in it, as in "4 (2 with shield)", may be the figure that is meant.
-_REMARK = re.compile(r"(?P<figure>-?[0-9][0-9/]*) ?\((?:[^0-9()]|[+-][0-9]+)+\)")
-_TWO_ARMOUR_CLASSES = re.compile(r"-?[0-9]+ ?(?:/|or|[(\[]) ?\D*[0-9].*")
 
 
 class Item(NamedTuple):
@@ -146,12 +147,13 @@ def _whole_number(column: str, plain: str) -> str | None:
 
 
 def _without_remark(column: str, cell: str) -> str:
-    """The 4 of `4 (scale)`. Beside an AC, a bonus with no word may be a second AC, as in `0 (-1)`."""
+    """Return the 4 of `4 (scale)`. Beside an AC, a bonus with no word may be a second AC, as in `0 (-1)`."""
     match = _REMARK.fullmatch(fold(cell)) if column in _WITH_REMARKS else None
     return match["figure"] if match and (column != "ac" or any(map(str.isalpha, cell))) else cell
 
 
 def _value(column: str, cell: str) -> str | None:
+    """Return a cell's value as plain text, or None for a blank."""
     _require_a_value(column, cell)
     text = unguard(cell.strip())
     if plain_column(column) == "weapons":
@@ -171,7 +173,7 @@ def _value(column: str, cell: str) -> str | None:
         return plain
     if column in _TURNED_INTO_DATES and _DATE.fullmatch(plain):
         raise _turned_into_a_date(column, quoted(text))
-    if column in COLUMNS and PAIR.fullmatch(plain):
+    if column in HIT_POINT_COLUMNS and _PAIR.fullmatch(plain):
         return plain
     if whole := _whole_number(column, plain):
         return whole
@@ -189,7 +191,7 @@ def _player(cell: str | None) -> int | None:
 
 
 def _class_with_levels(cell: str | None, levels: str) -> str:
-    """Fighter/Thief and 5/4 as one text."""
+    """Join a class such as Fighter/Thief with levels such as 5/4."""
     written, figures = classes.read(cell), tuple(map(int, levels.split("/")))
     if len(written.names) != len(figures):
         how = "Name a class that I know for each in the class column, like Fighter/Thief."
@@ -204,7 +206,7 @@ def _class_with_levels(cell: str | None, levels: str) -> str:
 
 
 def _sheet(given: dict[str, object], cells: dict[str, str], problems: dict[str, str]) -> Sheet:
-    """A sheet names only its first bad value, so it is asked again without each one."""
+    """Build a sheet from the good values. A sheet names only its first bad value, so each is dropped in turn."""
     while True:
         try:
             return Sheet.model_validate(given)
@@ -222,12 +224,12 @@ def _noting(problems: dict[str, str]) -> Iterator[None]:
 
 
 def _spell_list(cell: str) -> list[str]:
-    """A cell may have a line for each spell."""
+    """Join a cell's spells, which may have a line each."""
     return [", ".join(filter(None, (line.strip(" ,;") for line in cell.splitlines())))]
 
 
 def read_lists(where: Place, cells: dict[str, str], faults: Faults) -> list[Item]:
-    """What the cells of a row's lists hold, from left to right."""
+    """Return what the cells of a row's lists hold, from left to right."""
     items = []
     for column in filter(is_list, cells):
         try:
@@ -241,7 +243,7 @@ def read_lists(where: Place, cells: dict[str, str], faults: Faults) -> list[Item
 
 
 def read_row(where: Place, cells: dict[str, str], faults: Faults) -> Row | None:
-    """Each bad cell is noted and left out. Without a name there is no row."""
+    """Read a row, noting each bad cell and leaving it out. Without a name there is no row."""
     whole_line = cells.pop("whole_line", None)
     problems: dict[str, str] = {}
     figures = {column: _without_remark(column, cell) for column, cell in cells.items() if not is_list(column)}
@@ -254,12 +256,12 @@ def read_row(where: Place, cells: dict[str, str], faults: Faults) -> Row | None:
     with _noting(problems):
         player = _player(named)
     with _noting(problems):
-        current, maximum = read(values)
+        current, maximum = _read_hit_points(values)
     if (levels := values.get("level")) and "/" in levels:
         values["level"] = None
         with _noting(problems):
             values["class"] = _class_with_levels(values.get("class"), levels)
-    given: dict[str, object] = {column: values[column] for column in values if column not in COLUMNS}
+    given: dict[str, object] = {column: values[column] for column in values if column not in HIT_POINT_COLUMNS}
     given |= {"character_class": given.pop("class", None), "player": player, "hp": maximum.value if maximum else None}
     sheet = _sheet(given, cells, problems)
     if sheet.name is None:

@@ -1,4 +1,4 @@
-"""The lines of a sheet that are about nobody: rules, dividers, footers and totals."""
+"""Finding the header and the cells in a table's text, or the names and swings in a tally's."""
 
 import csv
 import io
@@ -20,34 +20,6 @@ _GROUP = re.compile(
 _FOOTER = re.compile(r"\W*((last )?(updated|edited|changed|revised)\b|as (of|at)\b|notes? ?:)")
 _CELLS_IN_A_FOOTER = 3
 
-
-def is_rule(cells: Iterable[str]) -> bool:
-    """Like the line under the headings of a Markdown table. One dash alone may be a name."""
-    text = "".join(cells).strip()
-    return len(text) > 1 and _RULE.fullmatch(text) is not None
-
-
-def is_total(cells: Mapping[str, str]) -> bool:
-    return names_a_total(cells["name"]) and not any(map(str.isalpha, cells.get("class", "")))
-
-
-def is_plainly_one(text: str) -> bool:
-    """Whether its words alone show that it is a divider or a footer."""
-    return bool(_GROUP.fullmatch(fold(text)) or _FOOTER.match(fold(text)))
-
-
-def words_of(cells: Mapping[str, str]) -> str | None:
-    """What a row says, if it is only words: one cell, a name before the headings again, or a dated footer."""
-    filled = {column: cell.strip() for column, cell in cells.items() if not is_blank(cell)}
-    others = [column for column in filled if column != "name"]
-    words = " ".join(filled.values())
-    if "name" in filled and all(column_for(filled[column]) == plain_column(column) for column in others):
-        return filled["name"]
-    if len(filled) <= _CELLS_IN_A_FOOTER and _FOOTER.match(fold(words)):
-        return words
-    return words if len(filled) == 1 and is_plainly_one(words) else None
-
-
 MOST_COLUMNS = 256
 _DELIMITERS = ",;\t|"
 _LINES_BEFORE_A_HEADER = 20
@@ -59,11 +31,45 @@ _END = "\uffffend"
 
 Records = list[tuple[int, list[str]]]
 
+_SWINGS = r"(?P<swings>-?\d+(?:[.,]\d+)?)(?: ?(?:of|/) ?\d+)?(?: swings?)?"
+_NAME = r"(?:[-*•] )?(?P<name>.+?)(?P<separator> [-–—] | ?[:,;=|] ?| )"
+_TALLY = re.compile(rf"{_NAME}{_SWINGS}[,; ]*")
+_WITH_A_REMARK = re.compile(rf"(?P<tally>{_NAME}{_SWINGS})(?P<rest> \(.*\)| [-–—] \D.*| -\d+|[,;] \D.*| [^\W\d]\D*)")
+_BETWEEN_CELLS = (r"[\t|]", ";", ",", " {2,}")
+_HOW = "A line is a name and a number, like Garth 11; a table needs a header with a name column."
+
+
+def is_rule(cells: Iterable[str]) -> bool:
+    """Say whether a row is a ruled line, as under a Markdown table's headings. One dash alone may be a name."""
+    text = "".join(cells).strip()
+    return len(text) > 1 and _RULE.fullmatch(text) is not None
+
+
+def is_total(cells: Mapping[str, str]) -> bool:
+    return names_a_total(cells["name"]) and not any(map(str.isalpha, cells.get("class", "")))
+
+
+def is_divider(text: str) -> bool:
+    """Say whether the words alone show that a text is a divider or a footer."""
+    return bool(_GROUP.fullmatch(fold(text)) or _FOOTER.match(fold(text)))
+
+
+def words_of(cells: Mapping[str, str]) -> str | None:
+    """Return what a row says if it is only words: one cell, a name before the headings again, or a dated footer."""
+    filled = {column: cell.strip() for column, cell in cells.items() if not is_blank(cell)}
+    others = [column for column in filled if column != "name"]
+    words = " ".join(filled.values())
+    if "name" in filled and all(column_for(filled[column]) == plain_column(column) for column in others):
+        return filled["name"]
+    if len(filled) <= _CELLS_IN_A_FOOTER and _FOOTER.match(fold(words)):
+        return words
+    return words if len(filled) == 1 and is_divider(words) else None
+
 
 class Header(NamedTuple):
     delimiter: str
     number: int
-    """Of its row or, where the characters stand in columns, of its column."""
+    """The number of its row or, where the characters stand in columns, of its column."""
     headings: list[str]
     columns: list[str | None]
     on_its_side: bool = False
@@ -74,12 +80,12 @@ def _unclosed_quotation(row: int) -> Refusal:
 
 
 def _without_emphasis(cell: str) -> str:
-    """A table with bars is Markdown."""
+    """Remove Markdown's emphasis from a cell."""
     return match[2] if (match := _EMPHASIS.fullmatch(cell.strip())) else cell
 
 
 def _records(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
-    """Rows that hold something, numbered as a spreadsheet numbers them."""
+    """Yield the rows that hold something, numbered as a spreadsheet numbers them."""
     # A quotation mark that is never closed swallows the rest of the file, and this last line with it.
     reader = csv.reader(io.StringIO(f"{text}\n{_END}", None), delimiter=delimiter, skipinitialspace=True)
     number = 0
@@ -108,7 +114,7 @@ def _early_records(text: str, delimiter: str) -> Records:
 
 
 def _down(records: Records, index: int) -> list[str]:
-    """A column's cells, from row 1."""
+    """Return a column's cells, from row 1."""
     cells = [""] * records[-1][0]
     for number, row in records:
         if index < len(row):
@@ -135,7 +141,7 @@ def _headings_down_the_side(records: Records, delimiter: str) -> Header | None:
 
 
 def find_header(text: str) -> Header | None:
-    """The early row that names the most columns, or else the column that holds the headings."""
+    """Find the early row that names the most columns, or else the column that holds the headings."""
     best, most, nameless = None, 0, None
     early = {delimiter: _early_records(text, delimiter) for delimiter in _DELIMITERS}
     for delimiter, records in early.items():
@@ -156,7 +162,7 @@ def find_header(text: str) -> Header | None:
 
 
 def _entries(text: str, header: Header) -> Iterator[tuple[int, list[str]]]:
-    """Each character's cells, in the order of the headings."""
+    """Yield each character's cells, in the order of the headings."""
     if not header.on_its_side:
         yield from ((number, cells) for number, cells in _records(text, header.delimiter) if number > header.number)
         return
@@ -199,7 +205,7 @@ def table_cells(text: str, header: Header, faults: Faults) -> Iterator[tuple[Pla
 
 
 def passed_over(text: str, header: Header) -> list[str]:
-    """The headings of whatever holds something and is not ours."""
+    """Return the headings of the columns that hold something and are not read."""
     used = {index for _, cells in _entries(text, header) for index, cell in enumerate(cells) if cell.strip()}
     unheaded = "{}, which has no heading"
     return [
@@ -209,16 +215,8 @@ def passed_over(text: str, header: Header) -> list[str]:
     ]
 
 
-_SWINGS = r"(?P<swings>-?\d+(?:[.,]\d+)?)(?: ?(?:of|/) ?\d+)?(?: swings?)?"
-_NAME = r"(?:[-*•] )?(?P<name>.+?)(?P<separator> [-–—] | ?[:,;=|] ?| )"
-_TALLY = re.compile(rf"{_NAME}{_SWINGS}[,; ]*")
-_WITH_A_REMARK = re.compile(rf"(?P<tally>{_NAME}{_SWINGS})(?P<rest> \(.*\)| [-–—] \D.*| -\d+|[,;] \D.*| [^\W\d]\D*)")
-_BETWEEN_CELLS = (r"[\t|]", ";", ",", " {2,}")
-_HOW = "A line is a name and a number, like Garth 11; a table needs a header with a name column."
-
-
 def _is_caption(line: str) -> bool:
-    """Like "Swings so far:" or "Name Swings Penalty". A lone "Garth:" is a tally that lacks its number."""
+    """Say whether a line is a caption, such as "Swings so far:". A lone "Garth:" is a tally that lacks its number."""
     words = line.split()
     is_header = column_for(words[0]) == "name" and "swings" in map(column_for, words) and not re.search(r"\d", line)
     return is_header or all(map(column_for, words)) or (line.endswith(":") and any(map(column_for, words)))
@@ -230,7 +228,7 @@ def _cells(match: re.Match[str], tally: str, line: str) -> dict[str, str]:
 
 
 def _from_columns(line: str) -> dict[str, str] | None:
-    """The tally is the one cell after the name that could be a tally. A penalty or a remark could not."""
+    """Read a line of cells, whose tally is the one cell after the name that could be a tally."""
     rows = ([tidy(cell) for cell in re.split(between, line) if cell.strip()] for between in _BETWEEN_CELLS)
     name, *others = next((cells for cells in rows if len(cells) > 1), [""])
     tallies = [match["swings"] for cell in others if (match := re.fullmatch(_SWINGS, cell)) and cell[0] != "-"]
@@ -242,12 +240,12 @@ def _from_columns(line: str) -> dict[str, str] | None:
 
 
 def _read_line(line: str, known: Collection[str]) -> dict[str, str] | None:
-    """A name may hold commas and numbers, so a reading that names one of the party comes first."""
+    """Read one line of a tally. A name may hold commas and numbers, so a reading that names a character wins."""
     plain = tidy(line)
     simple = _cells(match, plain, line) if (match := _TALLY.fullmatch(plain)) else None
     if simple and fold(simple["name"]) in known:
         return simple
-    if is_plainly_one(plain) and fold(plain) not in known:
+    if is_divider(plain) and fold(plain) not in known:
         return {"name": plain}
     remarked = _WITH_A_REMARK.fullmatch(plain)
     if remarked and fold(remarked["name"]) in known:
@@ -256,7 +254,7 @@ def _read_line(line: str, known: Collection[str]) -> dict[str, str] | None:
 
 
 def tally_cells(text: str, known: Collection[str], faults: Faults) -> Iterator[tuple[Place, dict[str, str]]]:
-    """`known` are the folded names of the party. Beside `name` and `swings`, `more` says that the line held more."""
+    """Yield each line's `name` and `swings`, and `more` if it held more. `known` are the party's folded names."""
     for number, whole in enumerate(io.StringIO(text, None), 1):
         where, line = Place("Line", number), whole[:200].replace("−", "-")
         if not tidy(line).strip(",; ") or is_rule([line]):

@@ -1,4 +1,4 @@
-"""Unpacking an .xlsx within limits, since openpyxl has none."""
+"""Turning an .xlsx workbook into the text of its party's sheet, within limits, since openpyxl has none."""
 
 import csv
 import io
@@ -33,9 +33,17 @@ _MOST_OPENINGS = 4
 _METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 SMALLER = "Copy the party into a new workbook, or save its sheet as CSV."
 
+MOST_ROWS = 2000
+MOST_SHEETS = 50
+_MOST_MERGED_CELLS = 20_000
+_DIGITS_KEPT = 15
+_STRICT = b"http://purl.oclc.org/ooxml/spreadsheetml/main"
+
+Cells = dict[tuple[int, int], str]
+
 
 def _count_elements(part: bytes, elements: int) -> int:
-    """Adds one part's elements to those counted so far, and stops as soon as its XML is past a limit."""
+    """Add one part's elements to the count, and refuse the part as soon as its XML is past a limit."""
     depth = 0
     # Pictures are parts too. If openpyxl needs a part that is not XML, it fails at the same place.
     with suppress(ParseError):
@@ -55,7 +63,7 @@ def _count_elements(part: bytes, elements: int) -> int:
 
 
 class Archive(zipfile.ZipFile):
-    """A workbook that names one part as a thousand sheets would otherwise cost a thousand times its size."""
+    """A zip that limits how often a part is opened, since a workbook can name one part as a thousand sheets."""
 
     def __init__(self, file: IO[bytes]) -> None:
         super().__init__(file)
@@ -69,7 +77,7 @@ class Archive(zipfile.ZipFile):
 
 
 def unpack(data: bytes) -> io.BytesIO:
-    """An uncompressed copy whose stated sizes are true."""
+    """Return an uncompressed copy of a workbook, whose stated sizes are true."""
     copy, elements = io.BytesIO(), 0
     with zipfile.ZipFile(io.BytesIO(data)) as packed, zipfile.ZipFile(copy, "w") as unpacked:
         parts = packed.infolist()
@@ -86,15 +94,6 @@ def unpack(data: bytes) -> io.BytesIO:
     return copy
 
 
-MOST_ROWS = 2000
-MOST_SHEETS = 50
-_MOST_MERGED_CELLS = 20_000
-_DIGITS_KEPT = 15
-_STRICT = b"http://purl.oclc.org/ooxml/spreadsheetml/main"
-
-Cells = dict[tuple[int, int], str]
-
-
 class _Sheet(NamedTuple):
     title: str
     cells: Cells
@@ -103,7 +102,7 @@ class _Sheet(NamedTuple):
 
 
 class _Allowance:
-    """One long text may be shared by every cell, so a small file can stand for a vast table."""
+    """The text that a workbook may still give. Every cell may share one long text, so a small file can be vast."""
 
     def __init__(self) -> None:
         self._left = limits.IMPORT_BYTES
@@ -130,7 +129,7 @@ def _is_hidden(row_or_column: Element) -> bool:
 
 
 def _cell_text(cell: Element, value: object) -> str:
-    """A formula that gives text may have an empty result. Any other without a result was never calculated."""
+    """Return a cell's text. A formula with no result was never calculated, unless it gives empty text."""
     has_result = value is not None or (cell.get("t") == "str" and cell.find("{*}v") is not None)
     return _as_text(value) if has_result or cell.find("{*}f") is None else columns.UNCALCULATED
 
@@ -144,9 +143,11 @@ def _without_hidden(cells: Cells, hidden_rows: set[int], hidden_columns: list[ra
 
 
 def _read_sheet(reader: Any, sheet: Any, allowance: _Allowance) -> _Sheet:
-    """openpyxl's read-only sheets do not tell what is hidden, merged or uncalculated, so its parser is given each row.
+    """Read a sheet's visible cells and its merged ranges.
 
-    That parser is private, so openpyxl's minor release is pinned.
+    openpyxl's read-only sheets do not tell what is hidden, merged or uncalculated, and its full sheets make an object
+    for every cell of a merged range, of which a tiny file can have billions. So its parser is given each row. That
+    parser is private, so openpyxl's minor release is pinned.
     """
     book, part = reader.wb, sheet._worksheet_path
     xml: Any = fromstring(reader.archive.read(part))
@@ -187,7 +188,7 @@ def _require_a_workbook(archive: Archive) -> None:
 
 
 def _visible_sheets(data: bytes, allowance: _Allowance) -> tuple[list[_Sheet], list[str]]:
-    """Those that hold something, and the titles of the hidden ones."""
+    """Return the visible sheets that hold something, and the titles of the hidden ones."""
     copy = unpack(data)
     archive = Archive(copy)
     _require_a_workbook(archive)
@@ -217,7 +218,7 @@ def _as_csv(cells: Cells) -> str:
 
 
 def _header_of(sheet: _Sheet) -> Header | None:
-    """A sheet of loot may well have a name column, but has none of the others."""
+    """Return a sheet's header if it could be a party's. A sheet of loot may have a name column, but no other."""
     try:
         header = find_header(_as_csv(sheet.cells))
     except Refusal:
@@ -226,7 +227,7 @@ def _header_of(sheet: _Sheet) -> Header | None:
 
 
 def _with_merged_cells_shared(sheet: _Sheet, header: Header, allowance: _Allowance) -> Cells:
-    """A cell that is merged across several characters holds for each, and so does a heading over several weapons."""
+    """Copy a merged cell to each character that it spans, and a merged heading to each of its weapons."""
     side, name_at = header.on_its_side, header.columns.index("name") + 1
     cells, room = dict(sheet.cells), _MOST_MERGED_CELLS
     characters = {column if side else row for row, column in cells if (row if side else column) == name_at}

@@ -89,7 +89,8 @@ def may_be_in_file(data: bytes, user_id: int) -> bool:
     wanted, text = str(user_id).encode(), b""
     try:
         with reading.opened(data) as stream:
-            while wanted not in text and (more := stream.read(MEGABYTE)):
+            source = reading.Utf8Source(stream)
+            while wanted not in text and (more := source.read(MEGABYTE)):
                 text = text[-len(wanted) :] + more
     except BadArchive:
         return True

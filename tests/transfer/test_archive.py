@@ -6,7 +6,7 @@ import zipfile
 import discord
 import pytest
 
-from bot.store import codec, connection
+from bot.store import codec, connection, erasing
 from bot.store.archive import importing, layout, reading, writing
 from bot.store.campaign import Campaign
 from tests.released.kept import FIXTURES
@@ -78,6 +78,12 @@ def test_a_file_larger_than_the_limit_on_a_row_may_have_any_layout(encoding):
     assert [(row.section, row.values) for row in reading.rows(data)] == [
         (section, values) for section, rows in sections.items() for values in rows
     ]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_forget_finds_an_id_in_a_previewed_file_of_either_encoding(encoding):
+    data = writing.compressed('{"members": [{"user_id": 12345}]}'.encode(encoding))
+    assert erasing.may_be_in_file(data, 12345) and not erasing.may_be_in_file(data, 54321)
 
 
 @pytest.mark.parametrize("path", sorted(FIXTURES.glob("format-*.db")), ids=lambda path: path.stem)

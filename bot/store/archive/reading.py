@@ -3,6 +3,7 @@
 import codecs
 import io
 import json
+import math
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -91,28 +92,24 @@ class RawRow(NamedTuple):
     values: Any
 
 
-def _as_utf8(stream: io.BufferedReader) -> codecs.StreamRecoder:
-    """Recode a file for ijson, which reads only UTF-8. An editor may have saved the file as UTF-16."""
-    return codecs.EncodedFile(stream, "utf-8", json.detect_encoding(stream.peek(4)))
+class Utf8Source:
+    """A file recoded as UTF-8, which is all that ijson reads. An editor may have saved the file as UTF-16."""
 
-
-class _LimitedSource:
-    """A stream that refuses a row as soon as the row is too large."""
-
-    def __init__(self, stream: io.BufferedReader) -> None:
-        self._stream = _as_utf8(stream)
+    def __init__(self, stream: io.BufferedReader, most_in_a_row: float = math.inf) -> None:
+        self._text = io.TextIOWrapper(stream, json.detect_encoding(stream.peek(4)))
+        self._most_in_a_row = most_in_a_row
         self.row_bytes = 0
         """How much has been read since the last row ended."""
 
     def read(self, size: int) -> bytes:
-        if self.row_bytes > layout.ROW_BYTES:
+        if self.row_bytes > self._most_in_a_row:
             raise BadArchive(f"one of its rows is larger than {layout.ROW_BYTES // MEGABYTE} MB")
-        piece = self._stream.read(size)
+        piece = self._text.read(size).encode()
         self.row_bytes += len(piece)
         return piece
 
 
-def _outline(source: _LimitedSource) -> tuple[dict[str, Any], dict[str, int]]:
+def _outline(source: Utf8Source) -> tuple[dict[str, Any], dict[str, int]]:
     """Return the plain value of each key, and the number of rows in each list, without building any row."""
     # It is imported late, since it takes memory and most hosts never import a campaign.
     import ijson
@@ -164,7 +161,7 @@ def rows(data: bytes, *, uploaded: bool = True) -> Iterator[RawRow]:
     """
     require_small(len(data))
     with opened(data, uploaded=uploaded) as stream:
-        heading, lengths = _outline(_LimitedSource(stream))
+        heading, lengths = _outline(Utf8Source(stream, layout.ROW_BYTES))
     version = _version(heading)
     if heading.keys() != set(_KEYS):
         raise BadArchive(f"it should hold {', '.join(_KEYS)} and nothing else")
@@ -174,6 +171,6 @@ def rows(data: bytes, *, uploaded: bool = True) -> Iterator[RawRow]:
 
     for section in layout.SECTIONS:
         with opened(data, uploaded=uploaded) as stream:
-            found = ijson.items(_as_utf8(stream), f"{section}.item", use_float=True)
+            found = ijson.items(Utf8Source(stream), f"{section}.item", use_float=True)
             for position, values in enumerate(islice(found, lengths[section]), 1):
                 yield RawRow(version, section, position, values)

@@ -112,8 +112,6 @@ def backup(database: Path, target: Path) -> None:
         raise Fatal(f"{target} already exists. Choose a new name.")
     if target.resolve() in files.with_side_files(database.resolve()):
         raise Fatal(f"SQLite uses the name {target} for the database itself. Choose another.")
-    if not target.parent.is_dir() and target.parent != folder_of(database):
-        raise Fatal(f"There is no folder {target.parent}. Make it first, or choose another.")
     try:
         _copy_checked(database, target)
     except files.Damaged as damage:

@@ -21,7 +21,7 @@ async def playing(tmp_path):
     """The page's address, and a way to type at the prompt. The page is only served to a terminal."""
     keyboard, terminal = os.openpty()
     process = await asyncio.create_subprocess_exec(
-        *(sys.executable, "-uc", "import sys; from bot.cli import main; sys.exit(main())", "play", "--no-browser"),
+        *(sys.executable, "-uc", "import sys; from bot.app.cli import main; sys.exit(main())", "play", "--no-browser"),
         stdin=terminal,
         stdout=asyncio.subprocess.PIPE,
         cwd=tmp_path,

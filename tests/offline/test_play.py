@@ -12,7 +12,8 @@ from bot.app.config import Config
 from tests.loopback.process import ROOT, clean_environment
 
 SEEDED = (
-    "import random, sys, bot.cli, bot.client; bot.client._SYSTEM_RANDOM = random.Random(1); sys.exit(bot.cli.main())"
+    "import random, sys, bot.app.cli, bot.app.client; "
+    "bot.app.client._SYSTEM_RANDOM = random.Random(1); sys.exit(bot.app.cli.main())"
 )
 SEALEGS = [sys.executable, "-c", SEEDED]
 
@@ -83,7 +84,7 @@ def test_a_missing_extra_says_how_to_get_it(tmp_path, monkeypatch, capsys):
 
 
 def test_a_live_bot_loads_neither_simcord_nor_pillow():
-    probe = "import sys, bot.cli; print({'simcord', 'PIL'} & set(sys.modules))"
+    probe = "import sys, bot.app.cli; print({'simcord', 'PIL'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", probe], cwd=ROOT, text=True) == "set()\n"
 
 

@@ -95,7 +95,7 @@ async def test_a_file_that_lost_its_end_is_refused_by_a_start_and_a_backup(backe
 @pytest.mark.parametrize(
     ("damage", "says"),
     [
-        ("UPDATE records SET data = substr(data, 2) WHERE kind = 'character'", "a record cannot"),
+        ("UPDATE records SET data = substr(data, 2) WHERE kind = 'character' AND listed", "a record cannot"),
         ("UPDATE records SET origin = replace(origin, '\"name\"', '\"nbme\"')", "a record cannot"),
         ("UPDATE actions SET payload = substr(payload, 1, 20)", "a roll cannot"),
         ("UPDATE entries SET value = '{'", "a change in the history cannot"),
@@ -120,8 +120,8 @@ async def test_damage_that_a_start_misses_stops_the_daily_copy_and_the_rotation(
 
 async def test_a_copy_with_a_damaged_record_is_not_restored(backed_up):
     before = backed_up.database.read_bytes()
-    # Indexes read the JSON of effects and of all that is out of use, so SQLite would refuse to spoil those.
-    run_sql(backed_up.folder / NEWEST, "UPDATE records SET data = '{' WHERE kind != 'effect' AND listed")
+    # Indexes read the JSON of other records, so SQLite would refuse to spoil those.
+    run_sql(backed_up.folder / NEWEST, "UPDATE records SET data = '{' WHERE kind = 'character' AND listed")
     status, said = await sealegs(backed_up, "restore", NEWEST)
     assert status == 1 and "Choose another copy" in said and backed_up.database.read_bytes() == before
     assert not list(backed_up.folder.glob("*.restoring*"))

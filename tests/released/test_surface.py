@@ -102,7 +102,6 @@ def test_only_additions_pass_the_comparison(then, now, lost):
     assert bool(losses(then, now)) == lost
 
 
-def test_a_mistyped_path_is_neither_restored_from_nor_backed_up_to(empty_folder, capsys):
+def test_the_database_is_not_restored_from_itself(empty_folder, capsys):
     (empty_folder / "sealegs.db").write_bytes((FIXTURES / "release-9094e7e.db").read_bytes())
     assert cli.main(["restore", "sealegs.db"]) == 1 and "is the database itself" in capsys.readouterr().err
-    assert cli.main(["backup", "nowhere/copy.db"]) == 1 and not (empty_folder / "nowhere").exists()

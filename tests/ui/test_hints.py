@@ -62,5 +62,6 @@ def test_no_hint_in_the_games_source_runs_on_into_its_sentence():
     source = "".join(
         path.read_text(encoding="utf-8") for path in (Path(__file__).parents[2] / "bot/cogs").rglob("*.py")
     )
-    hints = re.findall(r'/[a-z]+(?: [a-z]+)? [a-z_]+:[^ "][^"\n]*"', source)
+    # Backticks show where a command ends, so a sentence may go on after them.
+    hints = re.findall(r'(?<!`)/[a-z]+(?: [a-z]+)? [a-z_]+:[^ "][^"\n]*"', source)
     assert len(hints) >= 9 and [hint for hint in hints if re.search(r'[.;] |[.]"', hint)] == []

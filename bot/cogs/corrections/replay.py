@@ -277,7 +277,7 @@ def _lifted_notes(table: Table, borne: Iterable[BorneEffect]) -> list[str]:
     """Returns a note for each of these effects that has ended."""
     gone = (effect for effect in borne if not effects.with_renewals(table, effect))
     return [
-        f"{effect.name} is _lifted_notes from {who.name}." for effect in gone if (who := table.fighter(effect.bearer))
+        f"{effect.name} is lifted from {who.name}." for effect in gone if (who := table.fighter(effect.bearer))
     ]
 
 

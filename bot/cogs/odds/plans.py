@@ -225,7 +225,7 @@ def _against_foes(table: Table, alike: Sequence[Foe], depth: int | None, notes: 
 
 
 def _against_creature(table: Table, creature: KnownCreature, depth: int | None) -> Reply:
-    foe = Foe(fight_id=0, name=creature.name, hp=1, **creature.figures())
+    foe = Foe(fight_id=0, name=creature.name, creature=creature.name, hp=1, **creature.figures())
     rows = _party_rows(table, lambda who: _aim_outside_fight(table, who, depth, as_target(creature)), foe)
     hit_points = Fraction(creature.hit_points.lowest + creature.hit_points.highest, 2)
     return card.party_card([creature.name], hit_points, rows, _left_out(table))

@@ -13,7 +13,7 @@ from bot.combat.records.fights import Deeds, TurnSlot
 from bot.combat.records.rolls import Resolution
 from bot.errors import Refusal
 from bot.store import codec
-from bot.store.archive import checking, layout, reading
+from bot.store.archive import checking, layout, writing
 from rules import Initiative
 from tests.transfer import swollen
 from tests.transfer.test_archive import FIXTURES, file_of, move
@@ -139,5 +139,5 @@ async def test_the_largest_import_and_its_undo_move_in_a_zip(table, dm):
     await dm.press(preview, "Apply")
     assert "is void" in await dm("/dm undo")
     data, (other, *_) = await file_of(dm), await table.another_server()
-    await move(reading.compressed(data), other, "campaign.json.zip")
+    await move(writing.compressed(data), other, "campaign.json.zip")
     assert await file_of(other) == data

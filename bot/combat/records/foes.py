@@ -1,6 +1,5 @@
 """Foes in a fight or prepared for one, and the creatures that a campaign remembers."""
 
-import re
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache
@@ -142,7 +141,7 @@ class Foe(Placed, Armed, InFight):
     hp: HitPointTotal
     wounds: Annotated[Count, Tracking(counter=True, ceiling="hp")] = 0
     """A dead foe is at 0 however hard it was hit, so any healing brings it back."""
-    creature: Title | None = None
+    creature: Title
     """The name of the creature that it is one of."""
     fled: bool = False
     killed: bool = False
@@ -162,8 +161,7 @@ class Foe(Placed, Armed, InFight):
 
     @property
     def true_kind(self) -> str:
-        """Foes of the first release did not keep their creature, and were named after it."""
-        return self.creature or re.sub(r" \d+$", "", self.name)
+        return self.creature
 
     @property
     def own_weapons(self) -> dict[str, Weapon]:

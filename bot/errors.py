@@ -55,7 +55,7 @@ def parsed(option: str, read: Callable[[S], T], typed: S | None) -> T | None:
         raise InvalidOption(option, problem(error)) from None
 
 
-class TwoReadings(Refusal):
+class Ambiguity(Refusal):
     """Asks the caller in private which of several things they meant, with a button for each of the `answers`.
 
     A button runs the command or the control again with what its answer settles, which must be fit for JSON. A key that

@@ -1,6 +1,6 @@
 """A stand-in for the worker, for tests of what goes into a rehearsal and how its findings are shown."""
 
-from bot.cogs.rehearsal.plays import Findings, Fortune, Score
+from bot.cogs.rehearsal.plays import CharacterScore, Findings, Score
 
 
 class Understudy:
@@ -28,7 +28,7 @@ def score(wins, falls=20):
 def findings(*wins, falls=20, warmed=(), to_go=20, left_out=(), rested=None):
     after = dict(zip((1, 2, 4), map(score, warmed), strict=False))
     today, *later = (score(each, falls) for each in wins)
-    party = [Fortune("Garth", to_go, 155, 2550)]
+    party = [CharacterScore("Garth", to_go, 155, 2550)]
     return Findings(today, today if rested is None else score(rested), *later, party, after, list(left_out))
 
 

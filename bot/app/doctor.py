@@ -167,7 +167,7 @@ def _examine_backups(database: Path) -> tuple[Verdict, str]:
     except files.Damaged as damage:
         raise Fatal(f"{damage.problem} Move it out of that folder, so that nobody relies on it.") from damage
     _require_recent(newest, database)
-    count = counted(len(files.of(database)), "backup")
+    count = counted(len(files.copies_of(database)), "backup")
     return Verdict.OK, f"{folder.resolve()} holds {count}. The newest, {newest.name}, is sound."
 
 

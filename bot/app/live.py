@@ -142,7 +142,7 @@ async def run_bot(config: Config) -> None:
     gc.freeze()
     # A roll makes thousands of objects that are gone when it ends, so the default of 700 would look at them in vain.
     gc.set_threshold(10_000)
-    api.hand_over_answers_at_once()
+    api.return_responses_at_once()
     stop = _stop_signal()
     async with Store.open(config.database) as store:
         erasures = _Erasures(store)

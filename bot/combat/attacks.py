@@ -12,7 +12,7 @@ from bot.combat import effects, figures, initiative, order, outcomes, planning, 
 from bot.combat.records.base import Operation
 from bot.combat.records.effects import BorneEffect
 from bot.combat.records.events import Event, What
-from bot.combat.records.fights import Deeds, Fight, Fighter, Participant, TurnSlot, share_of_turn
+from bot.combat.records.fights import Fight, Fighter, Participant, RoundActivity, TurnSlot, share_of_turn
 from bot.combat.records.foes import Foe
 from bot.combat.records.rolls import Aim, AttackCount, AttackRoll, Strike, StrikeFigures, attack_of
 from bot.combat.scene import Scene
@@ -113,7 +113,7 @@ def strike(scene: Scene, who: Fighter, plan: AttackRoll, throws: Iterable[Throw]
 
 
 @dataclass(frozen=True)
-class Manner:
+class AttackOptions:
     """The choices about an attack that are no part of its aim."""
 
     die: int | None = None
@@ -123,12 +123,12 @@ class Manner:
     """Whether it brings an attacker or a victim who was removed back into the fight."""
 
 
-_NO_OPTIONS = Manner()
-_IN_MELEE = Deeds(melee=1)
+_NO_OPTIONS = AttackOptions()
+_IN_MELEE = RoundActivity(melee=1)
 
 
 @dataclass
-class Blow:
+class AttackResult:
     """An attack's roll, and what else came of making it."""
 
     who: Fighter
@@ -173,24 +173,33 @@ def _attacks_made(who: Fighter, roll: AttackRoll, weapons: Sequence[Weapon]) -> 
     return math.ceil(len(roll.strikes) / len(weapons))
 
 
-def _take_turn(scene: Scene, fight: Fight, slot: TurnSlot, result: Blow, made: int, options: Manner) -> None:
+def _take_turn(
+    scene: Scene, fight: Fight, slot: TurnSlot, result: AttackResult, made: int, options: AttackOptions
+) -> None:
     """Counts the attacks against the attacker's turn. The rate of attacks only advises, so none is refused."""
     who, roll = result.who, result.roll
-    before, weapon = order.deeds(scene, fight, who.id).attacks, roll.strikes[0].weapon
+    before, weapon = order.done_in_round(scene, fight, who.id).attacks, roll.strikes[0].weapon
     due = figures.attacks_due(scene, who, weapon, fight.round)
     if made:
         roll.attack_count = AttackCount(before + 1, before + made, due)
     result.too_slow, result.had_cast = slot.initiative.too_slow, slot.cast_in == fight.round
     melee = int(roll.melee)
     spent = share_of_turn(made, due) if made and options.uses_turn else 0
-    result.ticked = turns.spend(scene, fight, slot, Deeds(spent, attacks=made, melee=melee, melee_attacks=melee))
+    result.ticked = turns.spend(
+        scene, fight, slot, RoundActivity(spent, attacks=made, melee=melee, melee_attacks=melee)
+    )
     if not _is_a_power(who, roll.aim):
         result.readied = initiative.ready_by_attacking(scene, fight, who, slot, weapon)
 
 
 def attack(
-    scene: Scene, who: Fighter, aim: Aim, options: Manner = _NO_OPTIONS, part: Sequence[Weapon] = (), counts_as: int = 0
-) -> Blow:
+    scene: Scene,
+    who: Fighter,
+    aim: Aim,
+    options: AttackOptions = _NO_OPTIONS,
+    part: Sequence[Weapon] = (),
+    counts_as: int = 0,
+) -> AttackResult:
     """Makes one fighter's attack, and counts it against their turn.
 
     Where a routine is split among targets, `part` is the strikes to make, and it `counts_as` so many attacks.
@@ -200,7 +209,7 @@ def attack(
     plan = planning.plan(scene, who, aim)
     plan.table_die = options.die is not None
     roll = strike(scene, who, plan, throws[:1] if options.die else throws)
-    result = Blow(who, roll, who.last_aim, effects.end_by_attacking(scene, who))
+    result = AttackResult(who, roll, who.last_aim, effects.end_by_attacking(scene, who))
     _store_aim(scene, who, roll)
     fight, victim = scene.fight, scene.fighter(aim.target_id)
     if fight is None:
@@ -226,7 +235,7 @@ AimAt = Callable[[Fighter, Fighter], Aim]
 class Volley:
     """Several attacks that were made as one action."""
 
-    blows: list[Blow] = field(default_factory=list)
+    blows: list[AttackResult] = field(default_factory=list)
     stopped: list[tuple[Fighter, str]] = field(default_factory=list)
     """The attackers who cannot act, each with the effect that stops them."""
     idle: list[Fighter] = field(default_factory=list)
@@ -241,7 +250,7 @@ def pair_off(scene: Scene, attackers: Sequence[Fighter], targets: Sequence[Fight
     return list(zip(able, targeting.spread([who.last_target for who in able], targets), strict=True))
 
 
-def _still_standing(wanted: Fighter, targets: Sequence[Fighter], earlier: list[Blow]) -> Fighter | None:
+def _still_standing(wanted: Fighter, targets: Sequence[Fighter], earlier: list[AttackResult]) -> Fighter | None:
     """Returns the wanted target or, if that one has just fallen, whoever has been attacked least."""
     if wanted.standing:
         return wanted
@@ -256,7 +265,7 @@ def together(
     attackers: Sequence[Fighter],
     targets: Sequence[Fighter],
     aim_at: AimAt,
-    options: Manner = _NO_OPTIONS,
+    options: AttackOptions = _NO_OPTIONS,
     picked: bool = False,
 ) -> Volley:
     """Makes each attacker's attack. If the bot `picked` the targets, it picks again once they have all fallen."""
@@ -273,7 +282,7 @@ def together(
 
 
 def split(
-    scene: Scene, who: Fighter, targets: Sequence[Fighter], aim_at: AimAt, options: Manner = _NO_OPTIONS
+    scene: Scene, who: Fighter, targets: Sequence[Fighter], aim_at: AimAt, options: AttackOptions = _NO_OPTIONS
 ) -> Volley:
     """Divides one attacker's strikes among several targets."""
     aim, volley = aim_at(who, targets[0]), Volley()
@@ -293,7 +302,9 @@ def attackers(scene: Scene, fight: Fight) -> list[Fighter]:
     return [who for who in turns.called(scene, fight) if who.can_attack and turns.attacks_left(scene, fight, who)]
 
 
-def attack_and_end(scene: Scene, fight: Fight, who: Fighter, aim: Aim, options: Manner = _NO_OPTIONS) -> Blow:
+def attack_and_end(
+    scene: Scene, fight: Fight, who: Fighter, aim: Aim, options: AttackOptions = _NO_OPTIONS
+) -> AttackResult:
     """Makes a fighter's remaining attacks and ends their turn, unless the target dies with attacks left."""
     left = turns.attacks_left(scene, fight, who, planning.strikes_of(who, aim)[0])
     result = attack(scene, who, aim if aim.times == left else replace(aim, times=max(1, left)), options)
@@ -304,18 +315,18 @@ def attack_and_end(scene: Scene, fight: Fight, who: Fighter, aim: Aim, options: 
 
 
 def play_turn(
-    scene: Scene, fight: Fight, armed: list[Fighter], target: Fighter, options: Manner = _NO_OPTIONS
-) -> Blow | Volley:
+    scene: Scene, fight: Fight, armed: list[Fighter], target: Fighter, options: AttackOptions = _NO_OPTIONS
+) -> AttackResult | Volley:
     """Plays the turn of the `attackers` who are up. A lone attacker takes `target`, and a group chooses its own."""
     if len(armed) == 1:
-        result = attack_and_end(scene, fight, armed[0], targeting.aim_by_habit(armed[0], target), options)
+        result = attack_and_end(scene, fight, armed[0], targeting.usual_aim(armed[0], target), options)
         if turns.is_spent(scene, fight, armed[0]):
             # That ends it also for any of their group who had no attack to make.
             turns.end_current(scene, fight)
         return result
 
     def aim_at(who: Fighter, victim: Fighter) -> Aim:
-        return targeting.aim_by_habit(who, victim, times=turns.attacks_left(scene, fight, who))
+        return targeting.usual_aim(who, victim, times=turns.attacks_left(scene, fight, who))
 
     targets = targeting.standing_opponents(scene, fight, armed[0])
     volley = together(scene, armed, targets, aim_at, options, picked=True)

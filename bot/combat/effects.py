@@ -30,7 +30,7 @@ def owed_a_turn(scene: Scene, fight: Fight | None) -> tuple[int, ...]:
     if fight is None:
         return ()
     scene.records.recall_turns_had(fight.id, fight.round)
-    done = {slot.who: order.deeds(scene, fight, slot.who) for slot in scene.records.held(TurnSlot, fight.id)}
+    done = {slot.who: order.done_in_round(scene, fight, slot.who) for slot in scene.records.held(TurnSlot, fight.id)}
     return tuple(sorted(who for who, deeds in done.items() if deeds.uses_the_turn or deeds.passed_over))
 
 

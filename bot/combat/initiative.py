@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import rules
 from bot.combat import effects, figures, order, outcomes
-from bot.combat.records.fights import Deeds, Fight, Fighter, Participant, TurnSlot
+from bot.combat.records.fights import Fight, Fighter, Participant, RoundActivity, TurnSlot
 from bot.combat.records.foes import Foe
 from bot.combat.scene import Scene
 from rules import Initiative, Use, Weapon
@@ -15,7 +15,7 @@ def roll(scene: Scene, who: Fighter, weapon: Weapon, *, readying: bool = False, 
     return Initiative(d10 or scene.dice(rules.INITIATIVE_DIE), modifiers)
 
 
-def seat(scene: Scene, fight: Fight, together: Sequence[Fighter]) -> list[Participant]:
+def give_turn(scene: Scene, fight: Fight, together: Sequence[Fighter]) -> list[Participant]:
     """Gives a group of fighters one initiative and one turn."""
     first = together[0]
     initiative, group = roll(scene, first, first.held_weapon), first.id if len(together) > 1 else None
@@ -28,7 +28,7 @@ def seat(scene: Scene, fight: Fight, together: Sequence[Fighter]) -> list[Partic
 
 def join(scene: Scene, fight: Fight, newcomers: Sequence[Fighter]) -> None:
     """Adds fighters to the order with one turn between them. Until anyone has acted, they may be surprised."""
-    scene.happened.joined += seat(scene, fight, newcomers)
+    scene.happened.joined += give_turn(scene, fight, newcomers)
     if fight.surprised == ("foes" if newcomers[0].hostile else "party") and not order.play_has_begun(scene, fight):
         # It is dated from the fight's start, so that foes who were added at different times share one effect.
         surprise = effects.for_one_round(
@@ -86,7 +86,7 @@ def ready(scene: Scene, fight: Fight, who: Fighter, slot: TurnSlot, weapon: Weap
     is_up, has_begun = slot.turn == fight.current, order.has_begun_turn(scene, fight, slot)
     if has_begun and not is_up:
         # They have had their action, so the new roll must not bring them a second turn.
-        order.note(scene, fight, slot, Deeds(ended=1))
+        order.note(scene, fight, slot, RoundActivity(ended=1))
     elif is_up and not has_begun:
         scene.happened.moving_on.add(fight.id)
     return order.participant(scene, who, slot.copy())

@@ -10,7 +10,7 @@ from bot.combat.scene import Scene
 from rules import Does
 
 
-def figure(foe: Foe) -> int | None:
+def morale_score(foe: Foe) -> int | None:
     """Returns the d100 at or under which a foe holds, or None if it is fearless or its score is on another scale."""
     own = foe.power(Does.MORALE)
     if foe.power(Does.FEARLESS) or (own and own.amount is None):
@@ -38,9 +38,9 @@ def kept_by(scene: Scene, foe: Foe) -> str | None:
     return effects.disabled_by(scene, foe) or (powers.GRABBED if is_grabbed else None)
 
 
-def check(scene: Scene, fight: Fight, foe: Foe, bonus: int = 0) -> bool:
+def roll_morale(scene: Scene, fight: Fight, foe: Foe, bonus: int = 0) -> bool:
     """Rolls a foe's morale, and says whether it stays. A foe that fails leaves the fight, with its wounds."""
-    needed = figure(foe)
+    needed = morale_score(foe)
     scene.happened.morale_checked.add(foe.kind)
     if needed is None or kept_by(scene, foe) or scene.dice(100) <= needed + bonus:
         return True

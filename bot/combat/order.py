@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from operator import attrgetter
 
 from bot.combat.records.base import Operation
-from bot.combat.records.fights import WHOLE_TURN, Deeds, Fight, Fighter, Participant, TurnSlot
+from bot.combat.records.fights import WHOLE_TURN, Fight, Fighter, Participant, RoundActivity, TurnSlot
 from bot.combat.scene import Scene, SortedOrder
 
-_NOTHING = Deeds()
+_NOTHING = RoundActivity()
 _PLACED_BY = attrgetter("initiative", "group", "active")
 
 
@@ -87,7 +87,7 @@ def was_removed(scene: Scene, fight: Fight, who: Fighter) -> bool:
     return any(slot.removed for slot in scene.records.held(TurnSlot, fight.id, who.id))
 
 
-def deeds(scene: Scene, fight: Fight, fighter_id: int, rounds_ago: int = 0) -> Deeds:
+def done_in_round(scene: Scene, fight: Fight, fighter_id: int, rounds_ago: int = 0) -> RoundActivity:
     """Returns what a fighter did in a round. Leaving and coming back gives a new slot, so all slots are added up."""
     done = _NOTHING
     for slot in scene.records.held(TurnSlot, fight.id, fighter_id):
@@ -96,7 +96,7 @@ def deeds(scene: Scene, fight: Fight, fighter_id: int, rounds_ago: int = 0) -> D
     return done
 
 
-def note(scene: Scene, fight: Fight, slot: TurnSlot, done: Deeds) -> None:
+def note(scene: Scene, fight: Fight, slot: TurnSlot, done: RoundActivity) -> None:
     """Adds to what a fighter has done in this round."""
     scene.records.change(slot, "deeds", Operation.ADD, {fight.round: done})
 
@@ -106,7 +106,7 @@ def has_acted(scene: Scene, fight: Fight, slot: TurnSlot) -> bool:
 
     A fighter who uses up the turn while they are up keeps it until it is ended.
     """
-    done = deeds(scene, fight, slot.who)
+    done = done_in_round(scene, fight, slot.who)
     if done.ended or done.passed_over:
         return True
     return done.spent >= WHOLE_TURN and not (done.while_up and slot.turn == fight.current)
@@ -118,7 +118,7 @@ def is_waiting(scene: Scene, fight: Fight, slot: TurnSlot) -> bool:
 
 
 def has_begun_turn(scene: Scene, fight: Fight, slot: TurnSlot) -> bool:
-    done = deeds(scene, fight, slot.who)
+    done = done_in_round(scene, fight, slot.who)
     return bool(done.spent or done.attacks or done.while_up or slot.cast_in == fight.round)
 
 
@@ -128,10 +128,10 @@ def play_has_begun(scene: Scene, fight: Fight) -> bool:
         return True
     scene.records.recall_first_move(fight.id)
     slots = scene.records.held(TurnSlot, fight.id)
-    return any(has_begun_turn(scene, fight, s) or deeds(scene, fight, s.who).ended for s in slots)
+    return any(has_begun_turn(scene, fight, s) or done_in_round(scene, fight, s.who).ended for s in slots)
 
 
 def in_melee(scene: Scene, who: Fighter) -> bool:
     """Says whether a fighter has made or received a melee attack in this round or the last."""
     fight = scene.fight
-    return fight is not None and any(deeds(scene, fight, who.id, rounds_ago).melee for rounds_ago in (0, 1))
+    return fight is not None and any(done_in_round(scene, fight, who.id, rounds_ago).melee for rounds_ago in (0, 1))

@@ -41,7 +41,7 @@ class Memo:
 
 
 @dataclass
-class Happenings:
+class SideEffects:
     """What an action set off in passing."""
 
     joined: list[Participant] = field(default_factory=list)
@@ -77,7 +77,7 @@ class Scene:
         self.sorted_orders: dict[int, SortedOrder] = {}
         self.records = records
         self.dice = dice
-        self.happened = Happenings()
+        self.happened = SideEffects()
 
     @cached_property
     def action_number(self) -> int:

@@ -11,7 +11,7 @@ from bot.combat.records import weapons
 from bot.combat.records.base import Operation
 from bot.combat.records.effects import BorneEffect, KnownSpell
 from bot.combat.records.events import Event, What
-from bot.combat.records.fights import WHOLE_TURN, Deeds, Fighter
+from bot.combat.records.fights import WHOLE_TURN, Fighter, RoundActivity
 from bot.combat.records.foes import Foe
 from bot.combat.records.rolls import Amount, TargetResult
 from bot.combat.records.weapons import AT_WILL, named_in
@@ -20,7 +20,7 @@ from bot.words import counted
 from rules import Cause, ClassLevel, Does, HitDice, Modifier, Power, SaveKind, Spell, SpellVersion, Trait, When
 from rules.spell_index import INDEX, indexed_as, list_of
 
-Means = SpellVersion | Power | None
+SpellOrPower = SpellVersion | Power | None
 """None for a spell whose working the bot does not know."""
 
 _HELPFUL = {rule.name for rule in rules.EFFECTS if {Trait.BREATHES_WATER, Trait.FREE_ACTION} & {*rule.traits}}
@@ -167,9 +167,12 @@ def _put_effect_on(
 def _take_the_turn(scene: Scene, caster: Fighter, done: Cast) -> None:
     fight = scene.fight
     if fight and (slot := order.slot_of(scene, fight, caster)):
-        done.had_cast, done.had_attacked = slot.cast_in == fight.round, order.deeds(scene, fight, caster.id).attacks > 0
+        done.had_cast, done.had_attacked = (
+            slot.cast_in == fight.round,
+            order.done_in_round(scene, fight, caster.id).attacks > 0,
+        )
         slot.cast_in = fight.round
-        done.ticked = turns.spend(scene, fight, slot, Deeds(WHOLE_TURN))
+        done.ticked = turns.spend(scene, fight, slot, RoundActivity(WHOLE_TURN))
 
 
 def cast(scene: Scene, caster: Fighter | None, casting: Casting, targets: Sequence[Fighter]) -> Cast:
@@ -239,7 +242,7 @@ def casting_time(scene: Scene, who: Fighter | None, name: str) -> int | None:
     return (spell and spell.segments) or _listed_time(who, name)
 
 
-def reach(who: Fighter, means: Means) -> int | None:
+def reach(who: Fighter, means: SpellOrPower) -> int | None:
     """Returns how many targets a fighter can use a spell or power on, or None if there is no limit."""
     if isinstance(means, Power):
         return 1 if means.when == When.AIMED else None
@@ -264,7 +267,7 @@ def as_listed(scene: Scene, who: Fighter, name: str) -> Casting:
     return Casting(name, version, level, seconds, class_known)
 
 
-def repertoire(who: Fighter) -> dict[str, Means]:
+def repertoire(who: Fighter) -> dict[str, SpellOrPower]:
     """Returns a fighter's powers and then their spells, by name.
 
     With no list, they have all of their class's spells.
@@ -274,7 +277,7 @@ def repertoire(who: Fighter) -> dict[str, Means]:
     return {**actions, **{name: version_of(who, name)[0] for name in names if name not in actions}}
 
 
-def is_harmful(means: Means) -> bool:
+def is_harmful(means: SpellOrPower) -> bool:
     if isinstance(means, Power):
         return means.when == When.AIMED or (means.does != Does.REMINDER and means.subject not in _HELPFUL)
     return means is not None and means.harmful

@@ -18,7 +18,7 @@ def opponents(scene: Scene, fight: Fight | None, who: Fighter) -> list[Fighter]:
 
 def _has_come_forward(scene: Scene, fight: Fight, who: Fighter) -> bool:
     """Says whether a fighter has attacked in melee in this round or the last."""
-    return any(order.deeds(scene, fight, who.id, rounds_ago).melee_attacks for rounds_ago in (0, 1))
+    return any(order.done_in_round(scene, fight, who.id, rounds_ago).melee_attacks for rounds_ago in (0, 1))
 
 
 def _still_fighting(scene: Scene, fight: Fight, *, hostile: bool) -> list[Fighter]:
@@ -43,7 +43,7 @@ def would_come_forward(scene: Scene, fight: Fight, who: Fighter, target: Fighter
     """Says whether one tap would cost a fighter the shelter of the rear."""
     if not holds_back(scene, fight, who) or _has_come_forward(scene, fight, who):
         return False
-    return not aim_by_habit(who, target).depth
+    return not usual_aim(who, target).depth
 
 
 def standing_opponents(scene: Scene, fight: Fight, who: Fighter) -> list[Fighter]:
@@ -90,7 +90,7 @@ def with_weapon(who: Fighter, aim: Aim, key: str | None) -> Aim:
     return as_deep_as(changed, aim) if weapon and weapon.ranged else changed
 
 
-def aim_by_habit(who: Fighter, target: Fighter, weapon: str | None = None, times: int = 1) -> Aim:
+def usual_aim(who: Fighter, target: Fighter, weapon: str | None = None, times: int = 1) -> Aim:
     """Returns the aim of an attack with no options. Depth and stabbing stay as they were while they make sense."""
     key = who.as_last_used(weapon or who.usual_weapon, target.id)
     last = with_weapon(who, who.last_aim, key) if who.last_aim else None

@@ -3,12 +3,12 @@
 import rules
 from bot.combat import effects, figures, initiative, order, outcomes, powers
 from bot.combat.records.effects import BorneEffect, Consequence
-from bot.combat.records.fights import Deeds, Fight, Fighter, Participant, TurnSlot
+from bot.combat.records.fights import Fight, Fighter, Participant, RoundActivity, TurnSlot
 from bot.combat.records.rolls import Amount
 from bot.combat.scene import Scene
 from rules import Weapon
 
-_BEGUN, _ENDED, _WHILE_UP = Deeds(begun=1), Deeds(ended=1), Deeds(while_up=1)
+_BEGUN, _ENDED, _WHILE_UP = RoundActivity(begun=1), RoundActivity(ended=1), RoundActivity(while_up=1)
 
 
 def hindrance(scene: Scene, fight: Fight, who: Fighter) -> str | None:
@@ -42,23 +42,23 @@ def up(scene: Scene, fight: Fight | None) -> list[Fighter]:
 
 def is_under_way(scene: Scene, fight: Fight) -> bool:
     """Says whether whoever is up has acted since they were called."""
-    return any(order.deeds(scene, fight, slot.who).while_up for slot in _current_slots(scene, fight))
+    return any(order.done_in_round(scene, fight, slot.who).while_up for slot in _current_slots(scene, fight))
 
 
 def is_spent(scene: Scene, fight: Fight, who: Fighter) -> bool:
     """Says whether nothing is left of a fighter's turn in this round, even if it has yet to be ended."""
-    return order.deeds(scene, fight, who.id).uses_the_turn
+    return order.done_in_round(scene, fight, who.id).uses_the_turn
 
 
 def attacks_left(scene: Scene, fight: Fight, who: Fighter, weapon: Weapon | None = None) -> int:
     """Returns a fighter's attacks left in this round, with the weapon in hand unless another is given."""
-    done = order.deeds(scene, fight, who.id)
+    done = order.done_in_round(scene, fight, who.id)
     if done.uses_the_turn:
         return 0
     return max(0, figures.attacks_due(scene, who, weapon or who.held_weapon, fight.round) - done.attacks)
 
 
-def spend(scene: Scene, fight: Fight, slot: TurnSlot, done: Deeds) -> bool:
+def spend(scene: Scene, fight: Fight, slot: TurnSlot, done: RoundActivity) -> bool:
     """Counts an action against a fighter's turn, and says whether it finished a turn taken out of order."""
     if slot.turn == fight.current:
         order.note(scene, fight, slot, done if order.has_acted(scene, fight, slot) else done.plus(_WHILE_UP))
@@ -106,7 +106,7 @@ def _begin_turn(scene: Scene, fight: Fight, place: Participant, *, called: bool)
     One who lost the lead before acting is `called` a second time, and then suffers what was put on them meanwhile.
     """
     who, now = place.who, (fight.id, fight.round)
-    if not order.deeds(scene, fight, who.id).begun:
+    if not order.done_in_round(scene, fight, who.id).begun:
         order.note(scene, fight, place.slot, _BEGUN)
         powers.each_round(scene, who)
     elif not called:
@@ -124,7 +124,7 @@ def _pass_over(scene: Scene, fight: Fight, slot: TurnSlot) -> None:
     loses_a_turn = who and who.in_play and slot.active and not is_spent(scene, fight, who)
     if who and loses_a_turn and (reason := hindrance(scene, fight, who)):
         scene.happened.passed_over.append((who, reason))
-    order.note(scene, fight, slot, Deeds(passed_over=1))
+    order.note(scene, fight, slot, RoundActivity(passed_over=1))
 
 
 def _call_next(scene: Scene, fight: Fight) -> None:

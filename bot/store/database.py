@@ -227,7 +227,7 @@ class Store:
             await self.run_for_server(
                 guild_id, partial(erasing.forget_in_records, campaign_id=listing.id, user_id=user_id), writes=True
             )
-            step = partial(erasing.from_actions, campaign_id=listing.id, user_id=user_id, reworded={})
+            step = partial(erasing.forget_in_actions, campaign_id=listing.id, user_id=user_id, reworded={})
             first: int | None = 1
             while first:
                 first = await self.run_for_server(guild_id, partial(step, first=first), writes=True)

@@ -18,7 +18,7 @@ _KINDS = "CROSS JOIN records AS r ON r.campaign_id = e.campaign_id AND r.id = e.
 WITH_KINDS = f"entries AS e {_KINDS}"
 INSERT = f"INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, {codec.VERSION}, ?)"
 
-_LAST_USED = {name for kind in codec.KINDS.values() for name in fields_of(kind) if tracking_of(kind, name).habit}
+_LAST_USED = {name for kind in codec.KINDS.values() for name in fields_of(kind) if tracking_of(kind, name).last_used}
 # `_RARE` must have every condition of the index `rare_entries`, in the same words. It may have more.
 _GAIN = """operation = 1 AND value GLOB '[0-9]*'
            AND (field = 'swings' OR field = 'wounds' OR field = 'clock' OR field = 'sparred')"""

@@ -105,7 +105,7 @@ def _without(text: str, user_id: int) -> str:
     return re.sub(rf"<@!?{user_id}>", NOBODY.lower(), text)
 
 
-def from_actions(
+def forget_in_actions(
     db: sqlite3.Connection, campaign_id: int, user_id: int, first: int, reworded: dict[int, tuple[str, str]]
 ) -> int | None:
     """Remove a person from some actions, starting at `first`. Return where the next step begins, or None.

@@ -45,14 +45,14 @@ def day_of(copy: Path) -> date:
     return datetime.fromtimestamp(copy.stat().st_mtime, UTC).date()
 
 
-def of(database: Path) -> list[Path]:
+def copies_of(database: Path) -> list[Path]:
     return [copy for copy in folder_of(database).glob("*.db") if copy.is_file() and copy.stat().st_size]
 
 
 def newest_copy(database: Path) -> Path | None:
     """Return the copy to restore. What a restore replaced comes last, since it was replaced for a reason."""
     return max(
-        of(database),
+        copies_of(database),
         key=lambda copy: (not copy.name.startswith(BEFORE_RESTORE), day_of(copy), copy.stat().st_mtime),
         default=None,
     )

@@ -17,7 +17,7 @@ from bot import limits, names, words
 from bot.combat.records.base import Operation, R, Record, RecordSet, tracking_of
 from bot.combat.records.characters import Character
 from bot.combat.records.effects import BorneEffect, Consequence
-from bot.combat.records.fights import WHOLE_TURN, Deeds, Fight, TurnSlot
+from bot.combat.records.fights import WHOLE_TURN, Fight, RoundActivity, TurnSlot
 from bot.combat.records.foes import Foe
 from bot.combat.records.settings import Setup
 from bot.store import codec
@@ -43,7 +43,7 @@ _NUMBER = f"substr({_NAME}, length(rtrim({_NAME}, '0123456789')) + 1)"
 
 def _round_figure(round_number: int, field: str) -> str:
     """Return the SQL for one figure of what a slot's owner did in a round."""
-    return f"""json_extract(data, '$.deeds."{round_number:d}"[{Deeds._fields.index(field)}]')"""
+    return f"""json_extract(data, '$.deeds."{round_number:d}"[{RoundActivity._fields.index(field)}]')"""
 
 
 class Ledger(RecordSet):

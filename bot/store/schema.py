@@ -13,7 +13,7 @@ from pathlib import Path
 
 import migrations
 from bot.combat.records.base import Operation
-from bot.combat.records.fights import Deeds, Fight, TurnSlot, share_of_turn
+from bot.combat.records.fights import Fight, RoundActivity, TurnSlot, share_of_turn
 from bot.errors import Fatal
 from bot.store import backups, codec, files
 from bot.store.actions import Action, Entry
@@ -41,17 +41,19 @@ _STEPS_BETWEEN_CHECKS = 100_000
 _SECONDS_BETWEEN_REPORTS = 5
 
 
-def _done_in(action: Action, fight: Fight) -> dict[tuple[int | None, int], Deeds]:
+def _done_in(action: Action, fight: Fight) -> dict[tuple[int | None, int], RoundActivity]:
     """Return what an action's attacks count for, by fighter and round. A turn ticked out of order has its own entry."""
-    done: dict[tuple[int | None, int], Deeds] = defaultdict(Deeds)
+    done: dict[tuple[int | None, int], RoundActivity] = defaultdict(RoundActivity)
     for roll in action.attacks:
         if roll.fight_id != fight.id or roll.round is None:
             continue
         count, own = roll.attack_count, (roll.attacker_id, roll.round)
         attacks = count.last - count.first + 1 if count else 0
         spent = share_of_turn(attacks, count.due) if count and not action.private else 0
-        done[own] = done[own].plus(Deeds(spent, 1, attacks, melee=int(roll.melee)))
-        done[roll.aim.target_id, roll.round] = done[roll.aim.target_id, roll.round].plus(Deeds(melee=int(roll.melee)))
+        done[own] = done[own].plus(RoundActivity(spent, 1, attacks, melee=int(roll.melee)))
+        done[roll.aim.target_id, roll.round] = done[roll.aim.target_id, roll.round].plus(
+            RoundActivity(melee=int(roll.melee))
+        )
     return done
 
 

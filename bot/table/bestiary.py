@@ -148,7 +148,7 @@ class Encounter:
         return sum(len(group.foes.hit_points) for group in self.groups)
 
 
-def gathered(groups: Iterable[PreparedGroup]) -> dict[str, Encounter]:
+def group_into_encounters(groups: Iterable[PreparedGroup]) -> dict[str, Encounter]:
     """Returns the encounters that these groups make up, by name."""
     found: dict[str, Encounter] = {}
     for group in groups:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from pydantic import TypeAdapter
 
-from bot.errors import Answers, Refusal, Span, TwoReadings
+from bot.errors import Ambiguity, Answers, Refusal, Span
 from bot.store.campaign import QUESTION_FOR, Draft
 from bot.table import journal
 from bot.table.table import Table
@@ -49,7 +49,7 @@ def _moment(table: Table, span: Span) -> str:
     return f"{fight.id}:{fight.round}:{fight.current}" if span == "turn" else str(fight.id)
 
 
-def ask(table: Table, question: TwoReadings, invocation: Invocation) -> Question:
+def ask(table: Table, question: Ambiguity, invocation: Invocation) -> Question:
     """Stores what each answer would run, and returns the question to show."""
     caller = table.caller
     waiting = replace(

@@ -136,7 +136,7 @@ class _PromptBucket(discord.http.Ratelimit):
         task.add_done_callback(self._refilling.discard)
 
 
-def hand_over_answers_at_once() -> None:
+def return_responses_at_once() -> None:
     """Makes discord.py return a response at once, so that only the next request waits for a rate limit.
 
     By default it holds the response that empties a bucket until the bucket refills, which looks like a hang.

@@ -5,7 +5,7 @@ A handler takes the numbers in its control's id and then, for a menu, the values
 
 import re
 from collections.abc import Callable
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 import discord
 from discord import app_commands
@@ -14,25 +14,19 @@ from bot.errors import Refusal
 from bot.ui import respond
 from bot.ui.host import Handler, Interaction
 from bot.ui.reply import ANSWER_BUTTON, PREFIX, SPELL_KIND_BUTTON, Audience
-from bot.ui.respond import Renderer
-
-T = TypeVar("T")
+from bot.ui.respond import Replies
 
 _UNKNOWN = "That button is from an older version of Sea Legs, and no longer works. Use the command again."
 
 
-def changing(
-    function: Callable[..., T], render: Renderer[T] = respond.as_it_is, audience: Audience = Audience.PUBLIC
-) -> Handler:
+def changing(function: Callable[..., Replies], audience: Audience = Audience.PUBLIC) -> Handler:
     """Makes the handler of an action, which is given the table and then the control's numbers."""
-    return lambda press, *numbers: respond.change(press, lambda table: function(table, *numbers), render, audience)
+    return lambda press, *numbers: respond.change(press, lambda table: function(table, *numbers), audience)
 
 
-def showing(
-    function: Callable[..., T], render: Renderer[T] = respond.as_it_is, audience: Audience = Audience.PRIVATE
-) -> Handler:
+def showing(function: Callable[..., Replies], audience: Audience = Audience.PRIVATE) -> Handler:
     """Makes the handler of a control that changes nothing."""
-    return lambda press, *numbers: respond.show(press, lambda table: function(table, *numbers), render, audience)
+    return lambda press, *numbers: respond.show(press, lambda table: function(table, *numbers), audience)
 
 
 async def _answer(press: Interaction, draft_id: int, choice: int) -> None:

@@ -20,11 +20,11 @@ class PostedTracker:
     """The channel and the message that show it, if any does yet."""
 
 
-def seen_by_whom(action: Action, reply: Reply) -> Reply:
+def for_its_audience(action: Action, reply: Reply) -> Reply:
     return replace(reply, audience=Audience.PRIVATE, footer=f"{reply.footer} · private") if action.private else reply
 
 
-def signed_off(action: Action, title: str, lines: list[str], colour: Colour = Colour.SEA) -> Reply:
+def with_footer(action: Action, title: str, lines: list[str], colour: Colour = Colour.SEA) -> Reply:
     reason = [f"Reason: {escape(action.reason)}"] if action.reason else []
     footer = f"#{action.number} · {action.user_name}"
     return Reply(escape(clip(title, 200)), [*lines, *reason], footer=footer, colour=colour)
@@ -33,7 +33,7 @@ def signed_off(action: Action, title: str, lines: list[str], colour: Colour = Co
 def done(action: Action, notes: Sequence[str] = (), *, title: str | None = None) -> Reply:
     """Returns the answer to an action that needs no card of its own. The notes are plain text."""
     colour = Colour.VOID if action.kind == ActionKind.UNDO else Colour.SEA
-    reply = signed_off(action, title or action.summary, [escape(note) for note in notes], colour)
+    reply = with_footer(action, title or action.summary, [escape(note) for note in notes], colour)
     return replace(reply, audience=Audience.PRIVATE) if action.private else reply
 
 

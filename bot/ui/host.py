@@ -82,7 +82,7 @@ def game_for(interaction: Interaction) -> GameAccess:
     return GameAccess(interaction.client.store, _caller_of(interaction), interaction.client.dice)
 
 
-def note_errand(interaction: Interaction, name: str, options: Answers) -> None:
+def note_invocation(interaction: Interaction, name: str, options: Answers) -> None:
     """Records what to run again if the interaction raises a question. The answers given so far are kept."""
     interaction.extras["invocation"] = replace(invocation_of(interaction), name=name, options=options)
 

@@ -114,7 +114,7 @@ def slash(description: str, *, name: str = MISSING, without: Collection[str] = (
         async def run(cog: object, interaction: Interaction, /, **typed: object) -> None:
             typed = {key: getattr(value, "id", value) if key in picked else value for key, value in typed.items()}
             if interaction.command:
-                host.note_errand(interaction, f"/{interaction.command.qualified_name}", typed)
+                host.note_invocation(interaction, f"/{interaction.command.qualified_name}", typed)
             try:
                 given = _filled_in(fields, typed).items()
                 await callback(cog, interaction, **{key: _checked(key, fields[key], value) for key, value in given})

@@ -8,9 +8,9 @@ from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack, nullcontext, suppress
 from dataclasses import replace
 from functools import partial
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple
 
-from bot.errors import Refusal, StorageFailure, TwoReadings
+from bot.errors import Ambiguity, Refusal, StorageFailure
 from bot.store.actions import ActionKind, AlreadyCounted
 from bot.table import questions, transactions
 from bot.table.questions import Invocation
@@ -25,8 +25,7 @@ from bot.ui.host import Interaction, game_for, invocation_of
 from bot.ui.reply import Audience, Reply
 from bot.words import counted
 
-T = TypeVar("T")
-Renderer = Callable[[T], Reply | list[Reply]]
+Replies = Reply | list[Reply]
 log = logging.getLogger(__name__)
 
 # Discord wants the first answer within 3 seconds; this leaves half of that for the network.
@@ -51,17 +50,11 @@ class Outcome(NamedTuple):
 Producer = Callable[[GameAccess], Awaitable[Outcome]]
 
 
-def as_it_is(replies: Any) -> Any:
-    return replies
-
-
-def _as_list(replies: Reply | list[Reply]) -> list[Reply]:
+def _as_list(replies: Replies) -> list[Reply]:
     return replies if isinstance(replies, list) else [replies]
 
 
-async def commit(
-    interaction: Interaction, game: GameAccess, function: GameFunction[T], render: Renderer[T] = as_it_is
-) -> Outcome:
+async def commit(interaction: Interaction, game: GameAccess, function: GameFunction[Replies]) -> Outcome:
     """Makes an action's change, and returns its answer with what is to be announced."""
     invocation = invocation_of(interaction)
 
@@ -71,7 +64,7 @@ async def commit(
         announce = interaction.client.watch(table)
         result = function(table)
         action = transactions.save(table)
-        replies = _as_list(render(result))
+        replies = _as_list(result)
         if action is None:
             return Outcome(replies, Announcements())
         announcements = replace(announce(action), cards=table.stale_cards)
@@ -91,47 +84,44 @@ async def commit(
 
 async def change(
     interaction: Interaction,
-    function: GameFunction[T],
-    render: Renderer[T] = as_it_is,
+    function: GameFunction[Replies],
     audience: Audience = Audience.PUBLIC,
 ) -> None:
     """Commits what an action changes, and only then shows it."""
-    await answer(interaction, partial(commit, interaction, function=function, render=render), audience)
+    await answer(interaction, partial(commit, interaction, function=function), audience)
 
 
 async def show(
     interaction: Interaction,
-    function: GameFunction[T],
-    render: Renderer[T] = as_it_is,
+    function: GameFunction[Replies],
     audience: Audience = Audience.PRIVATE,
 ) -> None:
     """Shows what a game function finds. It changes nothing."""
 
     async def produce(game: GameAccess) -> Outcome:
-        return Outcome(_as_list(render(await game.read(function))))
+        return Outcome(_as_list(await game.read(function)))
 
     await answer(interaction, produce, audience)
 
 
 async def show_at_length(
     interaction: Interaction,
-    function: GameFunction[T],
-    render: Renderer[T] = as_it_is,
+    function: GameFunction[Replies],
     audience: Audience = Audience.PRIVATE,
 ) -> None:
     """Shows what may take long to find or to draw. Both are done on another thread, behind the gate."""
 
     async def produce(game: GameAccess) -> Outcome:
-        return Outcome(_as_list(await game.read_at_length(lambda table: render(function(table)))))
+        return Outcome(_as_list(await game.read_at_length(function)))
 
     await answer(interaction, produce, audience, heavy=Heavy.WORK)
 
 
-async def arrange(interaction: Interaction, function: GameFunction[T], render: Renderer[T] = as_it_is) -> None:
+async def change_server(interaction: Interaction, function: GameFunction[Replies]) -> None:
     """Commits a change that is no action of any campaign, and shows it to everyone."""
 
     async def produce(game: GameAccess) -> Outcome:
-        return Outcome(_as_list(render(await game.write_bookkeeping(function))), Announcements())
+        return Outcome(_as_list(await game.write_bookkeeping(function)), Announcements())
 
     await answer(interaction, produce, Audience.PUBLIC)
 
@@ -228,7 +218,7 @@ async def _prepare_answer(
         await _admit(interaction, heavy, turn)
         try:
             outcome = await produce(game)
-        except TwoReadings as question:
+        except Ambiguity as question:
             asked = await game.write_bookkeeping(
                 partial(questions.ask, question=question, invocation=invocation_of(interaction))
             )

@@ -103,7 +103,7 @@ def adaptation(house: HouseRules, swings: int) -> str:
     return f"adaptation {house.penalty(swings)}" if house.penalty(swings) else "fully adapted"
 
 
-def standing(house: HouseRules, who: Combatant, separator: str = ", ") -> str:
+def tally_and_penalty(house: HouseRules, who: Combatant, separator: str = ", ") -> str:
     """Writes a tally and its penalty, as in "12 of 32, adaptation -5". It names no penalty where none applies."""
     penalty = why_no_penalty(house, who) or adaptation(house, who.swings)
     return why_no_tally(house, who) or f"{tally(house, who.swings)}{separator}{penalty}"
@@ -134,12 +134,12 @@ def signed(value: int) -> str:
     return f"{value:+d}" if value else "0"
 
 
-def castings(spells: Iterable[str]) -> list[str]:
+def spells_with_counts(spells: Iterable[str]) -> list[str]:
     """Lists each spell once, with its count if it comes more than once."""
     return [f"{name} ×{times}" if times > 1 else name for name, times in Counter(spells).items()]
 
 
-def bar(house: HouseRules, swings: int) -> str:
+def progress_bar(house: HouseRules, swings: int) -> str:
     """Draws a progress bar with a cell for each step, up to as many as fit on a phone."""
     cells = min(house.start_penalty, _LONGEST_BAR)
     full = house.steps(swings) * cells // (house.start_penalty or 1)
@@ -153,7 +153,7 @@ def no_tally(progress: Progress) -> str | None:
 
 def progress_summary(progress: Progress) -> str:
     house, who = progress.house, progress.who
-    return no_tally(progress) or f"{bar(house, who.swings)} {standing(house, who, ' · ')}".strip()
+    return no_tally(progress) or f"{progress_bar(house, who.swings)} {tally_and_penalty(house, who, ' · ')}".strip()
 
 
 def health_line(name: str, health: Health) -> str:
@@ -204,7 +204,7 @@ def as_phrases(modifiers: Sequence[Modifier]) -> list[str]:
     return [f"{modifier.value:+d} {escape(modifier.label)}" for modifier in modifiers]
 
 
-def open_lines(ac: ArmourClass, *, hidden: bool) -> list[Modifier]:
+def public_ac_modifiers(ac: ArmourClass, *, hidden: bool) -> list[Modifier]:
     """Returns the changes to an AC that players may see.
 
     Shield's line is the gap between the spell's AC and the bearer's own, so a hidden foe's is left out altogether.
@@ -216,7 +216,7 @@ def open_lines(ac: ArmourClass, *, hidden: bool) -> list[Modifier]:
 
 def armour_changes(ac: ArmourClass, *, hidden: bool = False) -> str:
     """Describes what effects do to an AC, without the AC itself, which may be a secret."""
-    changes = (line for line in open_lines(ac, hidden=hidden) if not line.from_water)
+    changes = (line for line in public_ac_modifiers(ac, hidden=hidden) if not line.from_water)
     return ", ".join(f"{abs(c.value)} {'worse' if c.value > 0 else 'better'} for {escape(c.label)}" for c in changes)
 
 
@@ -277,7 +277,7 @@ def would_hit(thac0: int, total_rolled: int) -> str:
     return f"would hit AC {thac0 - total_rolled}"
 
 
-def reach(thac0: int, verdict: Verdict) -> str:
+def ac_reached(thac0: int, verdict: Verdict) -> str:
     """Names the AC that a roll reaches and, where the water has changed that, the AC that it would reach on land."""
     on_land = f" · on land, AC {thac0 - verdict.land_total}" if verdict.land_total != verdict.total else ""
     return would_hit(thac0, verdict.total) + on_land

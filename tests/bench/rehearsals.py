@@ -15,7 +15,7 @@ from functools import partial
 import psutil
 
 from bot import limits
-from bot.cogs.rehearsal.plays import Stage, play_out, rehearse, set_up
+from bot.cogs.rehearsal.plays import Scenario, play_out, rehearse, set_up
 from bot.cogs.rehearsal.queue import PATIENCE_SECONDS
 from bot.combat.records.base import RecordSet
 from bot.combat.records.characters import Character
@@ -43,7 +43,7 @@ async def plain_fight(stack, folder):
     await answer(bot.discord.send("fight add", user=DM, creature="Sahuagin", count=12, hp=11, encounter=RAID), RAID)
     stored = [codec.decode_record(*row) for row in query(bot.database, "SELECT kind, data_version, data FROM records")]
     party = tuple(record for record in stored if isinstance(record, Character))
-    return bot, Stage(party, tuple(record.foes for record in stored if isinstance(record, PreparedGroup)))
+    return bot, Scenario(party, tuple(record.foes for record in stored if isinstance(record, PreparedGroup)))
 
 
 def tenfold(stage):

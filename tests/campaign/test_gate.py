@@ -93,8 +93,8 @@ async def test_forget_takes_steps_by_rows_however_high_their_numbers(table, ann,
     await ann("/attack ac:3", 11)
     for name, column in (("actions", "number"), ("entries", "action"), ("shares", "action")):
         await table.sql(f"UPDATE {name} SET {column} = 20000000 WHERE {column} = 2")
-    steps, step = [], erasing.from_actions
-    monkeypatch.setattr(erasing, "from_actions", lambda db, **at: steps.append(at["first"]) or step(db, **at))
+    steps, step = [], erasing.forget_in_actions
+    monkeypatch.setattr(erasing, "forget_in_actions", lambda db, **at: steps.append(at["first"]) or step(db, **at))
     await ann.press(await ann("/forget"), "Confirm")
     assert steps == [1] and await table.sql("SELECT user_id FROM actions") == [(0,), (0,)]
 

@@ -72,7 +72,7 @@ class Arena(Scene):
         return self.do(lambda: attacks.play_turn(self, self.fight, armed, target), *dice)
 
     def attack(self, name, target, *dice):
-        aim = targeting.aim_by_habit(self[name], self[target])
+        aim = targeting.usual_aim(self[name], self[target])
         return self.do(lambda: attacks.attack(self, self[name], aim), *dice)
 
     def happen(self, outcome, name, *dice):

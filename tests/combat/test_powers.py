@@ -201,7 +201,9 @@ def test_morale(powers, d100, holds):
     arena.happen(Harm(99), "Eel 1")
     last = arena["Eel 2"]
     assert list(morale.shaken(arena, arena.fight)) == (["Eel"] if d100 else [])
-    assert arena.do(lambda: morale.check(arena, arena.fight, last), *filter(None, [d100])) == holds == last.in_play
+    assert (
+        arena.do(lambda: morale.roll_morale(arena, arena.fight, last), *filter(None, [d100])) == holds == last.in_play
+    )
 
 
 def test_one_at_minus_8_dies_after_two_turns_unless_they_are_healed():

@@ -1,6 +1,6 @@
 """Stages to rehearse, made of plain records."""
 
-from bot.cogs.rehearsal.plays import Stage
+from bot.cogs.rehearsal.plays import Scenario
 from bot.combat.records.base import RecordSet
 from bot.combat.records.foes import FoeGroup
 from bot.combat.records.settings import Setup
@@ -14,4 +14,4 @@ def group(name, *hit_points, damage="1d4", **figures):
 
 def stage_of(party, *foes, warm_up=(), **settings):
     records = RecordSet()
-    return Stage(tuple(records.add(record) for record in (Setup(**settings), *party)), foes, warm_up)
+    return Scenario(tuple(records.add(record) for record in (Setup(**settings), *party)), foes, warm_up)

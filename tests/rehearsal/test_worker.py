@@ -80,7 +80,7 @@ async def test_a_worker_imports_only_the_engine(rehearsals, monkeypatch, capfd):
     await rehearsals.run(1, DUEL, unheard)
     imported = {line.rpartition("|")[2].strip() for line in capfd.readouterr().err.splitlines()}
     ours = {name.split(".")[1] for name in imported if name.startswith("bot.")}
-    assert "combat" in ours and ours <= {"combat", "models", "names", "errors", "worker"}
+    assert "combat" in ours and ours <= {"cogs", "combat", "errors", "limits", "words", "worker"}
     assert not imported & {"discord", "aiohttp", "chardet", "openpyxl", "PIL", "sqlite3", "simcord"}
 
 

@@ -11,7 +11,7 @@ from bot.errors import Refusal, StorageFailure
 from bot.store import connection
 from bot.store.campaign import Address
 from bot.store.database import Store
-from bot.ui.host import Throttle
+from bot.ui.gate import Throttle
 
 
 async def test_commits_are_durable(table):

@@ -9,7 +9,7 @@ from pydantic_core import SchemaValidator
 
 from bot import limits
 from bot.combat.records import bounds
-from bot.combat.records.fights import Deeds, TurnSlot
+from bot.combat.records.fights import RoundActivity, TurnSlot
 from bot.combat.records.rolls import Resolution
 from bot.errors import Refusal
 from bot.store import codec
@@ -59,9 +59,9 @@ def test_every_stored_text_list_and_number_has_a_limit():
 
 def test_play_cannot_store_what_is_too_large_to_import():
     slot = TurnSlot(id=1, fight_id=2, who=3, initiative=Initiative(1, ()), weapon="Fists")
-    slot.deeds = dict.fromkeys(range(limits.STORED_ITEMS), Deeds())
+    slot.deeds = dict.fromkeys(range(limits.STORED_ITEMS), RoundActivity())
     assert codec.encode_record(slot)
-    slot.deeds[-1] = Deeds()
+    slot.deeds[-1] = RoundActivity()
     with pytest.raises(Refusal, match="more than I can store"):
         codec.encode_record(slot)
     roll = Resolution((), notes=("a" * limits.NOTE_LENGTH,))

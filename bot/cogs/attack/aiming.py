@@ -10,7 +10,7 @@ from bot.combat.records.characters import Character
 from bot.combat.records.fights import Fight, Fighter
 from bot.combat.records.foes import Foe
 from bot.combat.records.rolls import Aim
-from bot.errors import NeedsTarget, Refusal, Span, TwoReadings
+from bot.errors import Ambiguity, NeedsTarget, Refusal, Span
 from bot.names import Label
 from bot.table import roster, weapon_names
 from bot.table.roster import by_name, not_here, out_of_play
@@ -99,7 +99,7 @@ def require_plain_label(table: Table, who: Fighter, request: AttackRequest, aim:
     if alike := namesakes(table, who, aim.label):
         able = [other.name for other in alike if other.in_play][:_NAMESAKES_OFFERED]
         other_way = f"Do you mean {' or '.join(able)}, whose AC I know?" if able else out_of_play(alike[0])
-        raise TwoReadings(
+        raise Ambiguity(
             f"Nothing was rolled. A name that comes with an ac is only a label, and takes no wound. {other_way}",
             {f"Attack {name}": {"target": name, "ac": None} for name in able}
             | {"Only a label": {"target": f'"{aim.label}"'}},
@@ -128,7 +128,7 @@ def with_depth(table: Table, who: Fighter, aim: Aim, request: AttackRequest, *, 
         return targeting.as_deep_as(aim, last)
     if (feet := table.caller.answers.get("feet")) is not None:
         return replace(aim, depth=feet, at_surface=not feet)
-    raise TwoReadings(
+    raise Ambiguity(
         f"{who.name} shoots from out of the water. How deep is {victim.name if victim else 'the target'}? "
         "For another figure, give depth.",
         {f"{feet} ft" if feet else "At the surface": {"feet": feet} for feet in _DEPTHS},

@@ -7,7 +7,7 @@ from bot import limits
 from bot.cogs.attack import aiming, card
 from bot.cogs.attack.aiming import AttackRequest
 from bot.combat import attacks, figures, targeting, turns
-from bot.combat.attacks import Blow, Manner, Volley
+from bot.combat.attacks import AttackOptions, AttackResult, Volley
 from bot.combat.records.fights import Fighter, name_of_turn
 from bot.combat.records.foes import Foe
 from bot.combat.records.rolls import Aim, AttackRoll, GroupAttack, KeptOption
@@ -23,9 +23,9 @@ _KEPT_OPTIONS: tuple[KeptOption, ...] = ("large", "depth", "stab")
 _FOR_ONE_ROLL = ("die", "ac", "backstab")
 
 
-def manner_of(table: Table, die: int | None = None, *, private: bool = False) -> Manner:
+def attack_options(table: Table, die: int | None = None, *, private: bool = False) -> AttackOptions:
     """Returns how the caller's attack is made. A private one uses no turn, since the tracker would give it away."""
-    return Manner(die, uses_turn=not private, recalls=permissions.is_dm(table))
+    return AttackOptions(die, uses_turn=not private, recalls=permissions.is_dm(table))
 
 
 def notes_on_aim(table: Table, who: Fighter, roll: AttackRoll) -> list[str]:
@@ -57,7 +57,7 @@ def _caveats(table: Table, who: Fighter, roll: AttackRoll) -> list[str]:
     return notes
 
 
-def _side_effects(table: Table, result: Blow) -> list[str]:
+def _side_effects(table: Table, result: AttackResult) -> list[str]:
     name, weapon = result.who.name, result.roll.strikes[0].weapon.name.lower()
     notes = [f"{name} was too slow to act in this round."] if result.too_slow else []
     if result.readied:
@@ -69,7 +69,7 @@ def _side_effects(table: Table, result: Blow) -> list[str]:
     return [*notes, roster.turn_note(table, result.who)] if result.ticked else notes
 
 
-def _with_notes(table: Table, result: Blow, typed: Collection[str] = _KEPT_OPTIONS) -> AttackRoll:
+def _with_notes(table: Table, result: AttackResult, typed: Collection[str] = _KEPT_OPTIONS) -> AttackRoll:
     who, roll = result.who, result.roll
     as_before = [
         option for option in _KEPT_OPTIONS if getattr(roll.aim, option) == getattr(result.last_aim, option, None)
@@ -80,7 +80,7 @@ def _with_notes(table: Table, result: Blow, typed: Collection[str] = _KEPT_OPTIO
     return roll
 
 
-def _waterline_note(table: Table, result: Blow) -> str | None:
+def _waterline_note(table: Table, result: AttackResult) -> str | None:
     target = table.fighter(result.roll.aim.target_id)
     if target and result.roll.melee and target.position != result.who.position:
         where = "out of" if target.position == "dry" else "in"
@@ -103,9 +103,11 @@ def _group_with_notes(table: Table, volley: Volley) -> GroupAttack:
     return GroupAttack(tuple(_with_notes(table, result) for result in volley.blows), called, tuple(notes))
 
 
-def log(table: Table, result: Blow | Volley, typed: Collection[str] = (), *, private: bool = False) -> Action:
+def log_attack(
+    table: Table, result: AttackResult | Volley, typed: Collection[str] = (), *, private: bool = False
+) -> Action:
     """Logs an attack with its notes. `typed` names the options given, so that the card can point out the kept ones."""
-    roll = _with_notes(table, result, typed) if isinstance(result, Blow) else _group_with_notes(table, result)
+    roll = _with_notes(table, result, typed) if isinstance(result, AttackResult) else _group_with_notes(table, result)
     visibility = Visibility.PRIVATE if private else Visibility.PUBLIC
     return journal.log(table, ActionKind.ATTACK, roll.headline, roll.shares(), payload=roll, visibility=visibility)
 
@@ -134,8 +136,8 @@ def _attack_one(table: Table, who: Fighter, request: AttackRequest, victim: Figh
     aiming.require_possible(table, who, aim)
     aiming.require_plain_label(table, who, request, aim)
     aim = aiming.with_depth(table, who, aim, request)
-    result = attacks.attack(table, who, aim, manner_of(table, request.die, private=private))
-    return log(table, result, request.given(), private=private)
+    result = attacks.attack(table, who, aim, attack_options(table, request.die, private=private))
+    return log_attack(table, result, request.given(), private=private)
 
 
 def require_possible_together(
@@ -176,7 +178,7 @@ def _attack_together(
             return replace(aim, depth=0)
         return aiming.with_depth(table, who, aim, request, any_target=True)
 
-    manner = manner_of(table, private=bool(request.private))
+    manner = attack_options(table, private=bool(request.private))
     if len(attackers) > 1:
         require_possible_together(table, attackers, targets, aim_at)
         volley = attacks.together(table, attackers, targets, aim_at, manner, picked)
@@ -184,7 +186,7 @@ def _attack_together(
         raise Refusal(f"{attackers[0].name} has one strike, so name one target, or give times.")
     else:
         volley = attacks.split(table, attackers[0], targets, aim_at, manner)
-    return log(table, volley, private=bool(request.private))
+    return log_attack(table, volley, private=bool(request.private))
 
 
 def attack(table: Table, request: AttackRequest) -> Reply:
@@ -236,5 +238,5 @@ def again(table: Table, card_id: int) -> Reply:
         aim = aim.at_close_quarters()
     aiming.require_possible(table, who, aim)
     aim = aiming.with_depth(table, who, aim, AttackRequest(character=who.name))
-    result = attacks.attack(table, who, aim, manner_of(table, private=action.private))
-    return card.card_of(log(table, result, private=action.private))
+    result = attacks.attack(table, who, aim, attack_options(table, private=action.private))
+    return card.card_of(log_attack(table, result, private=action.private))

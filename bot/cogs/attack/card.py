@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 import rules
-from bot.cogs.effects import card as effects_card
+from bot.cogs.effects import card
 from bot.combat.records.events import Event, What, phrase
 from bot.combat.records.rolls import AttackRoll, GroupAttack, Resolution, Strike
 from bot.store.actions import Action
@@ -13,18 +13,18 @@ from bot.ui import cards
 from bot.ui.reply import DESCRIPTION_LENGTH, WHY_BUTTON, Button, Colour, Reply, custom_id, fit, why_and_undo
 from bot.ui.text import (
     HEALTH_MARKS,
+    ac_reached,
     adaptation,
     armour_changes,
     armour_words,
     as_lines,
     as_phrases,
-    bar,
     condensed,
     escape,
     health_line,
     natural_words,
     needs_line,
-    reach,
+    progress_bar,
     tally,
 )
 from bot.words import clip, counted, numbered, paragraphs
@@ -76,7 +76,7 @@ def _drag_left(roll: AttackRoll) -> list[str]:
 def _learning_lines(roll: AttackRoll) -> list[str]:
     house, swings, name = roll.house, roll.swings_after, escape(roll.attacker_name)
     to_go = house.swings_to_next_step(swings)
-    count = f"{bar(house, swings)} {tally(house, swings)}".strip()
+    count = f"{progress_bar(house, swings)} {tally(house, swings)}".strip()
     ahead = f"{counted(to_go, 'more swing')} to the next step" if to_go else "fully adapted"
     if not roll.steps_gained:
         return [f"{count} · {ahead}"]
@@ -124,7 +124,7 @@ def _remark(roll: AttackRoll, strike: Strike) -> str | None:
     verdict = strike.verdict
     if verdict.automatic or not (verdict.natural or roll.target.hidden):
         return None
-    words = natural_words(verdict) if verdict.natural else reach(roll.attacker.thac0, verdict)
+    words = natural_words(verdict) if verdict.natural else ac_reached(roll.attacker.thac0, verdict)
     return words[0].upper() + words[1:]
 
 
@@ -305,7 +305,7 @@ def _target_block(rolls: list[AttackRoll], *, one_attacker: bool) -> str:
 
 def _progress_line(roll: AttackRoll) -> str:
     house, swings = roll.house, roll.swings_after
-    return f"{bar(house, swings)} {tally(house, swings)} · {adaptation(house, swings)}".strip()
+    return f"{progress_bar(house, swings)} {tally(house, swings)} · {adaptation(house, swings)}".strip()
 
 
 def _group_learning_lines(rolls: tuple[AttackRoll, ...]) -> list[str]:
@@ -344,7 +344,7 @@ def card_of(action: Action) -> Reply:
             f"#{action.number} is void", lines, footer=f"#{action.number}", colour=Colour.VOID, buttons=buttons
         )
     if isinstance(action.payload, Resolution):
-        return cards.seen_by_whom(action, effects_card.resolution_card(action, action.payload))
+        return cards.for_its_audience(action, card.resolution_card(action, action.payload))
     if isinstance(action.attack, GroupAttack):
-        return cards.seen_by_whom(action, _group_card(action, action.attack))
-    return cards.seen_by_whom(action, attack_card(action, action.attack))
+        return cards.for_its_audience(action, _group_card(action, action.attack))
+    return cards.for_its_audience(action, attack_card(action, action.attack))

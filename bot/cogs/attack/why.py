@@ -3,14 +3,24 @@
 from collections.abc import Sequence
 
 from bot.cogs.attack import card
-from bot.cogs.effects import card as effects_card
+from bot.cogs.effects.card import rules_behind, why
 from bot.combat.records.events import What, phrase
 from bot.combat.records.rolls import AttackRoll, GroupAttack, Resolution, Strike
 from bot.store.actions import Action
 from bot.table import journal
 from bot.table.table import Table
 from bot.ui.reply import Reply
-from bot.ui.text import REASONS, as_lines, as_phrases, escape, natural_words, needs_line, open_lines, worded, would_hit
+from bot.ui.text import (
+    REASONS,
+    as_lines,
+    as_phrases,
+    escape,
+    natural_words,
+    needs_line,
+    public_ac_modifiers,
+    worded,
+    would_hit,
+)
 from bot.words import counted
 from rules import Cause, Damage, Modifier, RuleSet, Style, Trait, weapon_drag
 
@@ -79,7 +89,7 @@ def _to_hit(roll: AttackRoll) -> list[str]:
 
 
 def _armour(roll: AttackRoll) -> list[str]:
-    armour, changes = card.armour_line(roll), open_lines(roll.target.ac, hidden=roll.target.hidden)
+    armour, changes = card.armour_line(roll), public_ac_modifiers(roll.target.ac, hidden=roll.target.hidden)
     if not armour or not changes:
         return []
     lines = ["", "**Armour class**", armour]
@@ -140,7 +150,7 @@ def _event_lines(roll: AttackRoll) -> list[str]:
 
 def _event_reasons(rolls: Sequence[AttackRoll]) -> list[str]:
     events = card.events_of(rolls)
-    return [*([_ONE_FAILURE] if any(event.save for event in events) else []), *effects_card.rules_behind(events)]
+    return [*([_ONE_FAILURE] if any(event.save for event in events) else []), *rules_behind(events)]
 
 
 def _learning(roll: AttackRoll) -> list[str]:
@@ -208,7 +218,7 @@ def _why_one(action: Action, roll: AttackRoll) -> Reply:
 
 def why_of(action: Action) -> Reply:
     if isinstance(action.payload, Resolution):
-        return effects_card.why(action, action.payload)
+        return why(action, action.payload)
     if isinstance(action.attack, GroupAttack):
         return _why_group(action, action.attack)
     return _why_one(action, action.attack)

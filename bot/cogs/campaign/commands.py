@@ -90,12 +90,12 @@ class CampaignGroup(commands.GroupCog, group_name="campaign", group_description=
     ) -> None:
         role = dm.id if isinstance(dm, discord.Role) else None
         request = CampaignRequest(name=name, dm_user=dm.id if dm and not role else None, dm_role=role)
-        await respond.arrange(interaction, partial(campaigns.new, request=request))
+        await respond.change_server(interaction, partial(campaigns.new, request=request))
 
     @slash("Manage Server: make this channel play another of the server's campaigns")
     @suggesting(name=campaign_names)
     async def use(self, interaction: Interaction, name: Annotated[Typed, Option("Which campaign")]) -> None:
-        await respond.arrange(interaction, partial(campaigns.use, request=CampaignRequest(name=name)))
+        await respond.change_server(interaction, partial(campaigns.use, request=CampaignRequest(name=name)))
 
     @slash("This server's campaigns, and the channels that play them", name="list")
     async def list_campaigns(self, interaction: Interaction) -> None:
@@ -103,7 +103,7 @@ class CampaignGroup(commands.GroupCog, group_name="campaign", group_description=
 
     @slash("DM: rename this channel's campaign")
     async def rename(self, interaction: Interaction, name: Annotated[Typed, Option("Its new name")]) -> None:
-        await respond.arrange(interaction, partial(campaigns.rename, request=CampaignRequest(name=name)))
+        await respond.change_server(interaction, partial(campaigns.rename, request=CampaignRequest(name=name)))
 
 
 async def _erase(interaction: Interaction, campaign_id: int) -> None:

@@ -28,7 +28,7 @@ class RecapRequest(Request):
 def _in_running_fights(table: Table, span: Span) -> list[Part]:
     running = {fight.id: fight.started_by for fight in table.fights}
     first = Moment(max(span.first.number, min(running.values(), default=span.last.number)), span.first.at)
-    parts = table.campaign.evenings.parts(experience.everyone(table), Span(first, span.last))
+    parts = table.campaign.evenings.parts(experience.all_characters(table), Span(first, span.last))
     return [part for part in parts if part.fight_id in running]
 
 
@@ -70,7 +70,7 @@ def _character_summary(table: Table, character: Character, share: Share, steps: 
 def _party_lines(table: Table, span: Span) -> list[str]:
     """Sums up each character who took part in the span, and says what must wait for a running fight to end."""
     evenings, house = table.campaign.evenings, table.setup.house
-    everyone, unfinished = experience.everyone(table), _in_running_fights(table, span)
+    everyone, unfinished = experience.all_characters(table), _in_running_fights(table, span)
     kills = [part for part in unfinished if _is_a_hidden_kill(table, part)]
     shares = evenings.totals(everyone, span)
     awards = experience.earned(table, span) if table.setup.experience else Counter()

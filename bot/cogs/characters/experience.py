@@ -24,7 +24,7 @@ class _Encounter:
     ended_by: int = limits.LARGEST
 
 
-def everyone(table: Table) -> dict[int, Character]:
+def all_characters(table: Table) -> dict[int, Character]:
     """Returns all characters by id. The retired count, since the damage that they took was taken by the party."""
     return {character.id: character for character in (*table.characters, *table.ledger.unlisted(Character))}
 
@@ -62,7 +62,7 @@ def earned(table: Table, span: Span | None = None) -> Counter[int]:
 
     A fight counts once it has ended, and a character who was dead by then has nothing from it.
     """
-    characters, totals = everyone(table), Counter[int]()
+    characters, totals = all_characters(table), Counter[int]()
     deaths = table.ledger.entries.of_field(characters, "dead")
     for encounter in _encounters(table, table.campaign.evenings.parts(characters, span)):
         was_dead = {entry.record_id: entry.value for entry in deaths if entry.action < encounter.ended_by}
@@ -74,7 +74,7 @@ def notes_for_fight(table: Table, fight: Fight) -> list[str]:
     """Says what each character earns at the end of a fight."""
     if not table.setup.experience:
         return []
-    characters = everyone(table)
+    characters = all_characters(table)
     fighters = table.campaign.evenings.fighters_in_fight(characters, fight.id, fight.started_by)
     if not fighters:
         return ["No character attacked or was attacked, so nobody earns XP."]

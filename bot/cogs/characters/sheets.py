@@ -18,7 +18,7 @@ from bot.combat.records.characters import Character, Player
 from bot.combat.records.classes import HIGHEST_LEVEL, MOST_CLASSES, SPELLINGS, checked_rate, checked_saves
 from bot.combat.records.fights import Fighter
 from bot.combat.records.weapons import Carried
-from bot.errors import InvalidOption, Refusal, TwoReadings
+from bot.errors import Ambiguity, InvalidOption, Refusal
 from bot.readers import spells
 from bot.readers.weapons import describe
 from bot.store.actions import ActionKind
@@ -76,7 +76,7 @@ _HOW_TO_WRITE_CLASSES = (
 
 
 def _checked_class(typed: str) -> str:
-    if len(typed) > limits.NAME_LENGTH and not classes.read(typed).names:
+    if len(typed) > limits.NAME_LENGTH and not classes.read_classes(typed).names:
         raise ValueError(f"use 1 to {limits.NAME_LENGTH} characters")
     return SPELLINGS.get(fold(typed).replace(" ", "-"), typed)
 
@@ -172,7 +172,7 @@ def _weapon_cell(weapon: Carried) -> str:
 def cells(table: Table, character: Character) -> dict[str, str]:
     """Writes a character's sheet as text, by column, for an export or to compare before and after an edit."""
     character_class, level = character.character_class, character.level
-    if classes.read(character_class).levels:
+    if classes.read_classes(character_class).levels:
         # The first release kept such a class as a label, perhaps beside a level that an import would refuse.
         character_class, level = classes.as_kept(character.classes)
     master = roster.master_of(table, character)
@@ -229,7 +229,7 @@ def share_players(
     return given
 
 
-def brought_along(henchmen: Collection[Character]) -> list[str]:
+def henchman_notes(henchmen: Collection[Character]) -> list[str]:
     """Returns a note on the henchmen who were given their master's player."""
     who = words.listed(henchman.name for henchman in henchmen)
     return [f"A henchman who had no player takes their master's: {who}."] if henchmen else []
@@ -247,14 +247,14 @@ def _class_and_level_after_edit(
     """Returns the class and level to keep, once either or both have been typed over those that were kept."""
     if typed_class is None and typed_level is None:
         return kept_class, kept_level
-    typed = classes.read(typed_class)
+    typed = classes.read_classes(typed_class)
     if typed.levels:
         if typed_level is not None and set(typed.levels) != {typed_level}:
             problem = f"{quoted(typed_class or '')} and level {typed_level} disagree."
             raise InvalidOption("level", f"{problem} Leave out level, or leave the levels out of class.")
         return classes.as_kept(classes.with_levels(typed_class, None))
     before = classes.with_levels(kept_class, kept_level)
-    if classes.read(kept_class).levels:
+    if classes.read_classes(kept_class).levels:
         kept_class, kept_level = classes.as_kept(before)
     if len({each.level for each in before}) > 1:
         if typed_class is None:
@@ -271,7 +271,7 @@ def _set_classes_and_spells(table: Table, character: Character, sheet: Sheet) ->
         character.character_class, character.level, sheet.character_class, sheet.level
     )
     if sheet.spells is not None:
-        character.spells = spellbook.typed(table, sheet.spells, notes=[])
+        character.spells = spellbook.read_spell_list(table, sheet.spells, notes=[])
 
 
 def _hint_for_label(label: str) -> str:
@@ -291,7 +291,7 @@ def create(table: Table, sheet: Sheet, player: int | None) -> Character:
 def require_thac0(character: Character) -> None:
     if character.thac0 is not None or character.has_table:
         return
-    if character.character_class and not classes.read(character.character_class).names:
+    if character.character_class and not classes.read_classes(character.character_class).names:
         unknown = f"{words.quoted(character.character_class)} has no THAC0 table."
         advice = f"Give thac0 as well, or use one of {', '.join(CLASSES)}."
         raise InvalidOption("class", f"{unknown}{_hint_for_label(character.character_class)} {advice}")
@@ -365,19 +365,19 @@ def _figures_that_still_win(character: Character, sheet: Sheet) -> list[str]:
 def _notes_on(table: Table, character: Character, sheet: Sheet) -> list[str]:
     """Returns notes on anything that was typed and kept, but will not do what the user may expect."""
     notes = []
-    if sheet.character_class and not classes.read(sheet.character_class).names:
+    if sheet.character_class and not classes.read_classes(sheet.character_class).names:
         unknown = f"{words.quoted(sheet.character_class)} is not a class that I know, so it is only a label."
         notes.append(unknown + _hint_for_label(sheet.character_class))
     elif sheet.level is not None or sheet.character_class:
         notes += _figures_that_still_win(character, sheet)
-    written = classes.read(sheet.character_class)
+    written = classes.read_classes(sheet.character_class)
     if len(written.names) > 1 and not written.levels and sheet.level is None and character.classes:
         notes.append(f"That makes {classes.in_words(character.classes)}. For other levels, put them in class.")
     style = character.fighting_style
     if sheet.style is not None and sheet.style != style:
         notes.append(f"A mariner of this level has the {style} style anyway, so style does nothing.")
     if sheet.spells:
-        notes += spellbook.only_announced(table, character.spells)
+        notes += spellbook.unknown_spell_notes(table, character.spells)
     if (sheet.strength or sheet.character_class) and figures.combatant(table, character).strength != character.strength:
         notes.append("A monk takes no bonus from Strength.")
     return notes
@@ -390,7 +390,7 @@ def doubts_ac(ac: int | None, before: int | None) -> bool:
 
 def _require_descending(table: Table, name: str, ac: int | None, before: int | None = None) -> None:
     if ac and doubts_ac(ac, before) and "ac_as_typed" not in table.caller.answers:
-        raise TwoReadings(
+        raise Ambiguity(
             f"Nothing was changed. Armour class here descends from {limits.WORST_AC}. "
             f"If {name}'s AC {ac} is ascending, which descending AC does it stand for? Games count from 9 or from 10.",
             {f"AC {base - ac}": {"ac": base - ac} for base in UNARMOURED} | {f"Keep AC {ac}": {"ac_as_typed": True}},
@@ -447,7 +447,7 @@ def edit(table: Table, name: str, request: SheetEdit) -> Reply:
     if character.thac0 is None and (thac0 := figures.combatant(table, character).thac0) != thac0_before:
         notes.append(changed("THAC0 by the table", thac0_before, thac0))
     notes = [people.with_names(table, note) for note in notes]
-    notes += [*brought_along(followers), *_notes_on(table, character, request), *weapon_notes]
+    notes += [*henchman_notes(followers), *_notes_on(table, character, request), *weapon_notes]
     return cards.done(action, notes, title=f"{character.name}'s sheet is changed")
 
 

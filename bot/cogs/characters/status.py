@@ -22,12 +22,12 @@ from bot.ui.text import (
     Progress,
     armour_words,
     as_phrases,
-    castings,
     condensed,
     escape,
     no_tally,
     progress_summary,
     signed,
+    spells_with_counts,
 )
 from bot.words import counted
 from rules import Weapon, total, wisdom_adjustment
@@ -76,7 +76,10 @@ def _spells(character: Character) -> list[str]:
     uses = castings_left(character)
     left = Counter({name + AT_WILL: 1 for name, times in uses.items() if times is None})
     left.update({name: times for name, times in uses.items() if times is not None})
-    ready, spent = castings(left.elements()), castings((Counter(character.spells) - left).elements())
+    ready, spent = (
+        spells_with_counts(left.elements()),
+        spells_with_counts((Counter(character.spells) - left).elements()),
+    )
     lines = ["", f"**Spells** · {escape(' · '.join(ready) or 'none left')}"] if left else []
     return [*lines, f"Cast since the last rest: {escape(' · '.join(spent))}"] if spent else lines
 

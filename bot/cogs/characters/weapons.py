@@ -7,7 +7,7 @@ from typing import Annotated
 from bot import limits, names, words
 from bot.combat.records.characters import Character
 from bot.combat.records.weapons import CATALOGUE, Carried
-from bot.errors import InvalidOption, Refusal, TwoReadings
+from bot.errors import Ambiguity, InvalidOption, Refusal
 from bot.readers.weapons import ALL_NAMES, Figures, Written, describe, is_gear, read_damage, read_second_bonus
 from bot.store.actions import ActionKind
 from bot.table import journal, permissions, roster, weapon_names
@@ -91,7 +91,7 @@ def _with_dice_settled(table: Table, weapon: Carried, written: Written) -> Carri
         return weapon
     key = f"bonus in the dice of {weapon.name}"
     if key not in table.caller.answers:
-        raise TwoReadings(
+        raise Ambiguity(
             f"Does the {weapon.damage} of the {weapon.weapon} include its {weapon.magic:+d} already?",
             {"It is included": {key: True}, "Add it on top": {key: False}},
             holds_for="campaign",
@@ -179,7 +179,7 @@ def equip(table: Table, character: Character, typed: str) -> list[str]:
     return list(dict.fromkeys(notes))
 
 
-class Rearming:
+class WeaponList:
     """Collects the weapons that are to replace a character's. Refusing one of them does not affect the others."""
 
     def __init__(self, before: tuple[Carried, ...], kinds: FoeKinds, notes: list[str]) -> None:

@@ -18,7 +18,7 @@ from bot.combat.records.base import Operation
 from bot.combat.records.characters import Character
 from bot.combat.records.effects import BorneEffect, Consequence
 from bot.combat.records.events import PHRASES, Event, What
-from bot.combat.records.fights import Deeds, Fight, TurnSlot
+from bot.combat.records.fights import Fight, RoundActivity, TurnSlot
 from bot.combat.records.rolls import Attacks, Share
 from bot.combat.scene import Scene
 from bot.errors import Refusal
@@ -171,7 +171,7 @@ def _lost_turns(table: Table, voided: Sequence[Entry]) -> list[Entry]:
         for who in filter(None, map(table.fighter, victims)):
             if (slot := order.slot_of(table, fight, who)) and not turns.hindrance(table, fight, who):
                 since = table.ledger.entries.of_counter(slot.id, "deeds", first - 1, table.action_number)
-                lost += [entry for entry in since if entry.value.get(fight.round, Deeds()).passed_over]
+                lost += [entry for entry in since if entry.value.get(fight.round, RoundActivity()).passed_over]
     return lost
 
 
@@ -276,9 +276,7 @@ def _borne_by_victims(table: Table, attacks: Attacks) -> list[BorneEffect]:
 def _lifted_notes(table: Table, borne: Iterable[BorneEffect]) -> list[str]:
     """Returns a note for each of these effects that has ended."""
     gone = (effect for effect in borne if not effects.with_renewals(table, effect))
-    return [
-        f"{effect.name} is lifted from {who.name}." for effect in gone if (who := table.fighter(effect.bearer))
-    ]
+    return [f"{effect.name} is lifted from {who.name}." for effect in gone if (who := table.fighter(effect.bearer))]
 
 
 def _afflict(table: Table, scene: Scene, affliction: Affliction) -> str | None:

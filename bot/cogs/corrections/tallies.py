@@ -18,7 +18,7 @@ from bot.table.table import Table
 from bot.ui import cards
 from bot.ui.reply import Colour, Reply
 from bot.ui.requests import Option, ReasonOption, Request, Swings, Typed, between
-from bot.ui.text import progress_summary, standing
+from bot.ui.text import progress_summary, tally_and_penalty
 from bot.words import changed
 
 _ROLLS_REVIEWED = 500
@@ -50,7 +50,7 @@ def swings(table: Table, request: SwingsRequest) -> Reply:
     action = journal.log(table, ActionKind.SWINGS, summary, [character], reason=request.reason)
     house = table.setup.house
     colour = Colour.EVENT if house.steps(character.swings) > house.steps(before) else Colour.SEA
-    return cards.signed_off(action, action.summary, [progress_summary(status.progress_of(table, character))], colour)
+    return cards.with_footer(action, action.summary, [progress_summary(status.progress_of(table, character))], colour)
 
 
 def _value_before(trail: list[tuple[int, int]], number: int) -> int:
@@ -107,7 +107,7 @@ def counter_note(table: Table, entry: Entry) -> list[str]:
 
 def tally_note(table: Table, character_id: int) -> str:
     who = table.get(Character, character_id)
-    return f"{who.name}: {standing(table.setup.house, figures.combatant(table, who))}." if who else ""
+    return f"{who.name}: {tally_and_penalty(table.setup.house, figures.combatant(table, who))}." if who else ""
 
 
 def health_note(table: Table, fighter_id: int) -> str:

@@ -10,7 +10,7 @@ from bot.cogs.effects import listing
 from bot.combat import effects, turns
 from bot.combat.records.characters import Character
 from bot.combat.records.effects import BorneEffect
-from bot.combat.records.fights import Deeds, Fight, TurnSlot
+from bot.combat.records.fights import Fight, RoundActivity, TurnSlot
 from bot.combat.records.foes import Foe
 from bot.combat.records.rolls import Share
 from bot.errors import Refusal
@@ -197,16 +197,16 @@ def _turn_used_again_by(table: Table, undo: Action, entry: Entry) -> int | None:
     """
     since = table.ledger.entries.of_counter(entry.record_id, "deeds", undo.number, table.action_number)
     for number in (number for number, done in entry.value.items() if done.ended or (done.spent and not done.while_up)):
-        used = Deeds()
+        used = RoundActivity()
         for later in since:
-            if (used := used.plus(later.value.get(number, Deeds()))).uses_the_turn:
+            if (used := used.plus(later.value.get(number, RoundActivity()))).uses_the_turn:
                 return later.action
     return None
 
 
 def _require_no_conflict(table: Table, action: Action, undo: Action, entries: list[Entry]) -> None:
     """Refuses a redo if a later action has changed the same things, or if what the action built on is void."""
-    fields = {(entry.record_id, entry.field) for entry in entries if entry.sets and not entry.tracking.habit}
+    fields = {(entry.record_id, entry.field) for entry in entries if entry.sets and not entry.tracking.last_used}
     # A change of round and a change of turn are one thing, whichever of the two fields each touched.
     fights = {entry.record_id for entry in entries if entry.kind is Fight and entry.follow_on}
     begins_a_round = any(entry.field == "round" for entry in entries)

@@ -43,7 +43,7 @@ class EffectGroup(commands.GroupCog, group_name="effect", group_description="Con
         await respond.show(interaction, listing.effect_list)
 
 
-class EffectSubcommands(commands.Cog):
+class TimeSubcommands(commands.Cog):
     @slash("Move the game clock on, and let the party rest")
     async def time(self, interaction: Interaction, request: TimeRequest) -> None:
         await respond.change(interaction, partial(wounds.move_clock, request=request))

@@ -18,7 +18,7 @@ from bot.combat.records.effects import BorneEffect, KnownEffect, is_hindrance
 from bot.combat.records.events import What
 from bot.combat.records.fights import Fighter
 from bot.combat.records.foes import Foe
-from bot.errors import Refusal, TwoReadings
+from bot.errors import Ambiguity, Refusal
 from bot.readers.dice import parse_amount, parse_duration
 from bot.store.actions import ActionKind
 from bot.table import journal, permissions, roster
@@ -166,7 +166,7 @@ def _rule_meant(table: Table, request: EffectRequest) -> tuple[rules.Effect, lis
     is_meant = earlier or exact or table.caller.answers.get("is_new")
     if not is_meant and (close := names.near_misses(plain, known) or names.matching(plain, known)):
         answers = {each: {"name": each} for each in close[:3]} | {"A new effect": {"is_new": True}}
-        raise TwoReadings(
+        raise Ambiguity(
             f"Do these figures change an effect that I know, or is {words.quoted(name)} a new one?", answers
         )
     rule = _with_figures(names.find_whole_name(name, known) or replace(earlier or rules.Effect(""), name=name), request)

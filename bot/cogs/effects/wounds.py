@@ -14,7 +14,7 @@ from bot.combat.records.base import Operation
 from bot.combat.records.characters import Character
 from bot.combat.records.fights import Fighter
 from bot.combat.records.rolls import Amount, Resolution, TargetResult
-from bot.errors import Refusal, TwoReadings
+from bot.errors import Ambiguity, Refusal
 from bot.readers import dice
 from bot.store.actions import ActionKind, Visibility
 from bot.table import journal, permissions, roster
@@ -119,7 +119,7 @@ def _nature(table: Table, request: SaveRequest, savers: Sequence[Fighter]) -> Na
     if request.kind != SaveKind.SPELL or request.bonus is not None or not wise:
         return None
     if "of_the_mind" not in table.caller.answers:
-        raise TwoReadings(
+        raise Ambiguity(
             f"Is it against hold, charm or command? If so, Wisdom counts: {listed(wise)}.",
             {"Hold, charm or command": {"of_the_mind": True}, "Another spell": {"of_the_mind": False}},
         )
@@ -148,7 +148,7 @@ def save(table: Table, request: SaveRequest) -> Reply:
         payload=resolution,
         visibility=Visibility.PRIVATE if request.private else Visibility.PUBLIC,
     )
-    return cards.seen_by_whom(action, resolution_card(action, resolution))
+    return cards.for_its_audience(action, resolution_card(action, resolution))
 
 
 def needs_healing(table: Table, who: Fighter) -> bool:

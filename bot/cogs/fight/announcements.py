@@ -68,7 +68,7 @@ def _turn_of(table: Table, fight: Fight) -> _Turn:
     up, target, attacks_left, needs_depth = turns.up(table, fight), None, 0, False
     if who := next(iter(attacks.attackers(table, fight)), None):
         target, attacks_left = targeting.usual_target(table, fight, who), turns.attacks_left(table, fight, who)
-        needs_depth = target is not None and targeting.needs_depth(table, who, targeting.aim_by_habit(who, target))
+        needs_depth = target is not None and targeting.needs_depth(table, who, targeting.usual_aim(who, target))
     used_up = bool(up) and all(turns.is_spent(table, fight, who) for who in up)
     decision = tracker.decision_of(table, fight)
     return _Turn(fight.round, fight.current, up, target, attacks_left, needs_depth, used_up, decision)
@@ -80,9 +80,9 @@ def _face_needed(attack: Attack) -> int:
 
 def _weapon_advice(table: Table, who: Character, victim: Fighter) -> list[str]:
     """Warns of a weapon in hand that misses AC 10 on a 20. The target's own AC is not used, as it may be hidden."""
-    usual, usable = targeting.aim_by_habit(who, victim), plans.usable_weapons(table, who)
+    usual, usable = targeting.usual_aim(who, victim), plans.usable_weapons(table, who)
     # All can read the call, so it uses only what they know. Of that, only a second bonus bears on hitting.
-    rolls = plans.rolls_in_the_open(table, who, victim.id) if any(weapon.against for weapon in usable) else []
+    rolls = plans.public_rolls(table, who, victim.id) if any(weapon.against for weapon in usable) else []
     easiest = replace(plans.as_players_know(usual, planning.target_of(table, usual), rolls), ac=ArmourClass(WORST_AC))
     held = planning.plan(table, who, usual, easiest).attack_with(planning.strikes_of(who, usual)[0])
     if rules.judge(held, 20).hit:

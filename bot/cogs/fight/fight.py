@@ -22,7 +22,7 @@ from bot.table.table import Table
 from bot.ui import cards
 from bot.ui.reply import Reply
 from bot.ui.requests import Name, Option, Request
-from bot.ui.text import as_lines, condensed, escape, standing
+from bot.ui.text import as_lines, condensed, escape, tally_and_penalty
 from bot.words import paragraphs
 
 
@@ -50,7 +50,7 @@ def start_fight(table: Table, request: FightRequest) -> Reply:
     journal.log(table, ActionKind.FIGHT, f"{request.name or 'A fight'} begins")
     for character in table.characters:
         initiative.draw_in(table, fight, character, even_if_removed=False)
-    if fight.name and (encounter := encounters.find(table, fight.name)):
+    if fight.name and (encounter := encounters.encounter_named(table, fight.name)):
         encounters.bring_in(table, fight, encounter)
     # The opening card gives everyone's initiative, so nobody is announced as a latecomer.
     table.happened.joined.clear()
@@ -76,7 +76,7 @@ def _learner_lines(table: Table, fight: Fight, party: list[Character]) -> list[s
     for character in sorted(party, key=lambda character: -swings[character.id]):
         who, earned = figures.combatant(table, character), swings[character.id]
         if house.keeps_tally(who) and house.penalty(max(0, who.swings - earned)) and (earned or who.in_water):
-            lines.append(f"{character.name}: +{words.counted(earned, 'swing')}, {standing(house, who)}")
+            lines.append(f"{character.name}: +{words.counted(earned, 'swing')}, {tally_and_penalty(house, who)}")
     return lines
 
 
@@ -175,7 +175,7 @@ def ready_weapon(table: Table, typed: str, name: str | None) -> Reply:
         return Reply(escape(action.summary), ["No reroll is needed."], footer=f"#{action.number}")
     if slot is None and order.was_removed(table, fight, who) and not permissions.is_dm(table):
         raise Refusal(roster.removal_note(who))
-    slot = slot or initiative.seat(table, fight, [who])[0].slot
+    slot = slot or initiative.give_turn(table, fight, [who])[0].slot
     place = initiative.ready(table, fight, who, slot, weapon)
     summary = f"{who.name} readies {weapon}" + (", and stays with its group" if slot.group else "")
     if weapon.name == rules.FISTS:

@@ -45,7 +45,7 @@ def _left_to_the_dm(foes: list[Foe]) -> list[str]:
 
 
 def _result(table: Table, fight: Fight, foe: Foe, bonus: int) -> str:
-    if not morale.check(table, fight, foe, bonus):
+    if not morale.roll_morale(table, fight, foe, bonus):
         return f"{foe.name} flees."
     effect = morale.kept_by(table, foe)
     return f"{foe.name} cannot flee ({effect})." if effect else f"{foe.name} holds."

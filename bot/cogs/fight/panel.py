@@ -8,18 +8,17 @@ from typing import Literal, NamedTuple
 import rules
 from bot.cogs.attack import aiming
 from bot.cogs.attack.aiming import AttackRequest
-from bot.cogs.attack.attack import log, manner_of
+from bot.cogs.attack.attack import attack_options, log_attack
 from bot.cogs.attack.card import card_of
 from bot.cogs.fight.tracker import next_button
 from bot.cogs.fight.turns import turn_has_ended
-from bot.cogs.spells.cast import cast_at, may_fall_on, use_power
+from bot.cogs.spells.cast import cast_at, may_cast_on, use_power
 from bot.cogs.spells.spellbook import CastRequest
-from bot.combat import attacks, figures, order, targeting, turns
-from bot.combat import spells as combat_spells
+from bot.combat import attacks, figures, order, spells, targeting, turns
 from bot.combat.records.fights import Fight, Fighter
 from bot.combat.records.foes import Foe
 from bot.combat.records.rolls import Aim
-from bot.combat.spells import Means, castings_left, is_harmful, repertoire
+from bot.combat.spells import SpellOrPower, castings_left, is_harmful, repertoire
 from bot.errors import Refusal
 from bot.table import journal, permissions, roster
 from bot.table.table import Table
@@ -108,11 +107,11 @@ def _weapons(table: Table, who: Fighter) -> dict[int, str]:
     return {_key_of("weapon", name): name for name in called}
 
 
-def _castable(who: Fighter) -> dict[int, tuple[str, Means]]:
+def _castable(who: Fighter) -> dict[int, tuple[str, SpellOrPower]]:
     return {_key_of("spell", name): (name, means) for name, means in repertoire(who).items()}
 
 
-def _usual_subject(table: Table, fight: Fight, who: Fighter, means: Means) -> int:
+def _usual_subject(table: Table, fight: Fight, who: Fighter, means: SpellOrPower) -> int:
     """Returns the id of a spell's usual target, or 0 if it may be meant for either side or has no enemy to hit."""
     if means is None:
         return 0
@@ -126,12 +125,14 @@ def _usual_subject(table: Table, fight: Fight, who: Fighter, means: Means) -> in
     return foe.id if foe else 0
 
 
-def _within_reach(table: Table, who: Fighter, means: Means, everyone: list[Fighter]) -> tuple[list[Fighter], list[int]]:
+def _within_reach(
+    table: Table, who: Fighter, means: SpellOrPower, everyone: list[Fighter]
+) -> tuple[list[Fighter], list[int]]:
     """Returns the fighters whom a spell can be cast on, and the sides that it can be cast on whole."""
     if isinstance(means, SpellVersion):
-        allowed = [each for each in everyone if may_fall_on(table, means, each)]
+        allowed = [each for each in everyone if may_cast_on(table, means, each)]
         everyone = [who] if means.reach == "caster" else allowed
-    reach, ids = combat_spells.reach(who, means), {each.id for each in everyone}
+    reach, ids = spells.reach(who, means), {each.id for each in everyone}
     sides = {side: {each.id for each in order.side(table, hostile=side == FOES)} for side in (PARTY, FOES)}
     whole = [side for side, members in sides.items() if members <= ids and (reach is None or len(members) <= reach > 1)]
     return everyone, whole
@@ -150,7 +151,7 @@ def _power_notes(who: Fighter) -> list[str]:
 def _aim(table: Table, who: Fighter, target: Fighter, state: PanelState) -> Aim:
     if (weapon := _weapons(table, who).get(state.means)) is None:
         raise Refusal(f"{who.name} no longer has that weapon to hand. Press My turn again.")
-    aim = targeting.aim_by_habit(who, target, None if weapon == _EVERY_ATTACK else weapon)
+    aim = targeting.usual_aim(who, target, None if weapon == _EVERY_ATTACK else weapon)
     depth = state.depth if state.depth and targeting.shoots_into_water(table, who, aim) else aim.depth
     return replace(aim, bonus=state.bonus, depth=depth)
 
@@ -239,7 +240,7 @@ def _spell_part(
     name, spell = _castable(who)[state.means]
     targets, sides = _within_reach(table, who, spell, [each for each in table.everyone(fight) if each.in_play])
     options = {side: f"On {_SIDES[side]}" for side in sides} | _fighter_options("On", targets)
-    reach = combat_spells.reach(who, spell)
+    reach = spells.reach(who, spell)
     if not (kept := [each for each in state.targets if each in options][:reach][:MOST_PICKED]):
         usual_id = _usual_subject(table, fight, who, spell)
         state = state.aimed_at(())._replace(target=usual_id if usual_id in options else 0)
@@ -358,7 +359,7 @@ def press_attack(table: Table, state: PanelState, token: int) -> Reply:
         raise Refusal("How much water does the shot cross? Pick the depth first.")
     aiming.require_possible(table, who, aim)
     aim = aiming.with_depth(table, who, aim, AttackRequest(), any_target=True)
-    return card_of(log(table, attacks.attack_and_end(table, fight, who, aim, manner_of(table))))
+    return card_of(log_attack(table, attacks.attack_and_end(table, fight, who, aim, attack_options(table))))
 
 
 def press_cast(table: Table, state: PanelState, token: int) -> Reply:

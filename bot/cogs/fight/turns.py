@@ -67,7 +67,7 @@ def press_next(table: Table, fight_id: int, round_number: int, turn: int) -> lis
 
 def _settle_depth(table: Table, who: Fighter, target: Fighter) -> None:
     """Stores the depth of a first shot into the water as the attacker's last aim, which one tap repeats."""
-    usual = targeting.aim_by_habit(who, target)
+    usual = targeting.usual_aim(who, target)
     if (aim := aiming.with_depth(table, who, usual, AttackRequest(), any_target=True)) != usual:
         who.last_aim = aim
 
@@ -85,12 +85,12 @@ def press_attack(table: Table, fight_id: int, round_number: int, turn: int, targ
     if target is None:
         raise Refusal("There is nobody left to attack. Press Next to end the turn.")
     if len(attackers) == 1:
-        aiming.require_possible(table, attackers[0], targeting.aim_by_habit(attackers[0], target))
+        aiming.require_possible(table, attackers[0], targeting.usual_aim(attackers[0], target))
         _settle_depth(table, attackers[0], target)
     else:
         targets = targeting.standing_opponents(table, fight, attackers[0])
-        attack.require_possible_together(table, attackers, targets, targeting.aim_by_habit)
+        attack.require_possible_together(table, attackers, targets, targeting.usual_aim)
         for who, victim in attacks.pair_off(table, attackers, targets):
             _settle_depth(table, who, victim)
-    done = attacks.play_turn(table, fight, attackers, target, attack.manner_of(table))
-    return card_of(attack.log(table, done, ["depth"] if table.caller.answers else []))
+    done = attacks.play_turn(table, fight, attackers, target, attack.attack_options(table))
+    return card_of(attack.log_attack(table, done, ["depth"] if table.caller.answers else []))

@@ -7,7 +7,7 @@ from bot.combat import effects, initiative, order
 from bot.combat.records.characters import Character
 from bot.combat.records.fights import Fight
 from bot.combat.records.foes import Foe
-from bot.errors import Refusal, TwoReadings
+from bot.errors import Ambiguity, Refusal
 from bot.names import spelled_out
 from bot.store.actions import ActionKind
 from bot.table import bestiary, journal, permissions, roster
@@ -94,9 +94,9 @@ def _add_fled(table: Table, fled: list[Foe], request: FoeRequest) -> Reply:
     return _log_arrival(table, fight, foes, notes)
 
 
-def _fled_or_fresh(table: Table, foe: Foe) -> TwoReadings:
+def _fled_or_fresh(table: Table, foe: Foe) -> Ambiguity:
     roster.require_fight(table)
-    return TwoReadings(
+    return Ambiguity(
         f"Nothing was added. Is this the {foe.name} that fled, with {foe.hp_left} of {foe.hp} hp, or a fresh one?",
         {"The one that fled": {"creature": foe.name + FLED}, "A fresh one": {"count": 1}},
     )
@@ -114,7 +114,7 @@ def add_foes(table: Table, request: FoeRequest) -> Reply:
             f"{character.name} is a character. For a foe, choose another name. "
             f"To bring them into the fight, type /fight add creature:{character.name}"
         )
-    encounter = encounters.find(table, request.creature)
+    encounter = encounters.encounter_named(table, request.creature)
     if encounter and not is_creature and not request.describes_a_creature:
         return _reinforce(table, encounter, request)
     fled = _named_fled(table, request.creature)
@@ -131,7 +131,7 @@ def add_foes(table: Table, request: FoeRequest) -> Reply:
             "or give encounter a name to prepare these foes in private."
         )
     if encounter and not request.given("creature"):
-        raise TwoReadings(
+        raise Ambiguity(
             f"Nothing was added. {encounter.name} is both a prepared encounter and a creature. Which do you mean?",
             {"The encounter": {"creature": encounter.name + PREPARED}, "One creature": {"count": 1}},
         )

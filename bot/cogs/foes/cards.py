@@ -13,7 +13,7 @@ from bot.table import permissions, roster
 from bot.table.bestiary import Encounter
 from bot.table.table import Table
 from bot.ui.reply import MOST_BUTTONS, Button, Colour, Reply, custom_id
-from bot.ui.text import armour_words, castings, escape, fight_title
+from bot.ui.text import armour_words, escape, fight_title, spells_with_counts
 from bot.words import counted
 from rules import Does
 
@@ -47,7 +47,7 @@ def _power_lines(foe: Foe | FoeGroup) -> list[str]:
     if immunities:
         lines.append(f"Immune to {', '.join(str(power.nature) for power in immunities)}")
     if foe.spells:
-        lines.append(f"Spells: {', '.join(castings(foe.spells))}")
+        lines.append(f"Spells: {', '.join(spells_with_counts(foe.spells))}")
     # Markdown's own lists would indent the foes that follow.
     return [f"• {escape(line)}" for line in (*lines, *map(in_words, reminders))]
 

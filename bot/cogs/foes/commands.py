@@ -37,7 +37,7 @@ def creatures_and_reinforcements(table: Table, _: str | None) -> Offers:
 def editable_foes(table: Table, encounter: str | None) -> Offers:
     if encounter is None:
         return suggestions.kinds_of_several(table) | suggestions.in_the_fight(table, None)
-    waiting = encounters.find(table, encounter) if permissions.is_dm(table) else None
+    waiting = encounters.encounter_named(table, encounter) if permissions.is_dm(table) else None
     return suggestions.plain([group.foes.creature for group in waiting.groups] if waiting else [])
 
 

@@ -8,7 +8,7 @@ from bot import limits, names, words
 from bot.cogs.foes import cards, encounters, figures
 from bot.cogs.foes.figures import FoeRequest
 from bot.combat import initiative, order
-from bot.combat.records.fights import Deeds, Fight, Fighter, TurnSlot
+from bot.combat.records.fights import Fight, Fighter, RoundActivity, TurnSlot
 from bot.combat.records.foes import Foe, KnownCreature, Placed, PreparedGroup
 from bot.errors import InvalidOption, Refusal
 from bot.names import spelled_out
@@ -122,7 +122,7 @@ def _set_initiative(table: Table, fight: Fight, fighters: Sequence[Fighter], cou
         if slot.turn in turns:
             if slot.initiative.too_slow and has_begun:
                 # They are sitting this round out, and must not gain a turn in it.
-                order.note(table, fight, slot, Deeds(passed_over=1))
+                order.note(table, fight, slot, RoundActivity(passed_over=1))
             d10 = slot.initiative.d10
             slot.initiative = Initiative(d10, (Modifier(count - d10, "set by the DM", Cause.SET_BY_HAND),))
     if not has_begun:
@@ -256,5 +256,5 @@ def edit_foes(table: Table, request: FoeEditRequest) -> Reply:
     if not request.given(*_NOT_CHANGES):
         raise Refusal("Give something to change, such as ac, hp or reveal.")
     if request.encounter:
-        return _edit_prepared(table, encounters.require(table, request.encounter), request)
+        return _edit_prepared(table, encounters.require_encounter(table, request.encounter), request)
     return _edit_in_fight(table, request)

@@ -9,11 +9,11 @@ from bot.cogs.foes.cards import prepared_card
 from bot.combat import initiative
 from bot.combat.records.fights import Fight, Fighter
 from bot.combat.records.foes import Foe, FoeGroup, PreparedGroup
-from bot.errors import Refusal, TwoReadings
+from bot.errors import Ambiguity, Refusal
 from bot.names import containing, find_exact, is_name_of, require_one, similar
 from bot.store.actions import ActionKind, Visibility
 from bot.table import journal, permissions
-from bot.table.bestiary import PREPARED, Encounter, find_encounter, gathered
+from bot.table.bestiary import PREPARED, Encounter, find_encounter, group_into_encounters
 from bot.table.roster import by_name
 from bot.table.table import Table
 from bot.ui.reply import Reply
@@ -57,7 +57,7 @@ def enter_fight(table: Table, fight: Fight, group: FoeGroup) -> list[Foe]:
 
 
 def waiting(table: Table) -> dict[str, Encounter]:
-    return gathered(table.ledger.all(PreparedGroup))
+    return group_into_encounters(table.ledger.all(PreparedGroup))
 
 
 def names(table: Table) -> list[str]:
@@ -65,12 +65,14 @@ def names(table: Table) -> list[str]:
     return list(waiting(table)) if permissions.is_dm(table) else []
 
 
-def find(table: Table, name: str) -> Encounter | None:
+def encounter_named(table: Table, name: str) -> Encounter | None:
     return find_encounter(name, waiting(table))
 
 
-def require(table: Table, name: str) -> Encounter:
-    return find(table, name) or require_one(name, waiting(table), "prepared encounter", "/fight prepared lists them.")
+def require_encounter(table: Table, name: str) -> Encounter:
+    return encounter_named(table, name) or require_one(
+        name, waiting(table), "prepared encounter", "/fight prepared lists them."
+    )
 
 
 def group_of_button(table: Table, group_id: int) -> PreparedGroup:
@@ -91,7 +93,7 @@ def _could_mean(typed: str, name: str) -> bool:
 
 
 def _near_misses(table: Table, name: str) -> list[str]:
-    return [] if find(table, name) else [other for other in names(table) if _could_mean(name, other)]
+    return [] if encounter_named(table, name) else [other for other in names(table) if _could_mean(name, other)]
 
 
 def require_not_mistyped(table: Table, name: str | None) -> None:
@@ -106,7 +108,7 @@ def require_not_mistyped(table: Table, name: str | None) -> None:
 def require_new_on_purpose(table: Table, name: str) -> None:
     """Asks about a name that is close to an encounter's, since a slip would split the encounter in two."""
     if (close := _near_misses(table, name)[:_OFFERED]) and "new_encounter" not in table.caller.answers:
-        raise TwoReadings(
+        raise Ambiguity(
             f"Nothing was added. Do they join {' or '.join(close)}, or is {quoted(name)} a new encounter?",
             {f"Join {other}": {"encounter": other} for other in close} | {"A new encounter": {"new_encounter": True}},
             "campaign",
@@ -144,7 +146,7 @@ def _how_to_use(table: Table, name: str) -> str:
 
 
 def prepare(table: Table, name: str, group: FoeGroup, notes: list[str]) -> Reply:
-    encounter = find(table, name)
+    encounter = encounter_named(table, name)
     require_room(table, encounter, group)
     name = encounter.name if encounter else name
     added = table.ledger.add(PreparedGroup(encounter=name, foes=group))
@@ -159,7 +161,7 @@ def list_prepared(table: Table) -> Reply:
 
 def drop_encounter(table: Table, name: str) -> Reply:
     permissions.require_dm(table, "drop a prepared encounter")
-    encounter = require(table, name)
+    encounter = require_encounter(table, name)
     if not is_name_of(name, encounter.name):
         raise Refusal(f"Nothing is prepared as {quoted(name)}. Did you mean {encounter.name}?")
     for group in encounter.groups:

@@ -14,7 +14,7 @@ from bot.combat.records.base import fields_of
 from bot.combat.records.foes import FoeGroup, KnownCreature, StatBlock
 from bot.combat.records.rolls import CreatureType
 from bot.combat.records.weapons import Rank
-from bot.errors import InvalidOption, Refusal, TwoReadings, parsed
+from bot.errors import Ambiguity, InvalidOption, Refusal, parsed
 from bot.readers.powers.phrases import read_powers
 from bot.readers.routines import parse_routine, routine_words
 from bot.readers.stat_lines import reading
@@ -98,7 +98,7 @@ def typed_powers(table: Table, request: FoeRequest, routine: Sequence[Weapon], n
     if request.powers is not None:
         figures["powers"] = parsed("powers", partial(read_powers, routine=routine), request.powers)
     if request.spells is not None:
-        figures["spells"] = spellbook.typed(table, request.spells, notes)
+        figures["spells"] = spellbook.read_spell_list(table, request.spells, notes)
     return figures
 
 
@@ -111,7 +111,7 @@ def warnings(table: Table, foe: StatBlock) -> list[str]:
             f"A power rides on its {strike}, but its routine has no {strike}, so that power will not act. "
             "To mend that, give damage with that strike in it, or give powers again."
         )
-    notes += spellbook.only_announced(table, foe.spells)
+    notes += spellbook.unknown_spell_notes(table, foe.spells)
     if foe.spells and not foe.classes:
         notes.append("Its spells need a level. Give one among its powers, as in powers:casts as cleric 5")
     return notes
@@ -244,7 +244,7 @@ def _answer_or_ask(table: Table, request: FoeRequest, key: str, question: str, a
     if key in table.caller.answers:
         return table.caller.answers[key]
     buttons = {label: {key: answer} for label, answer in answers.items()}
-    raise TwoReadings(question, buttons, "campaign" if request.encounter else "fight")
+    raise Ambiguity(question, buttons, "campaign" if request.encounter else "fight")
 
 
 def _descending_ac(table: Table, request: FoeRequest, line: StatLine, said: str) -> Any:

@@ -31,14 +31,14 @@ _SWIMS = re.compile(
 
 def printed_spells(table: Table, printed: Sequence[str], notes: list[str]) -> tuple[str, ...]:
     """Matches a line's spells to known ones. A name may lack its last words, but Light is not Lightning bolt."""
-    book, spells = spellbook.known(table), []
+    book, spells = spellbook.known_spells(table), []
     for each, mark in map(weapons.name_and_mark, printed[: limits.SPELLS_KNOWN]):
         written = words.in_quotation_marks(each) or each
         longer = beginning_with(written, book) or beginning_with(written, INDEX)
         as_printed = written[:1].upper() + written[1:]
         name = whole_name(written, book) or (longer[0] if len(longer) == 1 else as_printed)
         spells.append(name + mark)
-        notes += spellbook.taken_for(written, name)
+        notes += spellbook.spelling_notes(written, name)
     if left_out := printed[limits.SPELLS_KNOWN :]:
         notes.append(f"A foe has at most {limits.SPELLS_KNOWN} spells. Left out: {words.listed(left_out)}.")
     return tuple(spells)

@@ -19,10 +19,10 @@ from bot.combat.records.fights import Fighter
 from bot.combat.records.foes import Foe, KnownCreature, PreparedGroup
 from bot.combat.records.rolls import Aim, AttackRoll, Target
 from bot.combat.records.weapons import CATALOGUE
-from bot.errors import NeedsTarget, Refusal, TwoReadings
+from bot.errors import Ambiguity, NeedsTarget, Refusal
 from bot.names import Label
 from bot.table import bestiary, permissions, roster
-from bot.table.bestiary import find_encounter, gathered
+from bot.table.bestiary import find_encounter, group_into_encounters
 from bot.table.table import Table
 from bot.ui.reply import Reply
 from bot.ui.requests import AC, Depth, Option, Request, Typed
@@ -44,7 +44,7 @@ class OddsRequest(Request):
     depth: Annotated[Depth | None, Option("Feet of water that a missile passes through")] = None
 
 
-def rolls_in_the_open(table: Table, who: Fighter, target_id: int | None) -> list[AttackRoll]:
+def public_rolls(table: Table, who: Fighter, target_id: int | None) -> list[AttackRoll]:
     """Returns a fighter's recent attacks on a target, as far as the players have seen them."""
     actions = table.history.page(table.action_number, _ACTIONS_RECALLED, newer=False, character_id=who.id)
     rolls = (roll for action in actions if not (action.private or action.void) for roll in action.attacks)
@@ -85,7 +85,7 @@ def _aims(table: Table, character: Character, request: OddsRequest, victim: Figh
 
 def _with_known_target(table: Table, character: Character, aims: list[Aim], target: Target) -> Aimed:
     if not permissions.is_dm(table):
-        target = as_players_know(aims[0], target, rolls_in_the_open(table, character, aims[0].target_id))
+        target = as_players_know(aims[0], target, public_rolls(table, character, aims[0].target_id))
     return [(aim, target) for aim in aims]
 
 
@@ -150,7 +150,7 @@ def _character_odds(table: Table, character: Character, request: OddsRequest) ->
     try:
         aimed = _aim_each_weapon(table, character, request)
     except Refusal as refusal:
-        if request.ac is not None or isinstance(refusal, TwoReadings):
+        if request.ac is not None or isinstance(refusal, Ambiguity):
             raise
         if request.target is None:
             if not isinstance(refusal, NeedsTarget):
@@ -273,7 +273,7 @@ def _party_odds(table: Table, request: OddsRequest) -> list[Reply]:
 
 def _require_no_encounter(table: Table, target: str) -> None:
     """Refuses a prepared encounter as the target, because odds are against one kind of foe."""
-    encounter = find_encounter(target, gathered(table.ledger.all(PreparedGroup)))
+    encounter = find_encounter(target, group_into_encounters(table.ledger.all(PreparedGroup)))
     if encounter and not names.find_whole_name(
         target, roster.fighters(table, table.fight) | _creatures_known_to_caller(table)
     ):

@@ -9,9 +9,9 @@ from bot.combat import attacks, effects, figures, morale, order, targeting, turn
 from bot.combat.records.fights import Fight, Fighter
 from bot.combat.records.foes import Foe
 from bot.combat.records.weapons import named_in
-from bot.combat.scene import Happenings, Scene
+from bot.combat.scene import Scene, SideEffects
 from bot.combat.spells import (
-    Means,
+    SpellOrPower,
     as_listed,
     cast,
     casting_time,
@@ -57,7 +57,7 @@ class Use(NamedTuple):
     targets: list[Fighter]
 
 
-def is_played(means: Means) -> bool:
+def is_played(means: SpellOrPower) -> bool:
     """Says whether the engine can play a spell or power with nobody to aim it or to rule on it."""
     if isinstance(means, Power):
         return means.when != When.AIMED and means.does != Does.REMINDER
@@ -107,7 +107,7 @@ def _as_played(who: Fighter, name: str) -> SpellVersion | None:
     return version if (has_dice if version.harms or version.heals else version.duration(level)) else None
 
 
-def _at_hand(scene: Scene, who: Fighter) -> Iterator[tuple[str, Means]]:
+def _at_hand(scene: Scene, who: Fighter) -> Iterator[tuple[str, SpellOrPower]]:
     """Yields the powers and spells that a fighter has left. A power with no number of uses is used once."""
     if isinstance(who, Foe):
         yield from ((name, each) for name, each in who.actions.items() if who.used.get(name, 0) < (each.uses or 1))
@@ -158,7 +158,7 @@ def _obstacle(scene: Scene, who: Fighter, target: Fighter) -> Omission | None:
     """Returns what the Attack button would ask about or refuse, if anything."""
     if not figures.may_use(scene, who, who.held_weapon):
         return who.held_weapon
-    if who.position == "dry" and targeting.needs_depth(scene, who, targeting.aim_by_habit(who, target)):
+    if who.position == "dry" and targeting.needs_depth(scene, who, targeting.usual_aim(who, target)):
         return NotKnown.DEPTH
     return None
 
@@ -221,7 +221,7 @@ class Autoplay:
             case CheckMorale(foes):
                 self._unchecked.remove(foes[0].kind)
                 for foe in foes:
-                    morale.check(scene, fight, foe)
+                    morale.roll_morale(scene, fight, foe)
             case Cast(who, (name, means, targets)):
                 if isinstance(who, Foe) and isinstance(means, Power):
                     use_power(scene, who, means, targets)
@@ -231,9 +231,9 @@ class Autoplay:
         self._look_at_morale = self.someone_fell or isinstance(move, CheckMorale)
 
 
-def finish_action(scene: Scene) -> Happenings:
+def finish_action(scene: Scene) -> SideEffects:
     """Settles the turn and starts a new action, as the end of a transaction does for a real fight."""
     turns.settle(scene)
     scene.action_number += 1
-    happened, scene.happened = scene.happened, Happenings()
+    happened, scene.happened = scene.happened, SideEffects()
     return happened

@@ -5,7 +5,7 @@ from itertools import groupby
 from math import ceil
 from operator import itemgetter
 
-from bot.cogs.rehearsal.plays import Findings, Fortune, Score
+from bot.cogs.rehearsal.plays import CharacterScore, Findings, Score
 from bot.cogs.rehearsal.setup import RehearsalPlan
 from bot.ui.reply import Colour, Picture, Reply
 from bot.ui.text import escape
@@ -89,7 +89,7 @@ def _warm_up_line(title: str, findings: Findings) -> str:
     return f"{line} · no warm-up is needed" if is_ready else line if enough else f"{line} · still short of {_READY}%"
 
 
-def _character_line(character: Fortune, plays: int) -> str:
+def _character_line(character: CharacterScore, plays: int) -> str:
     falls = f"**{escape(character.name)}** falls in {_percent(character.falls, plays)}%"
     if character.starts_down:
         falls = f"**{escape(character.name)}** starts down"

@@ -87,7 +87,7 @@ class UnrolledGroup(FoeGroup):
 
 
 @dataclass(frozen=True)
-class Stage:
+class Scenario:
     """The state from which every play of a rehearsal starts."""
 
     records: tuple[Record, ...]
@@ -124,7 +124,7 @@ class Score:
 
 
 @dataclass
-class Fortune:
+class CharacterScore:
     """How one character fared in today's plays. `falls` and `swings` are sums over them."""
 
     name: str
@@ -155,7 +155,7 @@ class Findings:
     halfway: Score
     adapted: Score
     """These two start from `rested`, and are that itself if nobody has anything left to learn."""
-    party: list[Fortune]
+    party: list[CharacterScore]
     after_warm_ups: dict[int, Score]
     """By the number of warm-up fights, in rising order. It is empty without a warm-up."""
     omissions: list[tuple[str, Omission]]
@@ -233,7 +233,7 @@ def _count(score: Score, played: Played) -> None:
 
 
 class _Rehearsal:
-    def __init__(self, scenario: Stage, progress: Callable[[float], None]) -> None:
+    def __init__(self, scenario: Scenario, progress: Callable[[float], None]) -> None:
         self.scenario, self._progress = scenario, progress
         self.today, self.rested = Score(), _rested(scenario.records)
         allowance = WARM_UP_ALLOWANCE if scenario.warm_up else 1
@@ -285,7 +285,7 @@ class _Rehearsal:
                 return
 
 
-def rehearse(scenario: Stage, progress: Callable[[float], None]) -> Findings | None:
+def rehearse(scenario: Scenario, progress: Callable[[float], None]) -> Findings | None:
     """Plays a scenario many times, and returns the findings, or None if it is too large to play through once.
 
     `progress` is told how much of the work is done, from 0 to 1. The same scenario always gives the same findings.
@@ -298,7 +298,7 @@ def rehearse(scenario: Stage, progress: Callable[[float], None]) -> Findings | N
     rested = today if run.rested == scenario.records else Score()
     halfway, adapted = (Score(), Score()) if any(run.to_go.values()) else (rested, rested)
     later = [(score, _with(run.rested, run.tallies(halves))) for halves, score in enumerate((rested, halfway, adapted))]
-    characters = {who.id: Fortune(who.name, run.to_go.get(who.id, 0), starts_down=who.down) for who in run.party}
+    characters = {who.id: CharacterScore(who.name, run.to_go.get(who.id, 0), starts_down=who.down) for who in run.party}
     after: dict[int, Score] = {}
     # Lines that do not differ share one score, which is played once.
     lines = {id(today): (today, list(scenario.records))}

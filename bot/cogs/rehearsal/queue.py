@@ -8,7 +8,7 @@ from contextlib import AsyncExitStack, suppress
 from functools import partial
 
 from bot import worker, workers
-from bot.cogs.rehearsal.plays import Findings, Stage, rehearse
+from bot.cogs.rehearsal.plays import Findings, Scenario, rehearse
 from bot.errors import Refusal
 
 log = logging.getLogger(__name__)
@@ -16,7 +16,7 @@ log = logging.getLogger(__name__)
 WORKERS = 2
 """How many run at once in all servers together. A server has only one, so it cannot hold up a small one elsewhere."""
 LARGE = 100
-"""Above this `Stage.size` they run one at a time, since two would take the bot past 250 MB."""
+"""Above this `Scenario.size` they run one at a time, since two would take the bot past 250 MB."""
 PROGRESS_SECONDS = 2.0
 PATIENCE_SECONDS = 14 * 60 - workers.MOST_SECONDS
 """For the wait alone. It leaves the worker all of its time, within the 15 minutes for which Discord takes an answer."""
@@ -32,14 +32,14 @@ _TOO_LONG = "The bot is too busy with other rehearsals to begin this one. Try ag
 
 
 class _Rehearsal:
-    def __init__(self, scenario: Stage, places: list[asyncio.Semaphore]) -> None:
+    def __init__(self, scenario: Scenario, places: list[asyncio.Semaphore]) -> None:
         self.done = 0.0
         self.moved = asyncio.Event()
         """It is set whenever `done` rises, and when the task ends."""
         self.task = asyncio.create_task(self._play_in_turn(scenario, places))
         self.task.add_done_callback(lambda _: self.moved.set())
 
-    async def _play_in_turn(self, scenario: Stage, places: list[asyncio.Semaphore]) -> Findings:
+    async def _play_in_turn(self, scenario: Scenario, places: list[asyncio.Semaphore]) -> Findings:
         try:
             async with AsyncExitStack() as held:
                 async with asyncio.timeout(PATIENCE_SECONDS):
@@ -85,7 +85,7 @@ class Rehearsals:
         self._large_place = asyncio.Semaphore()
         self._closed = False
 
-    async def run(self, server_id: int, scenario: Stage, progress: Callable[[float], Awaitable[None]]) -> Findings:
+    async def run(self, server_id: int, scenario: Scenario, progress: Callable[[float], Awaitable[None]]) -> Findings:
         """Runs a rehearsal when a worker is free.
 
         `progress` is told how much is done, from 0 to 1, every two seconds. It is 0 during a wait for a worker.

@@ -8,7 +8,7 @@ from bot import limits, names, words
 from bot.cogs.foes import encounters
 from bot.cogs.foes.figures import FoeRequest, group_for, stat_line_in
 from bot.cogs.odds import plans
-from bot.cogs.rehearsal.plays import Stage, UnrolledGroup
+from bot.cogs.rehearsal.plays import Scenario, UnrolledGroup
 from bot.combat import effects, figures, order, targeting
 from bot.combat.records.base import Record
 from bot.combat.records.characters import Character
@@ -52,7 +52,7 @@ class Opposition:
 class RehearsalPlan:
     """A scenario to rehearse, with what its card must say about it. It is for the DM's eyes alone."""
 
-    scenario: Stage
+    scenario: Scenario
     title: str
     warm_up_title: str | None
     assumed: Sequence[str]
@@ -79,7 +79,7 @@ def _typed_foes(table: Table, text: str) -> Opposition:
 
 def _find_foes(table: Table, text: str, option: str) -> Opposition:
     creatures, waiting = bestiary.known_creatures(table), encounters.waiting(table)
-    if encounter := encounters.find(table, text):
+    if encounter := encounters.encounter_named(table, text):
         if names.find_whole_name(text, creatures):
             raise Refusal(
                 f"{encounter.name} is both a prepared encounter and a creature. "
@@ -214,7 +214,7 @@ def _plan(table: Table, met: Opposition | Fight, warm_up: Opposition | None = No
     records = _records(table, party, fight)
     of_warm_up = [*warm_up.notes, "Everyone is rested and raised around each warm-up fight."] if warm_up else []
     assumed = [*met.notes, *_assumed(table, party, foes, records), *of_warm_up]
-    scenario = Stage(records, met.groups, warm_up.groups if warm_up else ())
+    scenario = Scenario(records, met.groups, warm_up.groups if warm_up else ())
     return RehearsalPlan(scenario, met.title, warm_up.title if warm_up else None, list(dict.fromkeys(assumed)))
 
 
@@ -231,7 +231,7 @@ def _foes_or_fight(table: Table, name: str | None) -> Opposition | Fight:
                 "as in /fight rehearse name:7 sahuagin"
             )
         return fight
-    if fight and fight.name and names.is_name_of(name, fight.name) and not encounters.find(table, name):
+    if fight and fight.name and names.is_name_of(name, fight.name) and not encounters.encounter_named(table, name):
         return fight
     return _read_foes(table, name, "name")
 
@@ -250,4 +250,4 @@ def plan_fight(table: Table, fight_id: int) -> RehearsalPlan:
 def plan_prepared(table: Table, group_id: int) -> RehearsalPlan:
     permissions.require_dm(table, _DOING)
     name = encounters.group_of_button(table, group_id).encounter
-    return _plan(table, _prepared_foes(encounters.require(table, name)))
+    return _plan(table, _prepared_foes(encounters.require_encounter(table, name)))

@@ -88,7 +88,7 @@ def _roll(table: Table, name: str, hd: int | None, replacing: PreparedGroup | No
     if replacing:
         replacing.active = False
         notes.append(f"This replaces {replacing.foes.title}, which /dm undo brings back.")
-    encounters.require_room(table, encounters.find(table, name), foes)
+    encounters.require_room(table, encounters.encounter_named(table, name), foes)
     group = table.ledger.add(PreparedGroup(encounter=name, foes=foes))
     journal.log(table, ActionKind.FIGHT, f"Rolled for {name}: {foes.title}", visibility=Visibility.PRIVATE)
     return _card(group, hd, [*notes, f"They wait in private, prepared as {name}."])
@@ -98,7 +98,7 @@ def wander(table: Table, request: WanderRequest) -> Reply:
     """Rolls a wandering encounter. It replaces an unused roll, but not one that the DM has named or added to."""
     permissions.require_dm(table, _DOING)
     name = request.encounter or _USUAL_NAME
-    taken = encounters.find(table, name)
+    taken = encounters.encounter_named(table, name)
     if taken and (request.encounter or len(taken.groups) > 1):
         raise Refusal(
             f"{taken.name} is already prepared. Give encounter another name, "

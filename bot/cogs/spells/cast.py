@@ -18,8 +18,8 @@ from bot.combat.records.events import What
 from bot.combat.records.fights import Fighter
 from bot.combat.records.foes import Foe
 from bot.combat.records.rolls import Aim, Amount, Resolution, Share, TargetResult
-from bot.combat.spells import Cast, Casting, castings_left, repertoire, version_of
-from bot.errors import Answers, Refusal, TwoReadings
+from bot.combat.spells import Cast, Casting, castings_left, listed_seconds, repertoire, version_of
+from bot.errors import Ambiguity, Answers, Refusal
 from bot.readers import spells
 from bot.store.actions import Action, ActionKind
 from bot.table import journal, permissions, roster
@@ -77,7 +77,7 @@ def _require_level(request: CastRequest, known: CasterSpell, caster: Fighter | N
         raise Refusal(f"{version.name} needs a level for {needs}{whose}. Add level to /cast.")
 
 
-def may_fall_on(table: Table, version: SpellVersion, who: Fighter) -> bool:
+def may_cast_on(table: Table, version: SpellVersion, who: Fighter) -> bool:
     """Says whether the caller may cast a spell on a fighter."""
     if version.effect and version.harmful:
         return effects.may_put_on(table, combat_effects.known(table)[version.effect], who)
@@ -125,7 +125,7 @@ def _ask_on_whom(table: Table, caster: Fighter | None, version: SpellVersion, le
         if len(enemies) <= (version.most_targets(level) or len(enemies)):
             choices |= {"The whole party": "party"} if caster.hostile else {"All the foes": "foes"}
     answers: dict[str, Answers] = {label: {"on": on} for label, on in choices.items()}
-    raise TwoReadings(f"{question}, or choose here.", answers | {"Nobody": {"on_nobody": True}}, "turn")
+    raise Ambiguity(f"{question}, or choose here.", answers | {"Nobody": {"on_nobody": True}}, "turn")
 
 
 def _targets(table: Table, caster: Fighter | None, known: CasterSpell, on: str | None) -> list[Fighter]:
@@ -194,7 +194,7 @@ def cast_at(table: Table, caster: Fighter | None, request: CastRequest, picked: 
 def _ask_if_whoever_is_up_has_it(table: Table, request: CastRequest) -> None:
     spell = spellbook.spell_meant(table, request)
     if who := next((who for who in turns.up(table, table.fight) if spell in repertoire(who)), None):
-        raise TwoReadings(
+        raise Ambiguity(
             f"{who.name} is up, and has {spell}. Is it theirs, or nobody's, as a trap's is?",
             {f"{who.name} casts it": {"character": who.name}, "Nobody casts it": {"nobody_casts": True}},
         )
@@ -217,7 +217,7 @@ def _caster(table: Table, request: CastRequest) -> Fighter | None:
     if len(able) > 1:
         choices = " or ".join(who.name for who in able)
         casters = {who.name: {"character": who.name} for who in able[:_CASTERS_OFFERED]}
-        raise TwoReadings(f"Who casts {spell}, {choices}? Choose, or name them with the character option.", casters)
+        raise Ambiguity(f"Who casts {spell}, {choices}? Choose, or name them with the character option.", casters)
     return able[0]
 
 
@@ -230,7 +230,7 @@ def _attack_with_power(table: Table, who: Foe, power: Power, targets: list[Fight
         raise Refusal(f"{power.name} rolls to hit, so name one target.")
     aim = Aim(targets[0].id, weapon=power.name)
     aiming.require_possible(table, who, aim)
-    return _reply(attack.log(table, attacks.attack(table, who, aim, attack.manner_of(table))))
+    return _reply(attack.log_attack(table, attacks.attack(table, who, aim, attack.attack_options(table))))
 
 
 def use_power(table: Table, who: Foe, power: Power, targets: list[Fighter]) -> Reply:
@@ -258,7 +258,7 @@ def _power_user(table: Table, request: CastRequest) -> Fighter | None:
     """Finds who might be using a power. A DM who names nobody means whoever is up, unless the name is a spell's."""
     if request.character is not None:
         return roster.actor(table, request.character)
-    if not roster.acts_as_dm(table) or names.matching(request.spell, spellbook.known(table), names.Label.SPELL):
+    if not roster.acts_as_dm(table) or names.matching(request.spell, spellbook.known_spells(table), names.Label.SPELL):
         return None
     return next(iter(turns.up(table, table.fight)), None)
 
@@ -292,7 +292,7 @@ def _duration(request: CastRequest, known: CasterSpell, dice: Roller) -> tuple[i
     spell, version = known.spell, known.version
     seconds, dice_notes = effects.roll_duration(spell, request.rounds, request.turns, request.duration, dice)
     if not seconds and version:
-        listed = combat_spells.listed_seconds(spell, version, known.level, class_known=known.class_known)
+        listed = listed_seconds(spell, version, known.level, class_known=known.class_known)
         if version.harms or version.heals or listed is None:
             return listed, []
         seconds = listed

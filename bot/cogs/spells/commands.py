@@ -16,12 +16,12 @@ from bot.ui.suggestions import Offers
 
 def spell_names(table: Table, character: str | None) -> Offers:
     who = suggestions.acting(table, character)
-    known = {name: f"{name} ({spell.kind})" for name, spell in spellbook.known(table).items()}
+    known = {name: f"{name} ({spell.kind})" for name, spell in spellbook.known_spells(table).items()}
     # The caster's own come first. The others may still be cast, as from a scroll.
     return suggestions.plain(list(spells.repertoire(who)) if who else []) | known
 
 
-class EffectCommands(commands.Cog):
+class SpellCommands(commands.Cog):
     @slash("Cast a spell. A known one rolls its saves and damage, and starts its effect")
     @suggesting(spell=spell_names, character=suggestions.actors, on=suggestions.several_fighters)
     async def cast(self, interaction: Interaction, request: CastRequest) -> None:

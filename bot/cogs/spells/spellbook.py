@@ -11,7 +11,7 @@ from bot.combat import spells
 from bot.combat.records import weapons
 from bot.combat.records.effects import KnownSpell
 from bot.combat.records.fights import Fighter
-from bot.errors import InvalidOption, Refusal, TwoReadings
+from bot.errors import Ambiguity, InvalidOption, Refusal
 from bot.readers.spells import UnsureSpell, meant_by, read_spells
 from bot.readers.stat_lines.fields import Notes
 from bot.table import permissions
@@ -47,7 +47,7 @@ class CastRequest(Request):
         return bool(self.rounds or self.turns or self.duration)
 
 
-def known(table: Table) -> dict[str, Spell]:
+def known_spells(table: Table) -> dict[str, Spell]:
     """Returns the built-in spells and those that the campaign remembers, by name."""
     return {spell.name: spell for spell in (*rules.SPELLS, *(kept.spell for kept in table.ledger.all(KnownSpell)))}
 
@@ -90,7 +90,7 @@ def _learn(table: Table, request: CastRequest, name: str, earlier: Spell | None,
 def names_in_use(table: Table, caster: Fighter | None = None) -> list[str]:
     """Names the known spells, and the others on the caster's list or, with no caster, on the party's."""
     listed = (name for who in ([caster] if caster else table.characters) for name in weapons.named_in(who.spells))
-    return list(dict.fromkeys((*known(table), *listed)))
+    return list(dict.fromkeys((*known_spells(table), *listed)))
 
 
 def _pinned_options(name: str, caster: Fighter | None) -> dict[str, str]:
@@ -108,7 +108,7 @@ def spell_meant(table: Table, request: CastRequest, caster: Fighter | None = Non
         spells = {name: name for name in doubt.nearest} | ({"A new spell": text} if fits else {})
         if spells:
             answers = {label: _pinned_options(name, caster) for label, name in spells.items()}
-            raise TwoReadings(doubt.problem, answers) from None
+            raise Ambiguity(doubt.problem, answers) from None
         meant = None
     name = meant or words.in_quotation_marks(text) or text
     if meant is None and len(name) > limits.NAME_LENGTH:
@@ -116,8 +116,8 @@ def spell_meant(table: Table, request: CastRequest, caster: Fighter | None = Non
     return name
 
 
-def _which_kind(name: str, caster: Fighter | None) -> TwoReadings:
-    return TwoReadings(
+def _which_kind(name: str, caster: Fighter | None) -> Ambiguity:
+    return Ambiguity(
         f"{words.quoted(name)} is a new spell in this campaign. Is it only good for fighting, "
         "or has it other uses too? That sets how long its rounds are, and this campaign will remember.",
         {label: _pinned_options(name, caster) | {"kind": kind} for label, kind in _KINDS.items()},
@@ -129,14 +129,14 @@ def _chosen_version(table: Table, name: str, caster: Fighter | None) -> SpellVer
     versions = {each.caster: each for each in rules.SPELL_VERSIONS if each.name == name}
     if (chosen := table.caller.answers.get("version")) not in versions:
         answers = {f"A {group}'s": _pinned_options(name, caster) | {"version": group} for group in versions}
-        raise TwoReadings(f"Priests and wizards have different figures for {name}. Whose is this?", answers)
+        raise Ambiguity(f"Priests and wizards have different figures for {name}. Whose is this?", answers)
     return versions[chosen]
 
 
 def look_up(table: Table, request: CastRequest, caster: Fighter | None) -> CasterSpell:
     """Finds the spell that is being cast, and remembers anything new that the request says of it."""
     name = spell_meant(table, request, caster)
-    earlier = known(table).get(name)
+    earlier = known_spells(table).get(name)
     if earlier is None and request.kind is None and request.is_timed:
         raise _which_kind(name, caster)
     remembered = any(kept.spell.name == name for kept in table.ledger.all(KnownSpell))
@@ -154,7 +154,7 @@ def look_up(table: Table, request: CastRequest, caster: Fighter | None) -> Caste
     return CasterSpell(spell, segments, version, request.level or level or None, class_known, notes)
 
 
-def taken_for(written: str, spell: str) -> list[str]:
+def spelling_notes(written: str, spell: str) -> list[str]:
     """Returns a note if what was written is not plainly the name of the spell that it was taken for."""
     return (
         []
@@ -173,7 +173,7 @@ def _split_list(text: str) -> list[str]:
     return written
 
 
-def typed(table: Table, text: str, notes: list[str]) -> tuple[str, ...]:
+def read_spell_list(table: Table, text: str, notes: list[str]) -> tuple[str, ...]:
     """Reads a typed list of spells, adding to `notes`. One refusal names every doubtful spell."""
     if words.fold(text) == "none":
         return ()
@@ -186,16 +186,16 @@ def typed(table: Table, text: str, notes: list[str]) -> tuple[str, ...]:
         except Refusal as doubt:
             doubts.append(str(doubt))
         else:
-            notes += taken_for(name, spells[each])
+            notes += spelling_notes(name, spells[each])
             in_use = list(dict.fromkeys((*in_use, spells[each])))
     if doubts:
         raise InvalidOption("spells", " ".join(doubts))
     return tuple(spells[each] + mark for each, mark in written)
 
 
-def only_announced(table: Table, spells: Sequence[str]) -> list[str]:
+def unknown_spell_notes(table: Table, spells: Sequence[str]) -> list[str]:
     """Returns notes on the spells that the bot has no figures for, and will only announce."""
-    book, notes = known(table), []
+    book, notes = known_spells(table), []
     others = [spell for spell in weapons.named_in(spells) if spell not in book]
     for lack, is_indexed in (("have no figures for", True), ("do not know", False)):
         if some := [spell for spell in others if bool(indexed_as(spell)) == is_indexed]:

@@ -15,11 +15,10 @@ from bot import limits, workers
 from bot.cogs.transfer import campaign, party
 from bot.cogs.transfer.campaign import APPLY_CAMPAIGN_BUTTON, RESUME_FIGHT_BUTTON, Arrival
 from bot.cogs.transfer.party import APPLY_BUTTON, PASTE_BUTTON, ImportRequest
-from bot.cogs.transfer.sheets import reading
+from bot.cogs.transfer.sheets.reading import decode, require_small
 from bot.errors import Refusal, StorageFailure
 from bot.store.actions import Caller
-from bot.store.archive import checking, importing, writing
-from bot.store.archive import reading as archive_reading
+from bot.store.archive import checking, importing, reading, writing
 from bot.store.database import Store
 from bot.table import permissions
 from bot.table.transactions import GameAccess
@@ -28,7 +27,7 @@ from bot.ui.api import UNDELIVERED
 from bot.ui.buttons import changing
 from bot.ui.cards import Announcements
 from bot.ui.gate import Heavy
-from bot.ui.host import Host, Interaction, game_for, note_errand
+from bot.ui.host import Host, Interaction, game_for, note_invocation
 from bot.ui.options import slash
 from bot.ui.reply import EXPORT_BUTTON, Audience, custom_id
 from bot.ui.requests import REASON, Option
@@ -46,7 +45,7 @@ _LONGEST_PASTE = 4000
 
 async def read(reader: Callable[[bytes], T], data: bytes) -> T:
     """Read an upload in a worker if it is large or zipped. A small plain file is read before a worker could start."""
-    if len(data) <= limits.IMPORT_BYTES and not archive_reading.is_zipped(data):
+    if len(data) <= limits.IMPORT_BYTES and not reading.is_zipped(data):
         return await asyncio.to_thread(reader, data)
     try:
         return await workers.run(partial(reader, data))
@@ -149,7 +148,7 @@ async def offer_paste_box(interaction: Interaction, reason: str | None) -> None:
 
 
 async def _preview_party(interaction: Interaction, game: GameAccess, text: str, reason: str | None) -> Outcome:
-    note_errand(interaction, PREVIEW, {"text": text, "reason": reason})
+    note_invocation(interaction, PREVIEW, {"text": text, "reason": reason})
     request = ImportRequest(reason=reason or None)
     await game.read(party.require_importer)
     parsed = await game.read_at_length(partial(party.parse, text=text))
@@ -180,18 +179,18 @@ async def on_paste(interaction: Interaction) -> None:
 async def import_file(interaction: Interaction, file: discord.Attachment, reason: str | None) -> None:
     async def produce(game: GameAccess) -> Outcome:
         await game.read(party.require_importer)
-        whole_campaign = archive_reading.named_like_campaign(file.filename)
+        whole_campaign = reading.named_like_campaign(file.filename)
         if whole_campaign:
-            archive_reading.require_small(file.size)
-        else:
             reading.require_small(file.size)
+        else:
+            require_small(file.size)
         try:
             data = await api.attempt(interaction.client, file.read, moves_a_file=True)
         except UNDELIVERED:
             raise Refusal("Discord would not hand over that file. Attach it again.") from None
-        if whole_campaign or archive_reading.looks_like_campaign(data):
+        if whole_campaign or reading.looks_like_campaign(data):
             return await _preview_campaign(interaction, game, data, reason)
-        return await _preview_party(interaction, game, await read(reading.decode, data), reason)
+        return await _preview_party(interaction, game, await read(decode, data), reason)
 
     await respond.answer(interaction, produce, Audience.PRIVATE, heavy=Heavy.FILE)
 

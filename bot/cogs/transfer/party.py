@@ -11,7 +11,7 @@ from typing import NamedTuple, NoReturn
 from bot import limits, names, words
 from bot.cogs.characters import sheets
 from bot.cogs.characters.sheets import Sheet
-from bot.cogs.characters.weapons import Rearming
+from bot.cogs.characters.weapons import WeaponList
 from bot.cogs.effects import wounds
 from bot.cogs.spells import spellbook
 from bot.cogs.transfer.sheets import columns, reading, rows
@@ -20,7 +20,7 @@ from bot.cogs.transfer.sheets.rows import Item, Row
 from bot.combat.records.base import Operation
 from bot.combat.records.characters import Character
 from bot.combat.records.weapons import Carried
-from bot.errors import InvalidOption, Refusal, TwoReadings
+from bot.errors import Ambiguity, InvalidOption, Refusal
 from bot.readers import spells, weapons
 from bot.store.actions import ActionKind
 from bot.store.campaign import Draft
@@ -144,7 +144,7 @@ class Lists:
         self.before = before
         self.problems: list[tuple[Item, str]] = []
         self.notes: list[str] = []
-        self._weapons = Rearming(before, kinds, self.notes)
+        self._weapons = WeaponList(before, kinds, self.notes)
         self._spells: tuple[str, ...] | None = None
         self._read_weapons(row.listed("weapons"))
         self._read_spells(table, row.listed("spells"))
@@ -170,13 +170,13 @@ class Lists:
                 self.notes.append("A cell of spells that names none, such as 3/2/1, is passed over.")
                 continue
             with self._noting(item):
-                spells = spellbook.typed(table, Sheet(spells=item.text).spells or "", self.notes)
+                spells = spellbook.read_spell_list(table, Sheet(spells=item.text).spells or "", self.notes)
                 self._spells = (*(self._spells or ()), *spells)
             if len(self._spells or ()) > limits.SPELLS_KNOWN:
                 self.problems.append((item, f"a character has at most {limits.SPELLS_KNOWN} spells."))
                 return
         if self._spells:
-            self.notes += spellbook.only_announced(table, self._spells)
+            self.notes += spellbook.unknown_spell_notes(table, self._spells)
 
     def apply(self, character: Character) -> None:
         self._weapons.apply(character)
@@ -220,7 +220,7 @@ def _require_descending(table: Table, rows: list[Row]) -> None:
     high = [name for name, sheet in sheet_of.items() if sheets.doubts_ac(sheet.ac, before.get(words.fold(name)))]
     if high and "unarmoured" not in table.caller.answers:
         ac = sheet_of[high[0]].ac or 0
-        raise TwoReadings(
+        raise Ambiguity(
             f"Nothing was imported. Armour class here descends from {limits.WORST_AC}, and {high[0]} has AC {ac}. "
             "Is the column ascending? If so, all of it is converted in the same way.",
             {f"Ascending: {ac} is AC {base - ac}": {"unarmoured": base} for base in UNARMOURED}
@@ -355,7 +355,7 @@ def _import_rows(table: Table, parsed: Parsed) -> tuple[dict[int, ImportChange],
     faults.refuse_if_any()
     wounds.follow_an_edit(table, vitals)
     absent = _share_players(table, rows, entered, players)
-    return describe(table, [*entered, *absent], before), sheets.brought_along(absent)
+    return describe(table, [*entered, *absent], before), sheets.henchman_notes(absent)
 
 
 def require_importer(table: Table) -> None:

@@ -28,12 +28,12 @@ class Tracking:
     """Its changes are kept as differences, so that one can be taken out from among later ones."""
     ceiling: str | None = None
     """The field that holds the highest value from which this counter is ever reduced."""
-    habit: bool = False
+    last_used: bool = False
     """The value last used, kept only to save typing. Every use writes it, and it blocks no correction."""
 
 
 Counter = Annotated[Count, Tracking(counter=True)]
-HABIT = Tracking(habit=True)
+LAST_USED = Tracking(last_used=True)
 
 
 @dataclass_transform(kw_only_default=True, field_specifiers=(dataclasses.field,))

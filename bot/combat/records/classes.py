@@ -61,7 +61,7 @@ def _parts(text: str) -> list[str]:
 
 
 @lru_cache(maxsize=1024)
-def read(text: str | None) -> Written:
+def read_classes(text: str | None) -> Written:
     names, levels = [], []
     for part in _parts(fold(text or "")):
         match = _ONE_CLASS.fullmatch(part.strip())
@@ -82,7 +82,7 @@ def read(text: str | None) -> Written:
 @lru_cache(maxsize=1024)
 def with_levels(text: str | None, level: int | None) -> tuple[ClassLevel, ...]:
     """Return the classes that a sheet's class and level stand for."""
-    names, levels = read(text)
+    names, levels = read_classes(text)
     # Release 1.0 kept "Fighter 7" as a label, so a level beside it is the one that was kept up to date. An upgrade
     # cannot split such a label, since the class and the level have separate entries, which are undone separately.
     if level is not None and (not levels or len(names) == 1):

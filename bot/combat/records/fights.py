@@ -7,7 +7,7 @@ from operator import add
 from typing import Annotated, Literal, NamedTuple
 
 from bot import limits
-from bot.combat.records.base import HABIT, InFight, Record, Tracking
+from bot.combat.records.base import LAST_USED, InFight, Record, Tracking
 from bot.combat.records.bounds import ActionNumber, Count, FighterId, Line, Title, UserId, within
 from bot.combat.records.characters import Character
 from bot.combat.records.foes import Foe
@@ -39,7 +39,7 @@ class Fight(Record):
         return self.channel_id < 0
 
 
-class Deeds(NamedTuple):
+class RoundActivity(NamedTuple):
     """What a fighter did in one round. Each figure is a sum, so that an undo can take any one action out of it."""
 
     spent: Count = 0
@@ -61,8 +61,8 @@ class Deeds(NamedTuple):
         return bool(self.spent >= WHOLE_TURN or self.ended)
 
     @lru_cache(maxsize=1024)  # noqa: B019 - they are small values, and few of them ever occur
-    def plus(self, more: "Deeds") -> "Deeds":
-        return Deeds._make(map(add, self, more))
+    def plus(self, more: "RoundActivity") -> "RoundActivity":
+        return RoundActivity._make(map(add, self, more))
 
 
 def share_of_turn(attacks: int, due: int) -> int:
@@ -79,7 +79,7 @@ class TurnSlot(InFight):
     initiative: Initiative
     weapon: Line
     """What the initiative was rolled with."""
-    deeds: Annotated[dict[int, Deeds], Tracking(counter=True)] = field(default_factory=dict)
+    deeds: Annotated[dict[int, RoundActivity], Tracking(counter=True)] = field(default_factory=dict)
     """By round."""
     cast_in: Count = 0
     """The last round in which they cast a spell."""
@@ -87,7 +87,7 @@ class TurnSlot(InFight):
     """The last round in which a change of weapon rerolled their initiative."""
     group: FighterId | None = None
     """For foes that share one initiative and one turn, the first of them."""
-    last_attacker: Annotated[FighterId | None, HABIT] = None
+    last_attacker: Annotated[FighterId | None, LAST_USED] = None
     removed: bool = False
     """Whether the DM took them out of the fight. One whose joining was undone is inactive, but not removed."""
 

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 
 import rules
 from bot import limits
-from bot.combat.records.base import HABIT, Record, Tracking
+from bot.combat.records.base import LAST_USED, Record, Tracking
 from bot.combat.records.bounds import Count, Line, Title, on_import, require_one_line, require_within, within
 from bot.combat.records.rolls import StoredAim
 from rules import Dice, Kind, SecondBonus, Use, Weapon
@@ -27,9 +27,9 @@ def with_bonus(weapon: Weapon, magic: int) -> Weapon:
 
 
 class Armed(Record):
-    wielded: Annotated[Line | None, HABIT] = None
+    wielded: Annotated[Line | None, LAST_USED] = None
     """The `key_of` the weapon in hand. A foe has one only if it has readied a weapon in place of its routine."""
-    last_aim: Annotated[StoredAim | None, HABIT] = None
+    last_aim: Annotated[StoredAim | None, LAST_USED] = None
     used: Annotated[dict[str, Count], Tracking(counter=True)] = field(default_factory=dict)
     """How often they have cast each spell of their list, and a foe has used each of its actions."""
 

@@ -231,7 +231,7 @@ def _morale(written: re.Match[str]) -> list[Power]:
 
 
 def _casts(written: re.Match[str]) -> list[Power]:
-    named, level = classes.read(written["class"]).names, _figure(written["level"], classes.HIGHEST_LEVEL)
+    named, level = classes.read_classes(written["class"]).names, _figure(written["level"], classes.HIGHEST_LEVEL)
     if len(named) != 1 or not rules.spells_of(rules.ClassLevel(named[0], classes.HIGHEST_LEVEL)):
         raise ValueError(written[0])
     return [Power(When.ALWAYS, Does.CASTS, subject=named[0], amount=level)]

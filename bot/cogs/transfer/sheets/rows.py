@@ -192,7 +192,7 @@ def _player(cell: str | None) -> int | None:
 
 def _class_with_levels(cell: str | None, levels: str) -> str:
     """Join a class such as Fighter/Thief with levels such as 5/4."""
-    written, figures = classes.read(cell), tuple(map(int, levels.split("/")))
+    written, figures = classes.read_classes(cell), tuple(map(int, levels.split("/")))
     if len(written.names) != len(figures):
         how = "Name a class that I know for each in the class column, like Fighter/Thief."
         raise InvalidOption(

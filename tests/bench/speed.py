@@ -12,8 +12,8 @@ from tests.bench.measuring import SERVERS, burst, interleaved, megabytes, one, r
 from tests.loopback.payloads import DM
 from tests.loopback.process import ROOT
 
-RELEASE = "c824b5f"
-TIMES_THE_RELEASE = 1.25
+RELEASE = "9094e7e"
+TIMES_THE_RELEASE = 1.1
 _EDIT_SECONDS = 30
 
 
@@ -59,7 +59,10 @@ async def speed(stack, folder):
     for package in ("bot", "rules", "migrations"):
         for root in (ROOT, source):
             compileall.compile_dir(root / package, quiet=1)
-    bot, release = await start(stack, folder, "bot"), await start(stack, folder, "release", source=source)
+    bot, release = (
+        await start(stack, folder, "bot"),
+        await start(stack, folder, "release", module="bot.cli", source=source),
+    )
     floor = await start(stack, folder, "floor", module="tests.bench.floor")
     baseline = await start(stack, folder, "baseline", module="tests.bench.baseline")
     await asyncio.sleep(3)

@@ -20,8 +20,8 @@ ROUGHLY_ALIKE = 0.65
 ALIKE = 0.75
 """The likeness that makes a slip, where the text may be a new name. It catches one wrong letter in four."""
 VERY_ALIKE = 0.8
-"""The likeness that makes a slip among hundreds of names, where a new one is often rather like one of them."""
-_WORTH_A_HINT = 0.5
+"""The likeness that makes a slip among dozens of names, where a new one is often rather like one of them."""
+_WORTH_A_HINT = 0.55
 """The likeness at which a name is offered in a refusal. It never decides what a text means."""
 
 _MOST_OFFERED = 3

@@ -14,6 +14,8 @@ from rules.spell_index import INDEX, indexed_as, spelling
 
 BOOK = tuple(spell.name for spell in rules.SPELLS)
 _NEAREST = 4
+_ALIKE_IN_THE_INDEX = 0.85
+"""Among its hundreds of names, a new one is often only a letter away: Bubble is no slip for Babble."""
 _SURE_INITIALS = 3
 """Two could stand for many spells that the bot does not know, so it asks."""
 
@@ -67,7 +69,10 @@ def _shortened(typed: str, known: Collection[str]) -> list[str]:
 
 def _like(typed: str, known: Collection[str], *, may_well_be_new: bool) -> list[str]:
     if may_well_be_new:
-        close = [*names.similar(typed, INDEX, names.VERY_ALIKE)[:3], *names.near_misses(typed, known, names.VERY_ALIKE)]
+        close = [
+            *names.similar(typed, INDEX, _ALIKE_IN_THE_INDEX)[:3],
+            *names.near_misses(typed, known, names.VERY_ALIKE),
+        ]
     else:
         own, others = (names.near_misses(typed, among) for among in (known, INDEX))
         close = [*names.containing(typed, INDEX), *own[:2], *others]

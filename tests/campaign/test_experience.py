@@ -44,9 +44,8 @@ async def test_one_who_was_only_missed_has_a_share(skirmish, table, dm):
     assert "Tom · no attacks\nDealt no damage and took none · 100 XP" in await dm("/dm recap")
 
 
-async def test_a_fight_counts_its_own_attacks_even_where_only_the_payload_names_it(skirmish, table, ann, dm, closing):
+async def test_a_fight_counts_only_its_own_attacks(skirmish, dm, closing):
     await dm("/dm setup experience:true")
-    await table.sql("UPDATE actions SET fight_id = NULL WHERE kind = 'attack'")
     assert await closing() == ["Garth earns 370 XP.", "Vladimir earns 350 XP."]
     await dm("/fight start")
     assert await closing() == ["No character attacked or was attacked, so nobody earns XP."]

@@ -58,3 +58,18 @@ async def test_a_button_is_found_by_its_first_words_without_their_punctuation(ta
     for line in ("as DM", "/cast spell:Blur on:Garth rounds:4", f"press {label}"):
         await prompt.run_line(line)
     assert "casts Blur" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("line", "saying"),
+    [
+        ("/save kind:posion", r"Did you mean poison\? There are: poison, "),
+        ("/charcter add name:Pip", "Did you mean /character add"),
+        ("/charcter", "Did you mean /character "),
+        ("/atack ac:3", r"Did you mean /attack\?"),
+        ("/character add name:Pip lvl:5", r"Did you mean level\?"),
+    ],
+)
+async def test_a_slip_is_offered_what_it_is_near(dm, line, saying):
+    with pytest.raises(Refusal, match=saying):
+        parse(dm.server, line)

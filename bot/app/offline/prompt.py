@@ -81,6 +81,8 @@ def text_of(message: discord.Message, names: Mapping[int, str]) -> str:
 
 def _value(server: Server, option: dict[str, Any], text: str) -> object:
     kind, name = OptionType(option["type"]), option["name"]
+    if choices := {str(choice["value"]): choice["value"] for choice in option.get("choices") or []}:
+        return names.require_one(text, choices, name, f"There are: {', '.join(choices)}.")
     if kind == OptionType.integer:
         if not re.fullmatch(r"[+-]?\d{1,15}", number := words.fold(text)):
             raise Refusal(f"{name} takes a whole number.")
@@ -140,11 +142,14 @@ def parse(server: Server, line: str) -> tuple[str, dict[str, object]]:
     commands, words = server.commands(), line.strip().removeprefix("/").split(" ")
     name = next((name for name in (" ".join(words[:2]).lower(), words[0].lower()) if name in commands), None)
     if name is None:
-        raise Refusal(f"There is no such command. There are: {', '.join(f'/{name}' for name in commands)}.")
+        known = [f"/{name}" for name in commands]
+        meant = names.nearest("/" + " ".join(word for word in words[:2] if ":" not in word), known)
+        raise Refusal(f"There is no such command.{meant} There are: {', '.join(known)}.")
     options, rest = commands[name], " ".join(words[len(name.split()) :])
     typed = _split_options(rest, options, _READS_MARKS.get(name, ()))
     if unknown := [option for option in typed if option not in options]:
-        raise Refusal(f"/{name} has no option {unknown[0]}. It has: {', '.join(options) or 'none'}.")
+        meant = names.nearest(unknown[0], options)
+        raise Refusal(f"/{name} has no option {unknown[0]}.{meant} It has: {', '.join(options) or 'none'}.")
     return name, {option: _value(server, options[option], text) for option, text in typed.items()}
 
 

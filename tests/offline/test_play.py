@@ -45,7 +45,7 @@ def test_without_a_token_it_says_so_and_plays(tmp_path):
         *("(only you can see this)", "Why? #", "Only the DM can undo", "Dagger against Sahuagin 1", "│ Mage "),
         *("ac takes a whole number", "has no option colour", "no such command", "no button called"),
         *("swings 1 → 11", "Imported 2 characters", "swings 3 → 7", "party.csv", "requires option"),
-        *("only allows", "Garth is lent to Player2"),
+        *("no value of rules called", "Garth is lent to Player2"),
     ]
     assert re.search(".*".join(map(re.escape, expected)), played.stdout, re.DOTALL), played.stdout
     assert "http://" not in played.stdout and "The party" not in played.stdout

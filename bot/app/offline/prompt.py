@@ -82,7 +82,7 @@ def text_of(message: discord.Message, names: Mapping[int, str]) -> str:
 def _value(server: Server, option: dict[str, Any], text: str) -> object:
     kind, name = OptionType(option["type"]), option["name"]
     if choices := {str(choice["value"]): choice["value"] for choice in option.get("choices") or []}:
-        return names.require_one(text, choices, name, f"There are: {', '.join(choices)}.")
+        return names.require_one(text, choices, f"value of {name}", f"There are: {', '.join(choices)}.")
     if kind == OptionType.integer:
         if not re.fullmatch(r"[+-]?\d{1,15}", number := words.fold(text)):
             raise Refusal(f"{name} takes a whole number.")

@@ -24,6 +24,8 @@ VERY_ALIKE = 0.8
 _WORTH_A_HINT = 0.55
 """The likeness at which a name is offered in a refusal. It never decides what a text means."""
 
+_ABOUT_AS_CLOSE = 1.25
+"""How many times as unlike the text as the closest name another may be, and still be offered beside it."""
 _MOST_OFFERED = 3
 _NUMBERING = r" (\d+|\(.*\))$"
 
@@ -116,11 +118,14 @@ def near_misses(text: str, names: Iterable[str], likeness: float = ROUGHLY_ALIKE
 
 def nearest(text: str, names: Collection[str]) -> str:
     """Returns a sentence that offers the closest names, after a space, or nothing if no name is close."""
-    return did_you_mean(similar(text, names, _WORTH_A_HINT) or near_misses(text, names))
+    return did_you_mean(text, similar(text, names, _WORTH_A_HINT) or near_misses(text, names))
 
 
-def did_you_mean(names: Sequence[str]) -> str:
-    return f" Did you mean {' or '.join(names[:_MOST_OFFERED])}?" if names else ""
+def did_you_mean(text: str, names: Sequence[str]) -> str:
+    """Offers the first of the names, which come closest first, and any that are about as close to the text."""
+    distances = {name: 1 - SequenceMatcher(None, fold(name), fold(text)).ratio() for name in names[:_MOST_OFFERED]}
+    offered = [name for name in distances if distances[name] <= distances[names[0]] * _ABOUT_AS_CLOSE]
+    return f" Did you mean {' or '.join(offered)}?" if offered else ""
 
 
 def matching(text: str, names: Collection[str], label: Label | None = None) -> list[str]:

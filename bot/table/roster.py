@@ -296,7 +296,7 @@ def _nobody_called(part: str, present: dict[str, Fighter], *, alone: bool) -> Re
     if only_names and not _VAGUE.isdisjoint(words):
         return NearMiss(f"{problem} Type party, foes, a kind of foe, or several of those with commas between them.")
     close = names.near_misses(part, known)
-    meant = names.did_you_mean(close) or names.nearest(part, known)
+    meant = names.did_you_mean(part, close) or names.nearest(part, known)
     pieces = [piece.strip() for piece in _NOT_COMMAS.split(fold(part))][:_WORDS_WEIGHED]
     if (only_names and len(words) > 1) or (len(pieces) > 1 and any(map(is_like_a_name, pieces))):
         return NearMiss(f"{problem}{meant} Put commas between names.")

@@ -14,7 +14,7 @@ from bot.combat.records.base import Operation
 from bot.combat.records.characters import Character
 from bot.combat.records.fights import Fighter
 from bot.combat.records.rolls import Amount, Resolution, TargetResult
-from bot.errors import Ambiguity, Refusal
+from bot.errors import Ambiguity, Refusal, problem
 from bot.readers import dice
 from bot.store.actions import ActionKind, Visibility
 from bot.table import journal, permissions, roster
@@ -32,7 +32,10 @@ Vitals = dict[int, tuple[int | None, int, bool]]
 
 def _parse_healing(text: str) -> Dice | None:
     """Reads an amount of healing. None means in full."""
-    return None if fold(text) == "full" else dice.parse_amount(text)
+    try:
+        return None if fold(text) == "full" else dice.parse_amount(text)
+    except ValueError as error:
+        raise ValueError(f"{problem(error)} To heal every wound, give full") from None
 
 
 class SaveRequest(Request):

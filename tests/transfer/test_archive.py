@@ -43,6 +43,14 @@ async def other(table):
     return (await table.another_server())[0]
 
 
+async def test_it_says_what_takes_it_back(played, other):
+    preview = await other.upload(played, "campaign.json")
+    for card in (preview.text, (await other.press(preview, "Apply")).text):
+        assert "/dm undo does not take this import back" in card and "/dm erase" in card
+    await other.press(await other("/dm erase"), "Erase everything")
+    assert "Garth" not in await other("/party")
+
+
 async def test_it_comes_out_the_same_and_can_be_played_on(table, played, dm, other, monkeypatch):
     monkeypatch.setattr(importing, "_PIECE", 500)
     assert json.loads(played)["version"] == codec.VERSION

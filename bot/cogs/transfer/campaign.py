@@ -31,6 +31,10 @@ GONE = (
     "That import has already been applied, or its preview was dropped by a newer one or by the /forget of someone "
     "in it. /party shows what is here. If the campaign is missing, upload the file again."
 )
+_NO_UNDO = (
+    "/dm undo does not take this import back: it voids the last action of the imported history. "
+    "To take the import back, delete the whole campaign with /dm erase."
+)
 
 
 File = tuple[str, bytes]
@@ -141,6 +145,7 @@ def preview(contents: Contents, draft_id: int, reason: str | None) -> Reply:
         f"{counted(contents.actions, 'line')} of history, {counted(contents.fights, 'running fight')} "
         f"and {counted(len(contents.prepared), 'prepared encounter')}.",
         "Its settings, clock, effects, creatures and history replace this campaign's. Who is DM here does not change.",
+        _NO_UNDO,
     ]
     if contents.fights:
         lines.append("The first running fight comes to this channel.")
@@ -186,6 +191,7 @@ def _arrival_card(arrived: Table, actions: int, kept_dm_as: int | None) -> Reply
     lines = [
         f"It has {counted(len(arrived.characters), 'character')}, and its history goes up to #{actions}.",
         "To have an old roll explained, give /history its number.",
+        _NO_UNDO,
     ]
     if kept_dm_as:
         lines.append(f"The file had another DM setting. This campaign keeps its own, as #{kept_dm_as}.")

@@ -1,11 +1,16 @@
 """The commands as Discord is told of them."""
 
+import inspect
 import re
 from pathlib import Path
 
 import pytest
+from discord.app_commands import Command
+from pydantic import TypeAdapter, ValidationError
+from pydantic.fields import FieldInfo
 from simcord import SetupError
 
+from bot.ui.options import _flattened, _option, _parameter
 from bot.ui.text import REASONS
 from rules import Cause
 
@@ -34,6 +39,13 @@ NAME_OPTIONS = {
     "warm_up",
 }
 NAME_OPTIONS |= {"spells", "encounter"}
+CHECKED_BY_THEIR_ACTION = {
+    ("dm import", "reason"),
+    ("fight add", "creature"),
+    ("fight rehearse", "name"),
+    ("fight rehearse", "warm_up"),
+    ("roll", "dice"),
+}
 
 
 def size_within_limits(node):
@@ -50,6 +62,30 @@ def test_the_tree_is_within_discords_limits(table):
     (registered,) = [request.json for request in table.env.http_requests if request.method == "PUT"]
     assert 0 < len(registered) <= 100
     assert all(size_within_limits(command) <= 8000 and command["contexts"] == [0] for command in registered)
+
+
+def takes_any_length(field):
+    try:
+        TypeAdapter(field.rebuild_annotation()).validate_python("x" * 6000)
+    except ValidationError:
+        return False
+    return True
+
+
+def test_every_text_option_has_a_bound(table):
+    texts = {}
+    for command in table.env.bot.tree.walk_commands():
+        if isinstance(command, Command):
+            _, _, *own = inspect.signature(command.callback.__wrapped__).parameters.values()
+            for name, field in _flattened({p.name: FieldInfo.from_annotation(p.annotation) for p in own}).items():
+                if _parameter(name, field).annotation is str and not _option(field).read:
+                    texts[command.qualified_name, name] = field
+    assert {option for option, field in texts.items() if takes_any_length(field)} == CHECKED_BY_THEIR_ACTION
+
+
+@pytest.mark.parametrize(("command", "option"), sorted(CHECKED_BY_THEIR_ACTION))
+async def test_an_option_with_no_bound_of_its_own_refuses_a_long_text(dm, fight, command, option):
+    assert len((await dm.refused(dm(f"/{command}", **{option: "x" * 6000}), "")).text) < 1000
 
 
 async def test_every_name_option_suggests_something(table, dm, fight):

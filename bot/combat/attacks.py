@@ -81,7 +81,8 @@ def strike(scene: Scene, who: Fighter, plan: AttackRoll, throws: Iterable[Throw]
 
     Each strike is made at the tally that those before it left, and wounds the victim at once.
     """
-    victim, memo, strikes = scene.fighter(plan.aim.target_id), scene.memo, list[Strike]()
+    victim, memo = scene.fighter(plan.aim.target_id), scene.memo
+    strikes: list[Strike] = []
     swings, wounds_before, stunned = plan.attacker.swings, victim.wounds if victim else 0, False
     for throw in throws:
         attack = memo.of(_attack, *plan.figures_for(throw.weapon, first_strike=not strikes))
@@ -127,6 +128,14 @@ _NO_OPTIONS = AttackOptions()
 _IN_MELEE = RoundActivity(melee=1)
 
 
+@lru_cache(maxsize=256)
+def _counted(before: int, made: int, due: int, uses_turn: bool, melee: int) -> tuple[AttackCount | None, RoundActivity]:
+    """Returns which of the round's attacks these are, and what they add to the attacker's round."""
+    spent = share_of_turn(made, due) if made and uses_turn else 0
+    count = AttackCount(before + 1, before + made, due) if made else None
+    return count, RoundActivity(spent, attacks=made, melee=melee, melee_attacks=melee)
+
+
 @dataclass
 class AttackResult:
     """An attack's roll, and what else came of making it."""
@@ -145,7 +154,7 @@ class AttackResult:
 
 
 def _is_a_power(who: Fighter, aim: Aim) -> bool:
-    return isinstance(who, Foe) and aim.weapon in who.actions
+    return aim.weapon is not None and isinstance(who, Foe) and aim.weapon in who.actions
 
 
 def _store_aim(scene: Scene, who: Fighter, roll: AttackRoll) -> None:
@@ -167,8 +176,9 @@ def _store_aim(scene: Scene, who: Fighter, roll: AttackRoll) -> None:
 
 def _attacks_made(who: Fighter, roll: AttackRoll, weapons: Sequence[Weapon]) -> int:
     """Counts the attacks in a roll. A foe whose routine is rolled a strike at a time is left for the DM to count."""
-    one_strike_of_it = (roll.table_die or roll.aim.weapon in who.own_weapons) and not _is_a_power(who, roll.aim)
-    if roll.attacker.foe and one_strike_of_it and len(planning.strikes_of(who, Aim())) > 1:
+    named = roll.aim.weapon
+    one_strike_of_it = roll.attacker.foe and (roll.table_die or (named and named in who.own_weapons))
+    if one_strike_of_it and not _is_a_power(who, roll.aim) and len(planning.strikes_of(who, Aim())) > 1:
         return 0
     return math.ceil(len(roll.strikes) / len(weapons))
 
@@ -180,14 +190,9 @@ def _take_turn(
     who, roll = result.who, result.roll
     before, weapon = order.done_in_round(scene, fight, who.id).attacks, roll.strikes[0].weapon
     due = figures.attacks_due(scene, who, weapon, fight.round)
-    if made:
-        roll.attack_count = AttackCount(before + 1, before + made, due)
+    roll.attack_count, done = _counted(before, made, due, options.uses_turn, int(roll.melee))
     result.too_slow, result.had_cast = slot.initiative.too_slow, slot.cast_in == fight.round
-    melee = int(roll.melee)
-    spent = share_of_turn(made, due) if made and options.uses_turn else 0
-    result.ticked = turns.spend(
-        scene, fight, slot, RoundActivity(spent, attacks=made, melee=melee, melee_attacks=melee)
-    )
+    result.ticked = turns.spend(scene, fight, slot, done)
     if not _is_a_power(who, roll.aim):
         result.readied = initiative.ready_by_attacking(scene, fight, who, slot, weapon)
 
@@ -214,12 +219,15 @@ def attack(
     fight, victim = scene.fight, scene.fighter(aim.target_id)
     if fight is None:
         return result
-    for fighter in (who, victim) if victim else ():
-        if not initiative.draw_in(scene, fight, fighter, even_if_removed=options.recalls):
-            result.stayed_out.append(fighter)
-    if slot := order.slot_of(scene, fight, who):
+    slot, victims_slot = order.slot_of(scene, fight, who), order.slot_of(scene, fight, victim) if victim else None
+    if victim and not (slot and victims_slot):
+        for fighter in (who, victim):
+            if not initiative.draw_in(scene, fight, fighter, even_if_removed=options.recalls):
+                result.stayed_out.append(fighter)
+        slot, victims_slot = order.slot_of(scene, fight, who), order.slot_of(scene, fight, victim)
+    if slot:
         _take_turn(scene, fight, slot, result, counts_as if part else _attacks_made(who, roll, weapons), options)
-    if victim and (victims_slot := order.slot_of(scene, fight, victim)):
+    if victim and victims_slot:
         if who.hostile != victim.hostile:
             scene.records.change(victims_slot, "last_attacker", Operation.SET, who.id)
         if roll.melee:
@@ -271,7 +279,7 @@ def together(
     """Makes each attacker's attack. If the bot `picked` the targets, it picks again once they have all fallen."""
     volley = Volley(stopped=[(who, reason) for who in attackers if (reason := effects.stopped_by(scene, who))])
     for who, wanted in pair_off(scene, attackers, targets):
-        if picked and scene.fight and not any(target.standing for target in targets):
+        if picked and not wanted.standing and scene.fight and not any(target.standing for target in targets):
             others = targeting.standing_opponents(scene, scene.fight, who)
             targets = [other for other in others if other.land_ac is not None] or targets
         if not volley.idle and (target := _still_standing(wanted, targets, volley.blows)):

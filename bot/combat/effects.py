@@ -128,7 +128,8 @@ def disabled_by(scene: Scene, who: Fighter) -> str | None:
 
 def charmed(scene: Scene) -> set[int | None]:
     """Returns the ids of the charmed. One pass through the effects is quicker than asking about each fighter."""
-    held = scene.records.held(BorneEffect)
+    if not (held := scene.records.held(BorneEffect)):
+        return set()
     charms = (each for each in held if each.rule and each.rule.name == CHARMED and each.active)
     return {charm.bearer for charm in charms if not is_over(scene, charm)}
 
@@ -172,6 +173,8 @@ def add(scene: Scene, effect: BorneEffect, **changes: object) -> None:
 
 def end(scene: Scene, who: Fighter, names: Collection[str]) -> list[BorneEffect]:
     """Ends a fighter's effects of these names with their renewals, and returns those that were in force."""
+    if not scene.records.held(BorneEffect, 0, who.id):
+        return []
     ending = [effect for effect in layers(scene, who) if effect.rule and effect.rule.name in names]
     for effect in ending:
         effect.active = False

@@ -14,6 +14,8 @@ from rules import ArmourClass, Combatant, Does, Nature, SpellVersion, Trait, Wea
 
 NATURE_OF_EFFECTS = {"Asleep": Nature.SLEEP, "Charmed": Nature.CHARM, "Held": Nature.HOLD, "Poisoned": Nature.POISON}
 
+_ALWAYS_ON = When.ALWAYS, Does.EFFECT
+
 _RATE_CYCLE = range(1, 5)
 """Every rate of attacks, even when it is halved, repeats within these rounds."""
 
@@ -32,9 +34,9 @@ def _bearing(plain: Combatant, *borne: rules.Effect) -> Combatant:
 def combatant(scene: Scene, who: Fighter) -> Combatant:
     """Returns a fighter as the rules see them, with their effects and standing powers."""
     plain, borne = who.combatant(scene.setup.tables), effects.borne_by(scene, who)
-    if not (borne or who.powers):
+    own = who.powers and [each.subject for each in who.powers if (each.when, each.does) == _ALWAYS_ON]
+    if not (borne or own):
         return plain
-    own = [power.subject for power in who.powers if power.when == When.ALWAYS and power.does == Does.EFFECT]
     always = [rule for name, rule in effects.known(scene).items() if name in own] if own else []
     in_force = (*always, *effects.rules_of(borne))
     return scene.memo.of(_bearing, plain, *in_force) if in_force else plain
@@ -47,8 +49,8 @@ def armour_class(scene: Scene, who: Fighter) -> ArmourClass | None:
     return scene.memo.of(rules.armour_class, combatant(scene, who), land_ac, scene.setup.house)
 
 
-def attacks_due(scene: Scene, who: Fighter, weapon: Weapon, round_number: int) -> int:
-    """Returns how many attacks a fighter has with this weapon in that round."""
+def attacks_due(scene: Scene, who: Fighter, weapon: Weapon | None, round_number: int) -> int:
+    """Returns how many attacks a fighter has in that round, with the weapon in hand unless another is given."""
     rate = who.attack_rate(weapon, scene.setup.tables)
     return scene.memo.of(rules.attacks_in_round, rate, round_number, combatant(scene, who))
 

@@ -94,8 +94,8 @@ def ready(scene: Scene, fight: Fight, who: Fighter, slot: TurnSlot, weapon: Weap
 
 def ready_by_attacking(scene: Scene, fight: Fight, who: Fighter, slot: TurnSlot, weapon: Weapon) -> Participant | None:
     """Readies the weapon that a fighter attacked with, if it was not already in hand."""
+    if slot.weapon == weapon.name or weapon.use == Use.NATURAL:
+        return None
     # The weapons of a foe's routine are all in hand together.
     in_hand = isinstance(who, Foe) and {slot.weapon, weapon.name} <= who.own_weapons.keys()
-    if in_hand or slot.weapon == weapon.name or weapon.use == Use.NATURAL:
-        return None
-    return ready(scene, fight, who, slot, weapon)
+    return None if in_hand else ready(scene, fight, who, slot, weapon)

@@ -1,6 +1,5 @@
 """What a fighter can cast, what a spell does to its targets, and what casting it costs."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -29,9 +28,8 @@ _HELPFUL |= {version.effect for version in rules.SPELL_VERSIONS if version.effec
 
 def castings_left(who: Fighter) -> dict[str, int | None]:
     """Returns the castings left of each spell on a fighter's list, in its order, with None for one cast at will."""
-    listed = Counter(who.spells)
     return {
-        name: None if name + AT_WILL in listed else max(0, listed[name] - who.used.get(name, 0))
+        name: None if name + AT_WILL in who.spells else max(0, who.spells.count(name) - who.used.get(name, 0))
         for name in weapons.named_in(who.spells)
     }
 

@@ -3,12 +3,16 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from bot.combat import effects, order
 from bot.combat.records.characters import Character
 from bot.combat.records.fights import Fight, Fighter
 from bot.combat.records.rolls import Aim
 from bot.combat.scene import Scene
+
+_shared_aim = lru_cache(maxsize=1024)(Aim)
+"""An aim never changes and the same few recur, so finding one is quicker than building it."""
 
 
 def opponents(scene: Scene, fight: Fight | None, who: Fighter) -> list[Fighter]:
@@ -79,7 +83,8 @@ def usual_target(scene: Scene, fight: Fight, who: Fighter) -> Fighter | None:
 
 def as_deep_as(aim: Aim, other: Aim) -> Aim:
     """Returns the aim, through as much water as the other."""
-    return replace(aim, depth=other.depth, at_surface=other.at_surface)
+    same = aim.depth == other.depth and aim.at_surface == other.at_surface
+    return aim if same else replace(aim, depth=other.depth, at_surface=other.at_surface)
 
 
 def with_weapon(who: Fighter, aim: Aim, key: str | None) -> Aim:
@@ -95,8 +100,8 @@ def usual_aim(who: Fighter, target: Fighter, weapon: str | None = None, times: i
     key = who.as_last_used(weapon or who.usual_weapon, target.id)
     last = with_weapon(who, who.last_aim, key) if who.last_aim else None
     if last is None or (last.target_id != target.id and who.position != "dry"):
-        return Aim(target.id, weapon=key, times=times)
-    aim = Aim(target.id, weapon=key, stab=last.stab, times=times)
+        return _shared_aim(target.id, weapon=key, times=times)
+    aim = _shared_aim(target.id, weapon=key, stab=last.stab, times=times)
     return aim if who.position == target.position == "dry" else as_deep_as(aim, last)
 
 

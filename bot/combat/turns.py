@@ -9,6 +9,7 @@ from bot.combat.scene import Scene
 from rules import Weapon
 
 _BEGUN, _ENDED, _WHILE_UP = RoundActivity(begun=1), RoundActivity(ended=1), RoundActivity(while_up=1)
+_PASSED_OVER = RoundActivity(passed_over=1)
 
 
 def hindrance(scene: Scene, fight: Fight, who: Fighter) -> str | None:
@@ -26,18 +27,22 @@ def _current_slots(scene: Scene, fight: Fight, *, even_if_left: bool = True) -> 
     return [slot for slot in scene.records.held(TurnSlot, fight.id) if slot.turn == fight.current]
 
 
-def called(scene: Scene, fight: Fight) -> list[Fighter]:
-    """Returns the fighters whose turn it is and who have not had it, whether they can act or not."""
+def _yet_to_act(scene: Scene, fight: Fight) -> list[tuple[Fighter, TurnSlot]]:
     return [
-        who
+        (who, slot)
         for slot in _current_slots(scene, fight, even_if_left=False)
         if slot.active and not order.has_acted(scene, fight, slot) and (who := scene.fighter(slot.who)) and who.in_play
     ]
 
 
+def called(scene: Scene, fight: Fight) -> list[Fighter]:
+    """Returns the fighters whose turn it is and who have not had it, whether they can act or not."""
+    return [who for who, _ in _yet_to_act(scene, fight)]
+
+
 def up(scene: Scene, fight: Fight | None) -> list[Fighter]:
     """Returns whose turn it is: one character or foe, those of a group who have yet to act, or nobody."""
-    return [who for who in called(scene, fight) if not hindrance(scene, fight, who)] if fight else []
+    return [who for who, _ in _yet_to_act(scene, fight) if not hindrance(scene, fight, who)] if fight else []
 
 
 def is_under_way(scene: Scene, fight: Fight) -> bool:
@@ -55,15 +60,15 @@ def attacks_left(scene: Scene, fight: Fight, who: Fighter, weapon: Weapon | None
     done = order.done_in_round(scene, fight, who.id)
     if done.uses_the_turn:
         return 0
-    return max(0, figures.attacks_due(scene, who, weapon or who.held_weapon, fight.round) - done.attacks)
+    return max(0, figures.attacks_due(scene, who, weapon, fight.round) - done.attacks)
 
 
 def spend(scene: Scene, fight: Fight, slot: TurnSlot, done: RoundActivity) -> bool:
     """Counts an action against a fighter's turn, and says whether it finished a turn taken out of order."""
-    if slot.turn == fight.current:
-        order.note(scene, fight, slot, done if order.has_acted(scene, fight, slot) else done.plus(_WHILE_UP))
-        return False
     had_acted = order.has_acted(scene, fight, slot)
+    if slot.turn == fight.current:
+        order.note(scene, fight, slot, done if had_acted else done.plus(_WHILE_UP))
+        return False
     order.note(scene, fight, slot, done)
     return not had_acted and order.has_acted(scene, fight, slot)
 
@@ -76,8 +81,8 @@ def end(scene: Scene, fight: Fight, who: Fighter) -> None:
 
 def end_current(scene: Scene, fight: Fight) -> None:
     """Ends the turn of whoever is up or, if nobody can act, the round."""
-    for who in called(scene, fight):
-        end(scene, fight, who)
+    for _, slot in _yet_to_act(scene, fight):
+        order.note(scene, fight, slot, _ENDED.plus(_WHILE_UP))
     scene.happened.moving_on.add(fight.id)
 
 
@@ -124,7 +129,7 @@ def _pass_over(scene: Scene, fight: Fight, slot: TurnSlot) -> None:
     loses_a_turn = who and who.in_play and slot.active and not is_spent(scene, fight, who)
     if who and loses_a_turn and (reason := hindrance(scene, fight, who)):
         scene.happened.passed_over.append((who, reason))
-    order.note(scene, fight, slot, RoundActivity(passed_over=1))
+    order.note(scene, fight, slot, _PASSED_OVER)
 
 
 def _call_next(scene: Scene, fight: Fight) -> None:
@@ -132,12 +137,12 @@ def _call_next(scene: Scene, fight: Fight) -> None:
     was_up = fight.current
     for turn, places in order.turns_left(scene, fight):
         fight.current = None
-        waiting = [place for place in places if order.is_waiting(scene, fight, place.slot)]
+        waiting = {place.slot.id: place for place in places if order.is_waiting(scene, fight, place.slot)}
         fight.current = turn if waiting else None
         for place in places:
-            _begin_turn(scene, fight, place, called=turn != was_up and place in waiting)
+            _begin_turn(scene, fight, place, called=turn != was_up and place.slot.id in waiting)
         let_the_doomed_die(scene)
-        unable = [place for place in waiting if not place.who.in_play or hindrance(scene, fight, place.who)]
+        unable = [each for each in waiting.values() if not each.who.in_play or hindrance(scene, fight, each.who)]
         for place in unable:
             _pass_over(scene, fight, place.slot)
         if len(unable) < len(waiting):

@@ -189,8 +189,8 @@ class Character(Armed):
             return tuple(map(int, self.saves.split("/")))
         return rules.saving_throws(self.classes or [_warrior_with(self.thac0 or 0, edition)])
 
-    def attack_rate(self, weapon: Weapon, edition: Edition) -> Fraction:
-        return _attack_rate(self.attacks, self.classes, weapon, edition)
+    def attack_rate(self, weapon: Weapon | None, edition: Edition) -> Fraction:
+        return _attack_rate(self.attacks, self.classes, weapon or self.held_weapon, edition)
 
     @property
     def fighting_style(self) -> Style:

@@ -153,8 +153,10 @@ class Foe(Placed, Armed, InFight):
 
     def weapon(self, key: str | None) -> Weapon | None:
         """Return the weapon with a key. An aimed power is thrown like a weapon, and does its other work on a hit."""
-        power = self.actions.get(key or "") if self.powers else None
-        if key is None or power is None or power.when != When.AIMED:
+        if not key:
+            return None
+        power = self.actions.get(key) if self.powers else None
+        if power is None or power.when != When.AIMED:
             return super().weapon(key)
         dice = power.amount if power.amount and power.does == Does.DAMAGE and not power.save else Dice("0")
         return Weapon(key, 0, Kind.PIERCE, dice, dice, Use.THROWN)
@@ -180,7 +182,7 @@ class Foe(Placed, Armed, InFight):
     def can_attack(self) -> bool:
         return self.thac0 is not None and bool(self.routine or self.wielded)
 
-    def attack_rate(self, weapon: Weapon, edition: Edition) -> Fraction:
+    def attack_rate(self, weapon: Weapon | None, edition: Edition) -> Fraction:
         """Return one attack a round, since a foe's whole routine counts as one."""
         return _ONCE_A_ROUND
 

@@ -336,10 +336,8 @@ class AttackRoll:
 
     def tallies(self) -> dict[str, int]:
         """Return what the roll adds to the counters of a character who makes it."""
-        return {
-            "swings": self.earned,
-            "sparred": self.earned if self.sparring else 0,
-        }
+        earned = self.earned
+        return {"swings": earned, "sparred": earned if self.sparring else 0}
 
     def counters(self) -> Counter[tuple[int, str]]:
         """Return all that the roll added to counters, by record and field. A fix puts another roll's in its place."""

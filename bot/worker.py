@@ -1,7 +1,7 @@
 """The process that does one long job. It imports only what that job needs, so that it starts quickly and stays small.
 
-It reads a pickled job from its input. It writes a line for each hundredth of the work that the job reports, then an
-empty line, and then the job's pickled result or refusal.
+It reads a pickled job from its input. It writes a line for each report of the job's progress, then an empty line, and
+then the job's pickled result or refusal.
 """
 
 import errno
@@ -9,23 +9,15 @@ import os
 import pickle
 import sys
 import threading
-from dataclasses import dataclass
 
 from bot.errors import Refusal
 
 _NICENESS = 10
 
 
-@dataclass
-class Progress:
-    """A callback by which a job reports how much is done, from 0 to 1."""
-
-    _told: int = 0
-
-    def __call__(self, done: float) -> None:
-        if (hundredths := int(100 * done)) != self._told:
-            self._told = hundredths
-            _send(b"%d\n" % hundredths)
+def report(progress: object) -> None:
+    """Tells the bot how a job is getting on."""
+    _send(pickle.dumps(progress).hex().encode() + b"\n")
 
 
 def _send(data: bytes) -> None:

@@ -10,7 +10,7 @@ import sys
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from types import SimpleNamespace
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from bot.errors import Refusal
 
@@ -62,7 +62,7 @@ async def _hand_over(job: object, pipe: asyncio.StreamWriter) -> None:
             await pipe.drain()
 
 
-async def run(job: Callable[[], T], progress: Callable[[float], object] = lambda _: None) -> T:
+async def run(job: Callable[[], T], progress: Callable[[Any], object] = lambda _: None) -> T:
     """Run a job in a worker and return its result. Both must pickle.
 
     It raises the job's refusal, a refusal if the worker passes its limit on time or memory, or an `OSError` if the
@@ -74,8 +74,8 @@ async def run(job: Callable[[], T], progress: Callable[[float], object] = lambda
             # One that dies before it has read its job breaks the pipe, and its status says more than that does.
             with suppress(ConnectionError):
                 await _hand_over(job, process.stdin)
-            while hundredths := (await process.stdout.readline()).strip():
-                progress(int(hundredths) / 100)
+            while (line := await process.stdout.readline()).endswith(b"\n") and line.strip():
+                progress(pickle.loads(bytes.fromhex(line.decode())))
             answer = await process.stdout.read()
             status = await process.wait()
     except TimeoutError:

@@ -38,6 +38,10 @@ class Answer:
         return self.text.splitlines()[0]
 
     @property
+    def labels(self):
+        return [button.label for row in self.message.components for button in row.children]
+
+    @property
     def private(self):
         return self.message.flags.ephemeral
 
@@ -185,14 +189,15 @@ class Table:
         return answers
 
 
-def rehearse_briefly(table, monkeypatch):
-    """The real engine, in this process so that it can be told to stop early."""
+def rehearse_briefly(table, monkeypatch, margin=27):
+    """The real engine, in this process so that it can be told to stop early. It then plays 11 to 14 times."""
 
-    async def run(_server_id, stage, _progress):
-        return plays.rehearse(stage, lambda _: None)
+    async def work(_server_id, job, _size, _progress=None):
+        return job()
 
-    monkeypatch.setattr(plays, "MOST_PLAYS", 10)
-    monkeypatch.setattr(table.env.bot.rehearsals, "run", run)
+    monkeypatch.setattr(plays, "MARGIN", margin)
+    monkeypatch.setattr("bot.worker.report", lambda _: None)
+    monkeypatch.setattr(table.env.bot.rehearsals, "work", work)
 
 
 def check_payloads(env):

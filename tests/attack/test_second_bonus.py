@@ -4,6 +4,8 @@ import re
 
 import pytest
 
+from tests.understudy import details
+
 
 @pytest.fixture
 async def garth(ann, dm):
@@ -124,6 +126,6 @@ async def test_a_new_name_counts_as_well_as_the_old(garth, dm):
 
 async def test_a_name_given_to_prepared_foes_counts_in_a_rehearsal(garth, dm, understudy):
     await dm("/fight add creature:High priestess ac:5 hp:90 powers:needs +2 encounter:Temple")
-    assert "Harmed by nobody's weapon in hand" in await dm("/fight rehearse name:Temple")
+    assert "Harmed by nobody's weapon in hand" in await details(dm, "/fight rehearse name:Temple")
     await dm("/fight edit creature:High priestess name:Sahuagin high priestess encounter:Temple")
-    assert "Harmed by nobody's weapon in hand" not in await dm("/fight rehearse name:Temple")
+    assert "Harmed by nobody's weapon in hand" not in await details(dm, "/fight rehearse name:Temple")

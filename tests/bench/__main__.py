@@ -16,6 +16,7 @@ from tests.bench.departures import departures
 from tests.bench.everyday import growth, scale
 from tests.bench.floods import floods, zips
 from tests.bench.heavy import fairness
+from tests.bench.practice import practice
 from tests.bench.rehearsal_flood import rehearsal_flood
 from tests.bench.rehearsals import engine, profile, rehearsal
 from tests.bench.speed import speed
@@ -25,7 +26,7 @@ async def main():
     every_run = (speed, fairness, floods, zips, departures, scale, growth, rehearsal, rehearsal_flood)
     parts = {part.__name__: part for part in every_run}
     usual = list(parts)
-    parts |= {part.__name__: part for part in (engine, profile)}
+    parts |= {part.__name__: part for part in (engine, profile, practice)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=parts, nargs="+", default=usual, help="the parts to run")
     parser.add_argument("--quick", action="store_true", help="only check that it runs; the figures mean nothing")

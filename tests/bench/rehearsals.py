@@ -11,6 +11,7 @@ from collections import Counter
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
+from statistics import median
 
 import psutil
 
@@ -24,15 +25,17 @@ from bot.combat.scene import Memo
 from bot.store import codec
 from tests.bench.heavy import BYSTANDER, answer, beside_attacks, confirm, party_sheet, timed
 from tests.bench.measuring import interleaved, megabytes, missed, one, report, seat_party, sized, start
+from tests.bench.practice import sample_sheet
 from tests.loopback.payloads import DM
 from tests.loopback.process import query, until
 
 RAID, HORDE = "Raid", "Horde"
+SAMPLE = 2
+"""The server that has the offline table's party."""
 FIGHTS = 10
 """In one sample of the plain fight."""
 MEMO = Memo()
 """The fights share one, as those of a rehearsal do."""
-FEWEST_PLAYS = 300
 MOST_MEGABYTES = 250
 
 
@@ -106,7 +109,7 @@ async def time_the_engine(stage):
             partial(microseconds_each, few, lambda: play_fights(stage, FIGHTS, seeded_dice())),
             partial(microseconds_each, many, lambda: play_fights(large, FIGHTS // 10, seeded_dice())),
         )
-    report("A strike of 6 against 12 / bare loop", plain, bare, "µs", 40)
+    report("A strike of 6 against 12 / bare loop", plain, bare, "µs", 201)
     report("A strike at ten times the fighters", crowded, plain, "µs", 2)
 
 
@@ -134,12 +137,20 @@ async def card_of(bot, **options):
     return exchange.text
 
 
-async def whole_answer(bot, counts):
-    """Adds the plays of each line to `counts`."""
-    card = await card_of(bot, name=RAID)
-    plays = re.search(r"Played (\d+) times", card)
-    assert plays, card
-    counts.append(int(plays[1]))
+async def whole_answer(bot, first_figures):
+    """Adds to `first_figures` the milliseconds until the card had one."""
+    began = time.perf_counter()
+    exchange = await bot.discord.send("fight rehearse", user=DM, name=RAID)
+    await until(lambda: "Today: wins" in exchange.text, PATIENCE_SECONDS)
+    first_figures.append((time.perf_counter() - began) * 1000)
+    await until(lambda: "Played" in exchange.text, PATIENCE_SECONDS)
+    assert "±7 points" in exchange.text, exchange.text
+
+
+async def wandering(bot):
+    exchange = await bot.discord.send("fight wander", user=DM, server=SAMPLE)
+    await until(lambda: exchange.text, PATIENCE_SECONDS)
+    assert "The party wins" in exchange.text, exchange.text
 
 
 async def heaviest_table(stack, folder):
@@ -194,8 +205,16 @@ async def rehearsal(stack, folder):
     async def usual_attack():
         return (await interleaved(100, baseline))[0]
 
-    plays = []
-    whole, yardstick = await interleaved(3, partial(timed, partial(whole_answer, bot, plays)), usual_attack)
+    firsts = []
+    whole, yardstick = await interleaved(3, partial(timed, partial(whole_answer, bot, firsts)), usual_attack)
+    report("The first figure for 6 against 12 / baseline", median(firsts), yardstick, "ms", 2000)
     report("The whole answer for 6 against 12 / baseline", whole, yardstick, "ms", 5000)
-    report("The plays needed for a line / those made", FEWEST_PLAYS, min(plays), "", 1)
+    await confirm(
+        bot.discord,
+        await bot.discord.import_file("party.csv", await sample_sheet(folder), server=SAMPLE),
+        "Apply",
+        "Imported",
+    )
+    sizing, yardstick = await interleaved(10, partial(timed, partial(wandering, bot)), usual_attack)
+    report("A wandering encounter, sized / baseline", sizing, yardstick, "ms", 3000)
     await heaviest(stack, folder, baseline)

@@ -1,7 +1,7 @@
 """What the cards say of a second bonus, and how they keep long lists readable."""
 
 from bot.ui.reply import GAP
-from tests.understudy import findings
+from tests.understudy import details, findings
 
 REPLACED = "The bonus against sahuagin takes the place of the usual +1."
 
@@ -24,5 +24,7 @@ async def test_an_empty_line_parts_one_effect_from_the_next(ann):
 
 
 async def test_a_rehearsal_says_once_what_it_left_out_for_several(ann, dm, understudy):
-    understudy.findings = findings(38, 71, 88, left_out=[("Odile", "spells"), ("Shark", "Frenzy"), ("Mage", "spells")])
-    assert "Left out for Mage, Odile: spells.\nLeft out for Shark: Frenzy." in await dm("/fight rehearse name:shark")
+    understudy.findings = findings(38, 88, left_out=[("Odile", "spells"), ("Shark", "Frenzy"), ("Mage", "spells")])
+    assert "Left out for Mage, Odile: spells.\nLeft out for Shark: Frenzy." in await details(
+        dm, "/fight rehearse name:shark"
+    )

@@ -32,7 +32,7 @@ async def test_only_charmed_foes_are_left(table, dm):
 async def test_a_rehearsal_is_won_when_only_charmed_foes_are_left(dm):
     await dm("/effect add name:Charmed on:Shark")
     card = await dm("/fight rehearse")
-    assert "Today: wins 100% · someone falls in 0% · about 1 round" in card
+    assert "Today: wins 100% · someone falls in 0%" in card and "about 1 round" in await dm.press(card, "Details")
 
 
 async def test_helpless_foes_can_be_attacked_or_the_fight_ended(table, dm):

@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.understudy import details
+
 pytestmark = pytest.mark.usefixtures("fight")
 
 
@@ -40,11 +42,11 @@ async def test_the_call_warns_that_attacking_leaves_the_rear(bob, dm):
 
 async def test_a_rehearsal_names_those_whom_it_keeps_in_the_rear(bob, dm, understudy):
     note = "In the rear, and making no attacks while the front stands"
-    assert note not in await dm("/fight rehearse")
+    assert note not in await details(dm, "/fight rehearse")
     await bob("/character position rank:rear")
-    assert f"{note}: Vladimir." in await dm("/fight rehearse")
+    assert f"{note}: Vladimir." in await details(dm, "/fight rehearse")
     await bob("/fight ready weapon:light crossbow")
-    assert note not in await dm("/fight rehearse")
+    assert note not in await details(dm, "/fight rehearse")
 
 
 async def test_several_move_in_one_action(table, ann, dm):

@@ -3,7 +3,8 @@
 import asyncio
 
 from bot.app.offline import prompt
-from tests.understudy import findings
+from bot.cogs.rehearsal.plays import SoFar
+from tests.understudy import findings, score
 
 
 async def test_a_rehearsal_shows_its_progress_before_its_card(table, ann, monkeypatch):
@@ -17,9 +18,9 @@ async def test_a_rehearsal_shows_its_progress_before_its_card(table, ann, monkey
     async def rehearse(_server_id, _stage, progress):
         await spoken.wait()
         spoken.clear()
-        await progress(0.4)
+        await progress(SoFar(score(35), 0.4))
         await spoken.wait()
-        return findings(38, 71, 88)
+        return findings(38, 88)
 
     at_the_keyboard = prompt.Prompt(table.server)
     await at_the_keyboard.run_line("as DM")
@@ -27,5 +28,6 @@ async def test_a_rehearsal_shows_its_progress_before_its_card(table, ann, monkey
     table.env.bot.rehearsals.run = rehearse
     await at_the_keyboard.run_line("/fight rehearse name:2 sharks")
     thinking, progress, card = printed
-    assert (thinking, progress) == ("Sea Legs is thinking…", "Rehearsing 2 × Shark ■■■■□□□□□□ 40%")
+    assert thinking == "Sea Legs is thinking…"
+    assert progress == "Rehearsing 2 × Shark Today: wins 35% so far · someone falls in 20% ■■■■□□□□□□"
     assert "2 × Shark: not yet" in card and "(edited)" not in card

@@ -1,14 +1,16 @@
 """Small fights, rehearsed and also worked out exactly. The calculation follows docs/rules.md and uses no engine."""
 
+import os
 from collections import Counter
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import product
-from math import sqrt
+from math import ceil, sqrt
 from typing import NamedTuple
 
 import pytest
 
-from bot.cogs.rehearsal.plays import rehearse
+from bot.cogs.rehearsal.plays import MARGIN, Score, rehearse
 from bot.combat.records.weapons import Carried
 from bot.readers.powers.phrases import read_powers
 from rules import Dice, RuleSet, Style
@@ -147,10 +149,10 @@ def chance_to_win(ended):
 
 
 def result_of(duel, seed):
-    """Its findings, and the score and the exact endings of today, halfway and adapted."""
+    """Its findings, and the score and the exact endings of today and adapted."""
     found, full = rehearse(replace(stage_for(duel), seed=seed), lambda _: None), 8 * duel.swings_per_step
-    exact = [endings(replace(duel, swings=swings)) for swings in (duel.swings, (duel.swings + full) // 2, full)]
-    return found, list(zip((found.today, found.halfway, found.adapted), exact, strict=True))
+    exact = [endings(replace(duel, swings=swings)) for swings in (duel.swings, full)]
+    return found, list(zip((found.today, found.adapted), exact, strict=True))
 
 
 def test_the_calculation_agrees_with_a_sum_that_can_be_done_on_paper():
@@ -161,13 +163,13 @@ def test_the_calculation_agrees_with_a_sum_that_can_be_done_on_paper():
 
 
 def check_the_chances_to_win(results):
-    """The margin holds 19 times in 20, so a few of the 24 lines may be outside it, but none by as much again."""
+    """The margin holds 19 times in 20, so a few of the 16 lines may be outside it, but none by as much again."""
     misses = {
         (name, line): abs(100 * (score.wins / score.plays - chance_to_win(ended))) / score.margin
         for name, (_, lines) in results.items()
         for line, (score, ended) in enumerate(lines)
     }
-    assert sum(miss > 1 for miss in misses.values()) <= 3 and max(misses.values()) < 2, misses
+    assert sum(miss > 1 for miss in misses.values()) <= 2 and max(misses.values()) < 2, misses
 
 
 def check_the_falls_rounds_and_swings(name, found, lines):
@@ -176,7 +178,7 @@ def check_the_falls_rounds_and_swings(name, found, lines):
         return total / plays == pytest.approx(mean, abs=4 * spread / sqrt(plays))
 
     for score, ended in lines:
-        assert score.plays >= 300 and score.draws == 0, name
+        assert score.is_settled and score.draws == 0, name
         assert agrees(score.falls, score.plays, ended, lambda _, state: state.hp <= 0), name
         assert agrees(score.rounds, score.plays, ended, lambda number, _: number), name
     (garth,), (today, ended) = found.party, lines[0]
@@ -190,3 +192,43 @@ def test_each_duel_is_rehearsed_to_within_the_margin_that_the_card_states():
     check_the_chances_to_win(results)
     for name, result in results.items():
         check_the_falls_rounds_and_swings(name, *result)
+
+
+@cache
+def is_settled(plays, wins):
+    return Score(plays, wins).is_settled
+
+
+def chance_that_the_margin_holds(chance):
+    """Follows every run of wins and losses to where the rule stops it."""
+    going, plays, held = {0: 1}, 0, 0
+    while going:
+        plays += 1
+        after = {wins: going.get(wins, 0) * (1 - chance) + going.get(wins - 1, 0) * chance for wins in range(plays + 1)}
+        going = {wins: share for wins, share in after.items() if share and not is_settled(plays, wins)}
+        held += sum(after[wins] for wins in after.keys() - going if abs(100 * (wins / plays - chance)) <= MARGIN)
+    return held
+
+
+def test_the_stopping_rule_holds_any_chance_about_19_times_in_20():
+    held = [chance_that_the_margin_holds(percent / 100) for percent in range(2, 100, 4)]
+    assert min(held) > 0.94 and sum(held) / len(held) > 0.95
+
+
+def test_over_many_seeds_the_stated_margin_holds_the_exact_chance():
+    """SEEDS=400 gives the manual's figure."""
+    duel, seeds = Duel(1, (1,), swings=32), int(os.environ.get("SEEDS", 20))
+    exact, stage = chance_to_win(endings(duel)), stage_for(duel)
+    scores = [rehearse(replace(stage, seed=seed), lambda _: None).today for seed in range(seeds)]
+    held = sum(abs(100 * (score.wins / score.plays - exact)) <= ceil(score.margin) for score in scores)
+    print(f"The margin held {exact:.1%} for {held} of {seeds} seeds.")
+    assert held >= 0.95 * seeds - 2 * sqrt(0.05 * 0.95 * seeds) and len({score.wins for score in scores}) > 1
+
+
+def test_lines_that_differ_in_nothing_that_matters_have_the_same_plays():
+    """With no penalty left that could turn a hit into a miss, the same dice must give the same fights."""
+    stage = stage_of([character("Garth", hp=5, thac0=-20, style=Style.NONE)], group("Eel", 9), natural20=False)
+    found = rehearse(stage, lambda _: None)
+    assert (
+        found.adapted is not found.today and found.adapted == found.today and 0 < found.today.wins < found.today.plays
+    )

@@ -12,7 +12,7 @@ from bot import workers
 from bot.cogs.rehearsal import plays
 from bot.cogs.rehearsal.queue import Rehearsals
 from bot.errors import Refusal
-from rules import Dice, Does, Power, When, natural_weapon
+from rules import Dice, Does, Power, Style, When, natural_weapon
 from tests.combat.scenes import character
 from tests.rehearsal.endless import unheard
 from tests.rehearsal.stages import group, stage_of
@@ -41,16 +41,16 @@ async def test_a_rehearsal_with_no_findings_is_refused(monkeypatch):
 def test_work_that_throws_no_dice_is_counted(monkeypatch):
     monkeypatch.setattr(plays, "DIE", 0)
     stage = stage_of([character("Garth")], group("Eel", 20))
-    assert 0 < rehearse_within(100_000, stage, monkeypatch).today.plays < plays.MOST_PLAYS
+    assert not rehearse_within(30_000, stage, monkeypatch).today.is_settled
 
 
 @pytest.mark.parametrize("steps", [100_000, 110_000, 120_000])
 def test_a_rehearsal_that_is_cut_short_is_that_of_its_whole_plays_alone(monkeypatch, steps):
-    stage = stage_of([character("Garth", wounds=5)], group("Eel", 10))
+    stage = stage_of([character("Garth", wounds=5, style=Style.NONE)], group("Eel", 10))
     stage = replace(stage, warm_up=stage.foes)
     cut_short = rehearse_within(steps, stage, monkeypatch)
-    assert cut_short.today.plays < plays.MOST_PLAYS
-    monkeypatch.setattr(plays, "MOST_PLAYS", cut_short.today.plays)
+    assert not any(score.is_settled for score in cut_short.lines)
+    monkeypatch.setattr(plays.Score, "is_settled", property(lambda score: score.plays >= cut_short.today.plays))
     assert rehearse_within(10**9, stage, monkeypatch) == cut_short
 
 

@@ -8,7 +8,7 @@ from bot.cogs.rehearsal import plays
 from bot.combat.records.characters import Character
 from bot.combat.records.effects import BorneEffect
 from bot.combat.records.foes import Foe
-from tests.understudy import findings
+from tests.understudy import details, findings
 
 SPRAT = "Sprat: AC 9; hp 1; THAC0 20; D 1"
 
@@ -27,7 +27,7 @@ async def test_two_wounded_fighters_are_told_to_rest_first(dm):
     card = await dm("/fight rehearse", **asked)
     shares = wins(card)
     assert card.headline == "Eel: rest first" and "no warm-up is needed" in card
-    assert shares.pop("Today") < 50 and list(shares) == ["Rested", "Halfway", "Adapted", "After"]
+    assert shares.pop("Today") < 50 and list(shares) == ["Rested", "Adapted", "After"]
     assert min(shares.values()) >= 80
     assert f"0: {shares['Rested']}%" in card.message.attachments[0].description
 
@@ -50,9 +50,9 @@ async def test_a_rest_ends_only_what_harms_the_party(fight, dm, understudy, monk
         return set_up(records, *others)
 
     monkeypatch.setattr(plays, "set_up", watched)
-    monkeypatch.setattr(plays, "MOST_PLAYS", 1)
+    monkeypatch.setattr(plays, "MARGIN", 100)
     plays.rehearse(understudy.stages[-1], lambda _: None)
-    assert begun[-4:] == [(3, 3, ["Bless", "Held", "Acid", "Slow"]), *[(0, 3, ["Bless", "Slow"])] * 3]
+    assert begun[-3:] == [(3, 3, ["Bless", "Held", "Acid", "Slow"]), *[(0, 3, ["Bless", "Slow"])] * 2]
 
 
 @pytest.mark.usefixtures("few_plays")
@@ -67,11 +67,11 @@ async def test_a_harmful_effect_alone_calls_for_a_rest_and_a_helpful_one_does_no
 
 async def test_a_rest_is_advised_only_where_it_helps(ann, dm, understudy):
     for understudy.findings, verdict in (
-        (findings(12, 70, 88, rested=61), "rest first"),
-        (findings(78, 85, 90, rested=80), "rest first"),
-        (findings(80, 99, 99, rested=99), "ready"),
-        (findings(58, 70, 88, rested=61), "not yet"),
-        (findings(1, 30, 40, rested=25), "too much, even when adapted"),
+        (findings(12, 88, rested=61), "rest first"),
+        (findings(78, 90, rested=80), "rest first"),
+        (findings(80, 99, rested=99), "ready"),
+        (findings(58, 88, rested=61), "not yet"),
+        (findings(1, 40, rested=25), "too much"),
     ):
         assert (await dm("/fight rehearse name:shark")).headline == f"Shark: {verdict}"
 
@@ -81,5 +81,5 @@ async def test_a_grab_counts_only_in_the_fight_of_its_holder(table, ann, dm, und
     await dm("/fight add creature:Giant octopus")
     table.dice.script.extend([19])
     await dm("/attack character:Giant octopus target:Garth")
-    assert "Starting under: Grabbed" in await dm("/fight rehearse")
-    assert "Starting under" not in await dm("/fight rehearse name:shark")
+    assert "Starting under: Grabbed" in await details(dm)
+    assert "Starting under" not in await details(dm, name="shark")

@@ -7,6 +7,7 @@ import pytest
 from bot.cogs.rehearsal.plays import set_up
 from bot.combat.records.foes import PreparedGroup
 from tests.rehearsal.test_same_as_play import stored_records
+from tests.understudy import details
 
 
 def plays(stage, foes):
@@ -25,14 +26,14 @@ async def test_only_what_was_left_to_dice_varies(ann, dm, understudy, option):
         ("1d3 eels: AC 9; hp 7", {(7,), (7, 7), (7, 7, 7)}, "1d3 × Eel: AC 9, hp 7, rolled for"),
         ("Eel: AC 9; HD 1-1", {(hp,) for hp in range(1, 8)}, "hp 1d8-1, rolled for"),
     ):
-        card = await dm("/fight rehearse", **{"name": "Shark", option: text})
+        card = await details(dm, **{"name": "Shark", option: text})
         stage = understudy.stages[-1]
         assert plays(stage, stage.foes if option == "name" else stage.warm_up) == expected, text
         assert said in card and "rolled on" not in card
 
 
 async def test_a_known_creature_rolls_its_own_dice(ann, dm, understudy):
-    assert "5 × Giant crab: AC 3, hp 3d8, rolled for" in await dm("/fight rehearse name:5 giant crabs")
+    assert "5 × Giant crab: AC 3, hp 3d8, rolled for" in await details(dm, name="5 giant crabs")
     stage = understudy.stages[-1]
     rolled = plays(stage, stage.foes)
     assert len(rolled) == 60 and sum(map(sum, rolled)) / 300 == pytest.approx(13.5, abs=0.7)

@@ -1,14 +1,16 @@
 """A rehearsal begins with the spells that are left, and a warm-up gives them back."""
 
 from bot.cogs.rehearsal import plays
+from rules import Style
 from tests.combat.scenes import character
 from tests.rehearsal.stages import group, stage_of
 
 
 def findings(monkeypatch, used):
     """The mage can win only by her one missile, since nothing else hits the eel and it does no harm."""
-    monkeypatch.setattr(plays, "MOST_PLAYS", 2)
-    mage = character("Ilse", character_class="mage", level=1, spells=("Magic missile",), used=used, swings=32)
+    monkeypatch.setattr(plays, "MARGIN", 70)
+    mage = character("Ilse", character_class="mage", level=1, spells=("Magic missile",), used=used, swings=31)
+    mage.style = Style.NONE
     eel = group("Eel", 1, damage="0", ac=-20)
     return plays.rehearse(stage_of([mage], eel, warm_up=(eel,)), lambda _: None)
 

@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.understudy import details
+
 pytestmark = pytest.mark.usefixtures("few_plays")
 
 WISP = "Wisp: AC 9; hp 1; SD +1 or better weapon to hit"
@@ -13,9 +15,9 @@ async def ada(dm):
 
 
 async def test_a_magic_weapon_is_drawn_only_where_it_is_needed(ada, dm):
-    card = await dm("/fight rehearse", name=WISP)
+    card = await details(dm, "/fight rehearse", name=WISP)
     assert "Today: wins 100%" in card and "Changing to a weapon that works: Ada (dagger)." in card
-    assert "Changing" not in await dm("/fight rehearse name:Sprat: AC 9; hp 1")
+    assert "Changing" not in await details(dm, "/fight rehearse name:Sprat: AC 9; hp 1")
 
 
 async def test_it_is_drawn_in_a_running_fight_too(ada, dm):
@@ -27,5 +29,5 @@ async def test_it_is_drawn_in_a_running_fight_too(ada, dm):
 
 async def test_a_forbidden_weapon_is_put_away(ada, dm):
     await dm("/dm setup weapons:stabbing")
-    card = await dm("/fight rehearse name:Sprat: AC 9; hp 1")
+    card = await details(dm, "/fight rehearse name:Sprat: AC 9; hp 1")
     assert "Today: wins 100%" in card and "Ada (dagger)" in card and "cannot be used underwater" not in card

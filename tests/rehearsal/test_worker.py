@@ -13,12 +13,13 @@ import pytest
 from bot.cogs.rehearsal import queue
 from bot.cogs.rehearsal.plays import rehearse
 from bot.errors import Refusal
+from rules import Style
 from tests.combat.scenes import character
 from tests.loopback.process import clean_environment, until
 from tests.rehearsal.endless import EndlessStage, unheard
 from tests.rehearsal.stages import group, stage_of
 
-DUEL = stage_of([character("Garth", hp=1, thac0=7)], group("Eel", 1, thac0=7))
+DUEL = stage_of([character("Garth", hp=1, thac0=7, style=Style.NONE)], group("Eel", 1, thac0=7))
 
 
 def workers():
@@ -60,11 +61,24 @@ async def test_a_worker_finds_what_the_engine_does_and_tells_its_progress(rehear
     monkeypatch.setattr(queue, "PROGRESS_SECONDS", 0.001)
     told = []
 
-    async def note(done):
-        told.append(done)
+    async def note(so_far):
+        told.append(so_far)
 
-    assert await rehearsals.run(1, DUEL, note) == rehearse(DUEL, lambda _: None)
-    assert told == sorted(told) and told[0] == 0 and any(0 < done < 1 for done in told) and told[-1] <= 1
+    reported = []
+    assert await rehearsals.run(1, DUEL, note) == rehearse(DUEL, reported.append)
+    figures = list(filter(None, told))
+    assert told[0] is None and figures and all(figure in reported for figure in figures)
+
+
+async def test_the_first_figure_is_shown_without_waiting_for_its_time(rehearsals, monkeypatch):
+    monkeypatch.setattr(queue, "PROGRESS_SECONDS", 600)
+    told = []
+
+    async def note(so_far):
+        told.append(so_far)
+
+    await rehearsals.run(1, stage_of([character("Garth", hp=9)], group("Eel", 9)), note)
+    assert len(told) == 1 and told[0].today.plays >= 10
 
 
 async def test_a_worker_runs_the_bots_own_code_whatever_is_in_the_working_folder(rehearsals, tmp_path, monkeypatch):
@@ -207,6 +221,5 @@ async def test_a_worker_ends_when_its_bot_is_killed(tmp_path):
 
 def test_a_fight_that_uses_up_the_work_at_once_is_played_once_with_fewer_warm_ups(monkeypatch):
     monkeypatch.setattr("bot.cogs.rehearsal.plays.MOST_WORK", 1)
-    told = []
-    found = rehearse(replace(DUEL, warm_up=DUEL.foes), told.append)
-    assert found.today.plays == 1 and list(found.after_warm_ups) == [1] and told[-1] == 1
+    found = rehearse(replace(DUEL, warm_up=DUEL.foes), lambda _: None)
+    assert found.today.plays == 1 and list(found.after_warm_ups) == [1]

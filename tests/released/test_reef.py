@@ -85,7 +85,8 @@ async def test_each_old_cards_why_explains_its_own_roll(database):
 async def test_rehearse(database, monkeypatch, route, name):
     rehearse_briefly(database, monkeypatch)
     card = await use_control(database, CONTROLS[route])
-    assert card.private and name in card.headline and "Garth" in card and numbers_in(card.text)
+    assert card.private and name in card.headline and numbers_in(card.text)
+    assert "Garth" in await database.dm.press(card, "Details")
     assert await standing(database.dm) == RELEASE["standing"]["home"]
 
 

@@ -5,6 +5,7 @@ import re
 import pytest
 
 from tests.released.playing import campaign_file
+from tests.understudy import details
 
 
 def offered(panel):
@@ -113,8 +114,8 @@ async def test_a_question_from_before_a_fight_casts_nothing_in_it(ann, dm):
 async def test_a_rehearsal_casts_from_the_list_and_names_what_it_left_out(bob, dm):
     await bob("/character add name:Vladimir class:mage level:9 ac:-20 hp:90 weapon:net")
     statue = "Statue: AC 9; hp 5"
-    without = await dm("/fight rehearse", name=statue)
+    without = await details(dm, "/fight rehearse", name=statue)
     assert "Today: wins 0%" in without and "spells, which are not listed" in without
     await bob("/character edit character:Vladimir spells:web, prayer, magic missile")
-    listed = await dm("/fight rehearse", name=statue)
+    listed = await details(dm, "/fight rehearse", name=statue)
     assert "Today: wins 100%" in listed and "Vladimir: Web; Prayer" in listed

@@ -271,8 +271,10 @@ class Prompt:
             for message in self._visible():
                 if message.id in self._shown or not (message.flags.loading or message.edited_at):
                     continue
-                words = _THINKING if message.flags.loading else plain(message.content, self._names)
-                if words and words != said:
+                card = message.embeds[0] if message.embeds else None
+                shown = f"{card.title}\n{card.description}" if card else message.content
+                words = _THINKING if message.flags.loading else plain(shown, self._names)
+                if words and words != said and not message.components:
                     print(words.replace("\n", " "), flush=True)
                     said = words
 

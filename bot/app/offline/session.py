@@ -26,7 +26,7 @@ Yoobiko has shot at the shark, and Garth is up. Type these, or tap them in the p
   press My turn     then pick Odile, pick Bless and press Cast, a line for each
   as DM             then press Attack, and four sahuagin strike on one card
   press Why?        the sums behind the latest card
-  /fight rehearse   as DM: the rest of this fight, played out hundreds of times"""
+  /fight rehearse   as DM: the rest of this fight, played out many times"""
 
 # The characters' in the order below, and then the foes'. They put Yoobiko first, then Garth, then the sahuagin.
 _INITIATIVE_DICE = (10, 3, 4, 2, 1, 8, 2, 1, 1)

@@ -13,7 +13,7 @@ from bot.cogs.foes import encounters
 from bot.combat import figures, initiative, order, targeting, turns
 from bot.combat.records.characters import Character
 from bot.combat.records.fights import Fight, Side, TurnSlot
-from bot.combat.records.foes import Foe
+from bot.combat.records.foes import Foe, FoeGroup
 from bot.combat.records.rolls import Share
 from bot.errors import Refusal
 from bot.store.actions import ActionKind
@@ -31,7 +31,7 @@ class FightRequest(Request):
     surprised: Annotated[Side | None, Option("The side that loses the first round")] = None
 
 
-def start_fight(table: Table, request: FightRequest) -> Reply:
+def start_fight(table: Table, request: FightRequest, foes: FoeGroup | None = None) -> Reply:
     permissions.require_dm(table, "start a fight")
     caller = table.caller
     if any(fight.channel_id == caller.channel_id for fight in table.fights):
@@ -52,6 +52,8 @@ def start_fight(table: Table, request: FightRequest) -> Reply:
         initiative.draw_in(table, fight, character, even_if_removed=False)
     if fight.name and (encounter := encounters.encounter_named(table, fight.name)):
         encounters.bring_in(table, fight, encounter)
+    if foes:
+        encounters.enter_fight(table, fight, foes)
     # The opening card gives everyone's initiative, so nobody is announced as a latecomer.
     table.happened.joined.clear()
     return tracker.opening_card(table, fight)

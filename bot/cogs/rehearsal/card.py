@@ -5,36 +5,23 @@ from itertools import groupby
 from math import ceil
 from operator import itemgetter
 
-from bot.cogs.rehearsal.plays import CharacterScore, Findings, Score
+from bot.cogs.rehearsal.autoplay import NotKnown
+from bot.cogs.rehearsal.plays import FEWEST_FOR_A_FIGURE, CharacterScore, Findings, Score, SoFar
 from bot.cogs.rehearsal.setup import RehearsalPlan
-from bot.ui.reply import Colour, Picture, Reply
+from bot.ui.reply import Button, Colour, Picture, Reply, custom_id
 from bot.ui.text import escape
 from bot.words import counted
 
-_READY, _EVEN = 80, 50
+DETAILS_BUTTON = "details"
+START_PREPARED_BUTTON = "start"
+START_TYPED_BUTTON = "start_typed"
+_READY, _EVEN, _GRIM, _AT_RISK = 80, 50, 25, 10
 """In per cent."""
-_FEWEST_FOR_A_VERDICT = 10
+_NAMED_AT_RISK = 2
 _CELLS = 10
 _HOW_IT_IS_PLAYED = (
     "Except as noted, everyone casts their remaining spells or does what one tap would do. No character retreats."
 )
-
-
-def chance_to_win(points: list[tuple[str, int]], goal: int, axis: str = "") -> Picture:
-    title = f"Chance to win {'after warming up' if axis else 'as the party adapts'}"
-
-    def draw() -> bytes:
-        from bot.ui import charts
-
-        return charts.line_chart(title, points, axis, goal)
-
-    figures = "; ".join(f"{label}: {percent}%" for label, percent in points)
-    return Picture(f"{title}{f', by {axis}' if axis else ''}. {figures}.", draw)
-
-
-def under_way(plan: RehearsalPlan, share: float) -> Reply:
-    full = int(share * _CELLS)
-    return Reply(lines=[f"Rehearsing {escape(plan.title)}", f"{'■' * full}{'□' * (_CELLS - full)} {share:.0%}"])
 
 
 def _percent(count: int, plays: int) -> int:
@@ -42,7 +29,7 @@ def _percent(count: int, plays: int) -> int:
     return round(100 * count / plays) if count in (0, plays) else min(99, max(1, round(100 * count / plays)))
 
 
-def _wins(score: Score) -> int:
+def wins(score: Score) -> int:
     return _percent(score.wins, score.plays)
 
 
@@ -51,41 +38,39 @@ def _can_learn(findings: Findings) -> bool:
 
 
 def _verdict(findings: Findings) -> tuple[str, Colour]:
-    today, rested = findings.today, findings.rested
-    if today.plays < _FEWEST_FOR_A_VERDICT:
+    today, rested, adapted = map(wins, (findings.today, findings.rested, findings.adapted))
+    if findings.today.plays < FEWEST_FOR_A_FIGURE:
         return "too large to judge", Colour.VOID
-    if _wins(today) >= _READY:
-        costly = _percent(today.falls, today.plays) >= _EVEN
+    if today >= _READY:
+        costly = _percent(findings.today.falls, findings.today.plays) >= _EVEN
         return ("ready, at a cost", Colour.EVENT) if costly else ("ready", Colour.HIT)
-    is_more_than_luck = _wins(rested) - _wins(today) > today.margin + rested.margin
-    if _wins(rested) >= (_EVEN if is_more_than_luck else _READY):
+    is_more_than_luck = rested - today > findings.today.margin + findings.rested.margin
+    if rested >= (_EVEN if is_more_than_luck else _READY):
         return "rest first", Colour.EVENT
-    if _wins(findings.adapted) >= _READY:
+    if adapted >= (_EVEN if today < _GRIM else _READY):
         return "not yet", Colour.EVENT
-    word = "risky" if _wins(findings.adapted) >= _EVEN else "too much"
-    return f"{word}, even when adapted" if _can_learn(findings) else word, Colour.DANGER
+    return "risky" if adapted >= _EVEN else "too much", Colour.DANGER
 
 
-def _score_line(label: str, score: Score) -> str:
-    parts = [
-        f"**{label}: wins {_wins(score)}%**",
-        f"someone falls in {_percent(score.falls, score.plays)}%",
-        f"about {counted(max(1, round(score.rounds / score.plays)), 'round')}",
-    ]
-    if score.draws:
-        parts.append(f"a draw in {_percent(score.draws, score.plays)}%")
-    return " · ".join(parts)
+def _score_line(label: str, score: Score, when: str = "") -> str:
+    return f"**{label}: wins {wins(score)}%**{when} · someone falls in {_percent(score.falls, score.plays)}%"
+
+
+def under_way(plan: RehearsalPlan, so_far: SoFar | None) -> Reply:
+    full = int(so_far.share * _CELLS) if so_far else 0
+    today = [_score_line("Today", so_far.today, " so far")] if so_far else []
+    return Reply(f"Rehearsing {escape(plan.title)}", [*today, "■" * full + "□" * (_CELLS - full)], colour=Colour.VOID)
 
 
 def _warm_up_line(title: str, findings: Findings) -> str:
     """Reports the fewest warm-up fights that were found to be enough, or else the most that were tried."""
-    if not _can_learn(findings) or not findings.after_warm_ups:
+    if not findings.after_warm_ups:
         return f"A warm-up on {escape(title)} would change nothing."
     scores = findings.after_warm_ups
-    enough = [fights for fights, score in scores.items() if _wins(score) >= _READY]
-    is_ready = max(_wins(findings.today), _wins(findings.rested)) >= _READY
+    enough = [fights for fights, score in scores.items() if wins(score) >= _READY]
+    is_ready = max(wins(findings.today), wins(findings.rested)) >= _READY
     fights = enough[0] if enough and not is_ready else max(scores)
-    line = f"**After {counted(fights, 'fight')} like {escape(title)}: wins {_wins(scores[fights])}%**"
+    line = f"**After {counted(fights, 'fight')} like {escape(title)}: wins {wins(scores[fights])}%**"
     return f"{line} · no warm-up is needed" if is_ready else line if enough else f"{line} · still short of {_READY}%"
 
 
@@ -103,10 +88,27 @@ def _character_line(character: CharacterScore, plays: int) -> str:
     return f"{falls}, and earns {earns}: fully adapted in about {fights}"
 
 
+def _most_at_risk(findings: Findings) -> list[str]:
+    by_risk = sorted(findings.party, key=lambda character: -character.falls)[:_NAMED_AT_RISK]
+    named = [escape(each.name) for each in by_risk if _percent(each.falls, findings.today.plays) >= _AT_RISK]
+    return [f"Most at risk: {', '.join(named)}"] if named else []
+
+
 def _plays_line(findings: Findings) -> str:
-    """Says how often each line was played, which is as often as today's."""
-    today, each = findings.today, " each" if len(_stages(findings)) > 1 else ""
-    return f"Played {counted(today.plays, 'time')}{each}, so ±{round(today.margin)} points."
+    """Gives the plays of the line that needed the most, and the widest margin of any."""
+    plays, margin = max(line.plays for line in findings.lines), max(line.margin for line in findings.lines)
+    party = {character.name for character in findings.party}
+    unlisted = any(owner in party and what == NotKnown.SPELLS for owner, what in findings.left_out)
+    spells = ", with no spells, since none are listed" if unlisted else ""
+    if findings.spends_spells:
+        spells = ", with the party spending its spells"
+    return f"Played {counted(plays, 'time')}, so ±{ceil(margin)} points{spells}."
+
+
+def _length_line(label: str, score: Score) -> str:
+    rounds = counted(max(1, round(score.rounds / score.plays)), "round")
+    draws = f", and draws {_percent(score.draws, score.plays)}%" if score.draws else ""
+    return f"{label}: wins {wins(score)}% of {counted(score.plays, 'play')}, in about {rounds}{draws}."
 
 
 def _left_out_lines(findings: Findings) -> list[str]:
@@ -118,30 +120,49 @@ def _left_out_lines(findings: Findings) -> list[str]:
 
 
 def _chart(plan: RehearsalPlan, findings: Findings) -> Picture | None:
-    if not _can_learn(findings):
+    if not findings.after_warm_ups:
         return None
-    if findings.after_warm_ups:
-        scores = {0: findings.rested} | findings.after_warm_ups
-        points = [(str(fights), _wins(score)) for fights, score in scores.items()]
-        return chance_to_win(points, _READY, f"fights like {plan.warm_up_title}")
-    return chance_to_win([(label, _wins(score)) for label, score in _stages(findings).items()], _READY)
+    points = [(str(fights), wins(score)) for fights, score in ({0: findings.rested} | findings.after_warm_ups).items()]
+    title, axis = "Chance to win after warming up", f"fights like {plan.warm_up_title}"
+
+    def draw() -> bytes:
+        from bot.ui import charts
+
+        return charts.line_chart(title, points, axis, _READY)
+
+    return Picture(f"{title}, by {axis}. {'; '.join(f'{label}: {share}%' for label, share in points)}.", draw)
 
 
 def _stages(findings: Findings) -> dict[str, Score]:
-    later = {"Halfway": findings.halfway, "Adapted": findings.adapted} if _can_learn(findings) else {}
     rested = {} if findings.rested is findings.today else {"Rested": findings.rested}
-    return {"Today": findings.today} | rested | later
+    return {"Today": findings.today} | rested | ({"Adapted": findings.adapted} if _can_learn(findings) else {})
 
 
-def rehearsal(plan: RehearsalPlan, findings: Findings) -> Reply:
+def rehearsal(plan: RehearsalPlan, findings: Findings, kept_as: int) -> Reply:
     verdict, colour = _verdict(findings)
     lines = [_score_line(label, score) for label, score in _stages(findings).items()]
     if not _can_learn(findings):
         lines.append("Nobody has anything left to learn.")
     if plan.warm_up_title:
         lines.append(_warm_up_line(plan.warm_up_title, findings))
-    lines += ["", *(_character_line(character, findings.today.plays) for character in findings.party)]
-    lines += ["", f"{_plays_line(findings)} {_HOW_IT_IS_PLAYED}", *map(escape, plan.assumed)]
+    lines += [*_most_at_risk(findings), _plays_line(findings)]
+    buttons = [Button("Details", custom_id(DETAILS_BUTTON, kept_as))]
+    match plan.source:
+        case int(group_id):
+            buttons.append(Button("Start", custom_id(START_PREPARED_BUTTON, group_id), "primary"))
+        case str():
+            buttons.append(Button("Start", custom_id(START_TYPED_BUTTON, kept_as), "primary"))
+    title = f"{escape(plan.title)}: {verdict}"
+    return Reply(title, lines, colour=colour, picture=_chart(plan, findings), buttons=buttons)
+
+
+def details(plan: RehearsalPlan, findings: Findings) -> Reply:
+    today = findings.today
+    lines = [*(_character_line(character, today.plays) for character in findings.party), ""]
+    lines += [_length_line(label, score) for label, score in _stages(findings).items()]
+    widest = max(score.margin_of(score.plays // 2) for score in _stages(findings).values())
+    lines.append(f"The card's margin is for winning. A chance of falling is within ±{ceil(widest)} points.")
+    lines += ["", _HOW_IT_IS_PLAYED, *map(escape, plan.assumed)]
     if findings.left_out:
         lines += ["", *_left_out_lines(findings)]
-    return Reply(f"{escape(plan.title)}: {verdict}", lines, colour=colour, picture=_chart(plan, findings))
+    return Reply(f"{escape(plan.title)}: the details", lines)

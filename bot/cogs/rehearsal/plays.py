@@ -6,7 +6,8 @@ The work is counted in dice and steps, which come to the same on any machine.
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache
 from random import Random
 from typing import NamedTuple
 
@@ -24,10 +25,10 @@ from rules import Dice, Does, Power, Roller, Weapon
 LOOK_UP, DIE = 8, 60
 """The steps in each, by how long it takes with what follows from it. Going through one record is one step."""
 
+MARGIN = 7
+"""In points. A line is played until its chance is known this well, which takes from 52 to 196 plays."""
 _NINETY_FIVE_PER_CENT = 1.96
-
-
-MOST_PLAYS = 500
+FEWEST_FOR_A_FIGURE = 10
 WARM_UPS = (1, 2, 4, 8, 16)
 MOST_WORK = 240_000
 """The dice that one rehearsal may throw. Dice are counted and not seconds, so that the answer is always the same."""
@@ -114,13 +115,33 @@ class Score:
     """The plays in which one of the party fell."""
     rounds: int = 0
 
+    def count(self, played: "Played") -> None:
+        self.plays += 1
+        self.wins += played.ending == "won"
+        self.draws += played.ending == "drawn"
+        self.falls += bool(played.fallen)
+        self.rounds += played.rounds
+
+    def interval(self, count: int) -> tuple[float, float]:
+        """Returns Wilson's 95% interval, in per cent, for the chance of what happened in `count` of the plays."""
+        plays, z = self.plays, _NINETY_FIVE_PER_CENT
+        middle, reach = count + z * z / 2, z * math.sqrt(count * (plays - count) / plays + z * z / 4)
+        return 100 * (middle - reach) / (plays + z * z), 100 * (middle + reach) / (plays + z * z)
+
+    def margin_of(self, count: int) -> float:
+        """Returns the points from a share to the farther end of its interval.
+
+        Stopping at half the interval's width instead would hold a chance of 90% only 17 times in 20.
+        """
+        return max(abs(end - 100 * count / self.plays) for end in self.interval(count))
+
     @property
     def margin(self) -> float:
-        """Returns the margin of error.
+        return self.margin_of(self.wins)
 
-        In points. Nineteen times in twenty, a share of these plays is at least this close to the true chance.
-        """
-        return 100 * _NINETY_FIVE_PER_CENT * math.sqrt(0.25 / self.plays)
+    @property
+    def is_settled(self) -> bool:
+        return self.plays > 0 and self.margin <= MARGIN
 
 
 @dataclass
@@ -152,19 +173,30 @@ class Findings:
     today: Score
     rested: Score
     """It is `today` itself if a rest would change nothing."""
-    halfway: Score
     adapted: Score
-    """These two start from `rested`, and are that itself if nobody has anything left to learn."""
+    """It starts from `rested`, and is that itself if nobody has anything left to learn."""
     party: list[CharacterScore]
     after_warm_ups: dict[int, Score]
     """By the number of warm-up fights, in rising order. It is empty without a warm-up."""
     omissions: list[tuple[str, Omission]]
     """Each with the character, or the kind of creature, that it belongs to."""
+    spends_spells: bool = False
+    """Whether any of the party has a list of spells to cast from."""
+
+    @property
+    def lines(self) -> list[Score]:
+        return [self.today, self.rested, self.adapted, *self.after_warm_ups.values()]
 
     @property
     def left_out(self) -> list[tuple[str, str]]:
         """Returns the `omissions` in words. Those that read alike are given once."""
         return list(dict.fromkeys((owner, _in_words(omission)) for owner, omission in self.omissions))
+
+
+class SoFar(NamedTuple):
+    today: Score
+    share: float
+    """How much of the work is done, from 0 to 1. The rehearsal may end sooner."""
 
 
 class Played(NamedTuple):
@@ -224,97 +256,123 @@ def _rested(records: Sequence[Record]) -> tuple[Record, ...]:
     return tuple(each.copy(wounds=0, used={}, bound_at=None) if each.id in worn else each for each in kept)
 
 
-def _count(score: Score, played: Played) -> None:
-    score.plays += 1
-    score.wins += played.ending == "won"
-    score.draws += played.ending == "drawn"
-    score.falls += bool(played.fallen)
-    score.rounds += played.rounds
+class Rehearsal:
+    """Plays one party's fights, and counts the work that they take."""
 
-
-class _Rehearsal:
-    def __init__(self, scenario: Scenario, progress: Callable[[float], None]) -> None:
-        self.scenario, self._progress = scenario, progress
-        self.today, self.rested = Score(), _rested(scenario.records)
-        allowance = WARM_UP_ALLOWANCE if scenario.warm_up else 1
-        self.allowed, self._steps = MOST_WORK * allowance, MOST_STEPS * allowance
+    def __init__(self, scenario: Scenario, effort: Effort) -> None:
+        self.scenario, self._effort = scenario, effort
         self.work = 0
-        self._effort = Effort(self._steps)
         self._memo = Memo()
-        self._random = Random(scenario.seed).random
-        opening = set_up(scenario.records, scenario.foes, self._roll, None, self._effort)
+        self._random = Random(0)
+        opening = set_up(scenario.records, scenario.foes, self._roll, None, effort)
         house, tables = opening.scene.setup.house, opening.scene.setup.tables
         self.party = sorted((who for who in opening.ours if isinstance(who, Character)), key=lambda who: who.id)
-        learners = [who for who in self.party if house.keeps_tally(who.combatant(tables))]
-        self.to_go = {who.id: max(0, house.swings_to_adapt - who.swings) for who in learners}
+        self.full = house.swings_to_adapt
+        learners = (who for who in self.party if house.keeps_tally(who.combatant(tables)))
+        self.tallies = {who.id: who.swings for who in learners if who.swings < self.full}
+        """Those of the characters who have something left to learn."""
         fighters = (place.who for place in order.participants(opening.scene, opening.fight))
         self.omissions = dict.fromkeys((who.kind, each) for who in fighters for each in autoplay.omissions(who))
 
     def _roll(self, sides: int) -> int:
         self.work += 1
         self._effort.spend(DIE)
-        return int(self._random() * sides) + 1
+        return int(self._random.random() * sides) + 1
 
-    def tallies(self, halves: int) -> Tallies:
-        """Returns today's tallies, raised by so many halves of the way from there to full."""
-        return {who.id: who.swings + self.to_go.get(who.id, 0) * halves // 2 for who in self.party}
-
-    def play(self, records: Sequence[Record], foes: Sequence[FoeGroup]) -> Played:
+    def play(self, records: Sequence[Record], foes: Sequence[FoeGroup], *number: int) -> Played:
+        """Plays one fight. Those with the same `number` have the same dice, so that luck does not set them apart."""
+        self._random.seed(repr((self.scenario.seed, *number)))
         play = set_up(records, foes, self._roll, self._memo, self._effort)
         played = play_out(play)
         self.omissions |= play.omissions
         # A stand-off throws no dice, and is still work.
         self.work += played.rounds * (len(play.ours) + len(play.theirs)) // 4
-        shares = self.today.plays / MOST_PLAYS, self.work / self.allowed, 1 - self._effort.left / self._steps
-        self._progress(min(1, max(shares)))
-        return played
+        return played._replace(tallies={who: min(self.full, played.tallies[who]) for who in self.tallies})
 
-    def warm_up(self) -> Iterator[tuple[int, Played]]:
-        """Plays one party's way through the warm-up fights. Everyone is rested before each, and after it.
+    def swings_in(self, played: Played) -> dict[int, int]:
+        """Returns what each learner gained in a play that began from today's tallies."""
+        return {who: played.tallies[who] - before for who, before in self.tallies.items()}
+
+
+class _Lines:
+    """The lines of a rehearsal. Those that cannot differ share a score."""
+
+    def __init__(self, run: Rehearsal, allowed: int) -> None:
+        self._run, self._allowed, self._records = run, allowed, _rested(run.scenario.records)
+        self.today = Score()
+        self.rested = self.today if self._records == run.scenario.records else Score()
+        self.adapted = Score() if run.tallies else self.rested
+        self.after: dict[int, Score] = {}
+
+    @property
+    def are_settled(self) -> bool:
+        return all(score.is_settled for score in (self.today, self.rested, self.adapted, *self.after.values()))
+
+    def _warm_up(self, number: int) -> Iterator[tuple[int, Tallies]]:
+        """Plays the party through its warm-up fights, rested before each, and yields its tallies for each open line.
 
         Fights so large that the work runs out on the first way through have fewer warm-ups.
         """
-        scenario, tallies, full = self.scenario, self.tallies(0), self.tallies(2)
-        at_rest = [each for each in self.rested if not isinstance(each, Fight | InFight)]
-        for fights in range(1, max(WARM_UPS) + 1):
-            if any(tallies[learner] < full[learner] for learner in self.to_go):
-                tallies = {**tallies, **self.play(_with(at_rest, tallies), scenario.warm_up).tallies}
-            if fights in WARM_UPS:
-                yield fights, self.play(_with(self.rested, tallies), scenario.foes)
-            if not self.today.plays and self.work >= self.allowed:
+        run, tallies = self._run, self._run.tallies
+        wanted = [fights for fights, score in self.after.items() if not score.is_settled] if number else WARM_UPS
+        at_rest = [each for each in self._records if not isinstance(each, Fight | InFight)]
+        for fights in range(1, max(wanted, default=0) + 1):
+            if min(tallies.values()) < run.full:
+                tallies = dict(run.play(_with(at_rest, tallies), run.scenario.warm_up, number, fights).tallies)
+            if fights in wanted:
+                yield fights, tallies
+            if not number and run.work >= self._allowed:
                 return
 
+    def play(self, number: int) -> Played | None:
+        """Plays each line that is not settled once more, and returns today's play if there was one."""
+        run, scenario = self._run, self._run.scenario
 
-def rehearse(scenario: Scenario, progress: Callable[[float], None]) -> Findings | None:
-    """Plays a scenario many times, and returns the findings, or None if it is too large to play through once.
+        @cache
+        def after_a_rest(*tallies: int) -> Played:
+            return run.play(_with(self._records, dict(zip(run.tallies, tallies, strict=True))), scenario.foes, number)
 
-    `progress` is told how much of the work is done, from 0 to 1. The same scenario always gives the same findings.
+        today = None if self.today.is_settled else run.play(scenario.records, scenario.foes, number)
+        plays = [(self.today, today)] if today else []
+        if self.rested is not self.today and not self.rested.is_settled:
+            plays.append((self.rested, after_a_rest(*run.tallies.values())))
+        if run.tallies and not self.adapted.is_settled:
+            plays.append((self.adapted, after_a_rest(*[run.full] * len(run.tallies))))
+        warmed = self._warm_up(number) if run.tallies and scenario.warm_up else ()
+        later = {fights: after_a_rest(*tallies.values()) for fights, tallies in warmed}
+        # Nothing counts until all are played, since the steps may run out in any of them.
+        for score, played in (*plays, *((self.after.setdefault(n, Score()), each) for n, each in later.items())):
+            score.count(played)
+        return today
+
+
+def rehearse(scenario: Scenario, progress: Callable[[SoFar], None]) -> Findings | None:
+    """Plays a scenario until each line is settled or the work runs out. The same one always gives the same findings.
+
+    It returns None if the scenario is too large to play through once.
     """
+    allowance = WARM_UP_ALLOWANCE if scenario.warm_up else 1
+    allowed, most_plays = MOST_WORK * allowance, (50 * _NINETY_FIVE_PER_CENT / MARGIN) ** 2
     try:
-        run = _Rehearsal(scenario, progress)
+        run = Rehearsal(scenario, Effort(MOST_STEPS * allowance))
     except Exhausted:
         return None
-    today, tallies = run.today, run.tallies(0)
-    rested = today if run.rested == scenario.records else Score()
-    halfway, adapted = (Score(), Score()) if any(run.to_go.values()) else (rested, rested)
-    later = [(score, _with(run.rested, run.tallies(halves))) for halves, score in enumerate((rested, halfway, adapted))]
-    characters = {who.id: CharacterScore(who.name, run.to_go.get(who.id, 0), starts_down=who.down) for who in run.party}
-    after: dict[int, Score] = {}
-    # Lines that do not differ share one score, which is played once.
-    lines = {id(today): (today, list(scenario.records))}
-    for score, records in later:
-        lines.setdefault(id(score), (score, records))
+    lines, number = _Lines(run, allowed), 0
+    party = {
+        who.id: CharacterScore(who.name, run.full - run.tallies.get(who.id, run.full), starts_down=who.down)
+        for who in run.party
+    }
     with suppress(Exhausted):
-        while not today.plays or (today.plays < MOST_PLAYS and run.work < run.allowed):
-            # Nothing counts until every line has been played, so that they all have the same number of plays.
-            plays = [(score, run.play(records, scenario.foes)) for score, records in lines.values()]
-            warmed = list(run.warm_up()) if scenario.warm_up else []
-            for score, played in (*plays, *((after.setdefault(fights, Score()), each) for fights, each in warmed)):
-                _count(score, played)
-            _, played = plays[0]
-            for who, character in characters.items():
-                character.falls += who in played.fallen
-                character.swings += played.tallies[who] - tallies[who]
-    if not today.plays:
+        while not number or not (lines.are_settled or run.work >= allowed):
+            if played := lines.play(number):
+                for who in played.fallen:
+                    party[who].falls += 1
+                for who, swings in run.swings_in(played).items():
+                    party[who].swings += swings
+            number += 1
+            if number >= FEWEST_FOR_A_FIGURE:
+                progress(SoFar(replace(lines.today), min(1, max(number / most_plays, run.work / allowed))))
+    if not number:
         return None
-    return Findings(today, rested, halfway, adapted, list(characters.values()), after, list(run.omissions))
+    scores, spells = (lines.today, lines.rested, lines.adapted), any(who.spells for who in run.party)
+    return Findings(*scores, list(party.values()), lines.after, list(run.omissions), spells)

@@ -6,11 +6,15 @@ import time
 from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack, suppress
 from functools import partial
+from typing import Any, Generic, TypeVar
 
 from bot import worker, workers
-from bot.cogs.rehearsal.plays import Findings, Scenario, rehearse
+from bot.cogs.rehearsal.plays import Findings, Scenario, SoFar, rehearse
 from bot.errors import Refusal
 
+T = TypeVar("T")
+Progress = Callable[[SoFar | None], Awaitable[None]]
+"""It is given None until there is a figure."""
 log = logging.getLogger(__name__)
 
 WORKERS = 2
@@ -31,45 +35,42 @@ _TOO_LARGE = (
 _TOO_LONG = "The bot is too busy with other rehearsals to begin this one. Try again in a few minutes."
 
 
-class _Rehearsal:
-    def __init__(self, scenario: Scenario, places: list[asyncio.Semaphore]) -> None:
-        self.done = 0.0
-        self.moved = asyncio.Event()
-        """It is set whenever `done` rises, and when the task ends."""
-        self.task = asyncio.create_task(self._play_in_turn(scenario, places))
-        self.task.add_done_callback(lambda _: self.moved.set())
+class _Job(Generic[T]):
+    def __init__(self, job: Callable[[], T], places: list[asyncio.Semaphore]) -> None:
+        self.so_far: SoFar | None = None
+        self._moved = asyncio.Event()
+        """It is set by each report of the worker, and when the task ends."""
+        self.task = asyncio.create_task(self._run_in_turn(job, places))
+        self.task.add_done_callback(lambda _: self._moved.set())
 
-    async def _play_in_turn(self, scenario: Scenario, places: list[asyncio.Semaphore]) -> Findings:
+    async def _run_in_turn(self, job: Callable[[], T], places: list[asyncio.Semaphore]) -> T:
         try:
             async with AsyncExitStack() as held:
                 async with asyncio.timeout(PATIENCE_SECONDS):
                     for place in places:
                         await held.enter_async_context(place)
-                findings = await workers.run(partial(rehearse, scenario, worker.Progress()), self._note)
+                return await workers.run(job, self._note)
         except TimeoutError:
             raise Refusal(_TOO_LONG) from None
         except OSError as error:
             log.error("A rehearsal's worker failed: %s", error)
             raise Refusal(_DIED) from None
-        if findings is None:
-            raise Refusal(_TOO_LARGE)
-        return findings
 
-    def _note(self, done: float) -> None:
-        self.done = done
-        self.moved.set()
+    def _note(self, so_far: SoFar) -> None:
+        self.so_far = so_far
+        self._moved.set()
 
-    async def is_still_going(self) -> bool:
-        """Waits until progress is due, and says whether the rehearsal is still running.
+    async def is_still_going(self, shown: SoFar | None) -> bool:
+        """Waits until progress is due, which the first figure is at once, and says whether the job is still running.
 
         The offline table holds timers, so the worker's own reports also wake this.
         """
-        began = time.perf_counter()
-        while not self.task.done() and (left := began + PROGRESS_SECONDS - time.perf_counter()) > 0:
-            self.moved.clear()
+        due = time.perf_counter() + PROGRESS_SECONDS
+        while not self.task.done() and (shown or not self.so_far) and (left := due - time.perf_counter()) > 0:
+            self._moved.clear()
             with suppress(TimeoutError):
                 async with asyncio.timeout(left):
-                    await self.moved.wait()
+                    await self._moved.wait()
         return not self.task.done()
 
     async def stop(self) -> None:
@@ -80,33 +81,39 @@ class _Rehearsal:
 
 class Rehearsals:
     def __init__(self) -> None:
-        self._running: dict[int, _Rehearsal] = {}
+        self._running: dict[int, _Job[Any]] = {}
         self._places = asyncio.Semaphore(WORKERS)
         self._large_place = asyncio.Semaphore()
         self._closed = False
 
-    async def run(self, server_id: int, scenario: Scenario, progress: Callable[[float], Awaitable[None]]) -> Findings:
-        """Runs a rehearsal when a worker is free.
+    async def run(self, server_id: int, scenario: Scenario, progress: Progress) -> Findings:
+        """Runs a rehearsal when a worker is free. `progress` gets the first figure, and then one every 2 seconds."""
+        findings = await self.work(server_id, partial(rehearse, scenario, worker.report), scenario.size, progress)
+        if findings is None:
+            raise Refusal(_TOO_LARGE)
+        return findings
 
-        `progress` is told how much is done, from 0 to 1, every two seconds. It is 0 during a wait for a worker.
-        """
+    async def work(self, server_id: int, job: Callable[[], T], size: int, progress: Progress | None = None) -> T:
+        """Runs any job that plays fights of this `Scenario.size`, in its turn among the rehearsals."""
         if self._closed:
             raise Refusal(_SHUTTING_DOWN)
         if server_id in self._running:
             raise Refusal(_ALREADY)
-        places = [self._large_place, self._places] if scenario.size > LARGE else [self._places]
-        rehearsal = self._running[server_id] = _Rehearsal(scenario, places)
+        running = _Job(job, [self._large_place, self._places] if size > LARGE else [self._places])
+        self._running[server_id], shown = running, None
         try:
-            while await rehearsal.is_still_going():
-                await progress(rehearsal.done)
-            if rehearsal.task.cancelled():
+            while await running.is_still_going(shown):
+                shown = running.so_far
+                if progress:
+                    await progress(shown)
+            if running.task.cancelled():
                 raise Refusal(_SHUTTING_DOWN)
-            return rehearsal.task.result()
+            return running.task.result()
         finally:
             del self._running[server_id]
-            await rehearsal.stop()
+            await running.stop()
 
     async def close(self) -> None:
         """Refuses those under way and any that follow. A rehearsal changes nothing, so none is worth waiting for."""
         self._closed = True
-        await asyncio.gather(*(rehearsal.stop() for rehearsal in self._running.values()))
+        await asyncio.gather(*(job.stop() for job in self._running.values()))

@@ -46,6 +46,8 @@ class Opposition:
     groups: tuple[FoeGroup, ...] = ()
     """There are none for the running fight."""
     notes: Sequence[str] = ()
+    source: int | str | None = None
+    """What would start it: the id of a prepared group, or the foes as they were typed."""
 
 
 @dataclass(frozen=True)
@@ -56,10 +58,11 @@ class RehearsalPlan:
     title: str
     warm_up_title: str | None
     assumed: Sequence[str]
+    source: int | str | None
 
 
 def _prepared_foes(encounter: Encounter) -> Opposition:
-    return Opposition(encounter.name, tuple(group.foes for group in encounter.groups))
+    return Opposition(encounter.name, tuple(group.foes for group in encounter.groups), source=encounter.groups[0].id)
 
 
 def _typed_foes(table: Table, text: str) -> Opposition:
@@ -74,7 +77,7 @@ def _typed_foes(table: Table, text: str) -> Opposition:
     hit_points = each or words.listed(map(str, line.hit_points if line else ()), _HIT_POINTS_LISTED)
     again = ", rolled for every play" if any(dice and dice.lowest < dice.highest for dice in (count, each)) else ""
     figures = f"{group.title}: AC {group.ac}, hp {hit_points}{again}."
-    return Opposition(group.title, (group,), [*(note for note in notes if " rolled on " not in note), figures])
+    return Opposition(group.title, (group,), [*(note for note in notes if " rolled on " not in note), figures], text)
 
 
 def _find_foes(table: Table, text: str, option: str) -> Opposition:
@@ -111,6 +114,11 @@ def _lacking(character: Character) -> list[str]:
     return [figure for figure, is_known in known.items() if not is_known]
 
 
+def gaps_in(party: Iterable[Character]) -> list[str]:
+    """Returns a phrase for each character who lacks a figure that a rehearsal needs."""
+    return [f"{who.name} has no {' or '.join(lacking)}" for who in party if (lacking := _lacking(who))]
+
+
 def _party(table: Table, fight: Fight | None) -> list[Character]:
     if not table.characters:
         raise Refusal(f"There is no party yet. Add a character with {roster.how_to_add(table)}")
@@ -118,7 +126,7 @@ def _party(table: Table, fight: Fight | None) -> list[Character]:
     if not any(who.standing for who in party):
         absent = "down, dead, away or out of the fight" if fight else "down, dead or away"
         raise Refusal(f"Everyone is {absent}, so there is no party to rehearse with.")
-    if gaps := [f"{who.name} has no {' or '.join(lacking)}" for who in party if (lacking := _lacking(who))]:
+    if gaps := gaps_in(party):
         raise Refusal(
             f"A rehearsal needs everyone's figures, and {words.listed(gaps)}. "
             "Give them with /character edit, or make someone away with /character position."
@@ -200,7 +208,7 @@ def _assumed(table: Table, party: Sequence[Character], foes: Sequence[Foe], reco
     return (f"{heading}: {words.listed(dict.fromkeys(each))}." for heading, each in lists.items() if each)
 
 
-def _plan(table: Table, met: Opposition | Fight, warm_up: Opposition | None = None) -> RehearsalPlan:
+def plan(table: Table, met: Opposition | Fight, warm_up: Opposition | None = None) -> RehearsalPlan:
     fight = None
     if isinstance(met, Fight):
         fight, met = met, Opposition(met.name or "This fight", notes=[f"It is played on from round {met.round}."])
@@ -215,7 +223,9 @@ def _plan(table: Table, met: Opposition | Fight, warm_up: Opposition | None = No
     of_warm_up = [*warm_up.notes, "Everyone is rested and raised around each warm-up fight."] if warm_up else []
     assumed = [*met.notes, *_assumed(table, party, foes, records), *of_warm_up]
     scenario = Scenario(records, met.groups, warm_up.groups if warm_up else ())
-    return RehearsalPlan(scenario, met.title, warm_up.title if warm_up else None, list(dict.fromkeys(assumed)))
+    return RehearsalPlan(
+        scenario, met.title, warm_up.title if warm_up else None, list(dict.fromkeys(assumed)), met.source
+    )
 
 
 def _foes_or_fight(table: Table, name: str | None) -> Opposition | Fight:
@@ -239,15 +249,15 @@ def _foes_or_fight(table: Table, name: str | None) -> Opposition | Fight:
 def plan_request(table: Table, request: RehearsalRequest) -> RehearsalPlan:
     permissions.require_dm(table, _DOING)
     met = _foes_or_fight(table, request.name)
-    return _plan(table, met, _read_foes(table, request.warm_up, "warm_up") if request.warm_up else None)
+    return plan(table, met, _read_foes(table, request.warm_up, "warm_up") if request.warm_up else None)
 
 
 def plan_fight(table: Table, fight_id: int) -> RehearsalPlan:
     permissions.require_dm(table, _DOING)
-    return _plan(table, roster.running_fight(table, fight_id))
+    return plan(table, roster.running_fight(table, fight_id))
 
 
 def plan_prepared(table: Table, group_id: int) -> RehearsalPlan:
     permissions.require_dm(table, _DOING)
     name = encounters.group_of_button(table, group_id).encounter
-    return _plan(table, _prepared_foes(encounters.require_encounter(table, name)))
+    return plan(table, _prepared_foes(encounters.require_encounter(table, name)))

@@ -1,18 +1,23 @@
-"""Wandering encounters, rolled from the bestiary and prepared in private."""
+"""Wandering encounters, rolled from the bestiary, sized for practice and prepared in private.
+
+Each takes three steps, since the sizing runs in a worker: a `Proposal` is rolled, it is sized, and it is prepared.
+"""
 
 from bisect import bisect_left
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from itertools import accumulate
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import rules
-from bot import limits, names
-from bot.cogs.fight import fight
-from bot.cogs.fight.fight import FightRequest
+from bot import limits, names, words
 from bot.cogs.foes import cards, encounters, figures
 from bot.cogs.foes.cards import REHEARSE_PREPARED_BUTTON
 from bot.cogs.foes.figures import FoeRequest
-from bot.combat.records.foes import PreparedGroup
+from bot.cogs.rehearsal import card, setup
+from bot.cogs.rehearsal.plays import Scenario
+from bot.cogs.rehearsal.sizing import FIT_FOR_PRACTICE, Sized
+from bot.combat.records.foes import FoeGroup, PreparedGroup
 from bot.errors import Refusal
 from bot.store.actions import ActionKind, Visibility
 from bot.table import bestiary, journal, permissions, roster
@@ -22,10 +27,15 @@ from bot.ui.requests import Name, Option, Request, between
 from bot.ui.text import escape
 from rules import Creature, Dice
 
-START_PREPARED_BUTTON = "start"
 WANDER_AGAIN_BUTTON = "wander"
+FEWER_BUTTON = "fewer"
+MORE_BUTTON = "more"
 _USUAL_NAME = "Wandering"
 _DOING = "roll a wandering encounter"
+_AT_A_TIME = 10
+"""How many creatures are rolled in one try, of which the first that fits is met."""
+_MOST_HIT_DICE = (None, 4, 2, 1, 1, 1)
+"""For each try. A party for whom ten in a row were too much needs smaller ones, which the weights seldom give."""
 
 
 class WanderRequest(Request):
@@ -33,8 +43,28 @@ class WanderRequest(Request):
     encounter: Annotated[Name | None, Option("What to prepare them as (Wandering, if left out)")] = None
 
 
-def _roll_creature(table: Table, hd: int | None) -> Creature:
-    """Rolls a creature by its weight.
+class Rolled(NamedTuple):
+    foes: FoeGroup
+    notes: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """Foes that may be met, the first choice first. Nothing has been stored."""
+
+    name: str
+    hd: int | None
+    replacing: int | None
+    """The id of the prepared group that gives way."""
+    choices: Sequence[Rolled]
+    scenarios: Sequence[Scenario]
+    """One for each choice, or none if the party lacks the figures."""
+    goal: int = FIT_FOR_PRACTICE
+    """It is 0 where the DM has chosen the number."""
+
+
+def _wandering(table: Table, hd: int | None) -> list[Creature]:
+    """Returns the creatures that wander.
 
     The campaign's own creature of a name stands in for the bestiary's, so its hit dice are those that count.
     """
@@ -44,11 +74,7 @@ def _roll_creature(table: Table, hd: int | None) -> Creature:
         creature = names.find_whole_name(name, known)
         return hd is None or bool(creature and creature.hit_dice and creature.hit_dice.count <= hd)
 
-    wandering = [creature for creature in rules.CREATURES if creature.weight and is_small_enough(creature.name)]
-    if not wandering:
-        raise Refusal(f"No wandering creature has as few hit dice as {hd}. Try a higher hd.")
-    highest_faces = list(accumulate(creature.weight for creature in wandering))
-    return wandering[bisect_left(highest_faces, table.dice(highest_faces[-1]))]
+    return [creature for creature in rules.CREATURES if creature.weight and is_small_enough(creature.name)]
 
 
 def _roll_number(table: Table, appearing: Dice, party: int) -> tuple[int, list[str]]:
@@ -64,37 +90,51 @@ def _roll_number(table: Table, appearing: Dice, party: int) -> tuple[int, list[s
     return band, [*how, f"That is too many for a party of {party}, so 1d{most} of them are met: {band}."]
 
 
-def _card(group: PreparedGroup, hd: int | None, notes: Sequence[str]) -> Reply:
-    buttons = [
-        Button("Rehearse", custom_id(REHEARSE_PREPARED_BUTTON, group.id)),
-        Button("Start", custom_id(START_PREPARED_BUTTON, group.id), "primary"),
-        Button("Roll again", custom_id(WANDER_AGAIN_BUTTON, group.id, hd)),
-    ]
-    lines = [*map(escape, notes), "", *cards.group_lines(group.foes, with_powers=True)]
-    return Reply(escape(f"{group.encounter}: {group.foes.title}"), lines, colour=Colour.DANGER, buttons=buttons)
+def _roll_one(table: Table, among: list[Creature], party: int) -> Rolled:
+    """Rolls a creature by its weight, and then its number."""
+    highest_faces = list(accumulate(creature.weight for creature in among))
+    creature = among[bisect_left(highest_faces, table.dice(highest_faces[-1]))]
+    count, how = _roll_number(table, creature.appearing, party)
+    foes, notes = figures.group_for(table, FoeRequest(creature=creature.name, count=count))
+    return Rolled(foes, [*notes, *how])
 
 
-def _roll(table: Table, name: str, hd: int | None, replacing: PreparedGroup | None) -> Reply:
+def _gaps(table: Table) -> list[str]:
+    return setup.gaps_in(who for who in table.characters if who.in_play)
+
+
+def _proposal(
+    table: Table, name: str, hd: int | None, replacing: PreparedGroup | None, choices: list[Rolled]
+) -> Proposal:
+    """Makes a scenario of each choice, with anything else that the DM has added to the encounter."""
+    encounter = encounters.encounter_named(table, name)
+    others = [group.foes for group in encounter.groups if group != replacing] if encounter else []
+    met = [] if _gaps(table) else [setup.Opposition(name, (*others, choice.foes)) for choice in choices]
+    return Proposal(
+        name, hd, replacing.id if replacing else None, choices, [setup.plan(table, each).scenario for each in met]
+    )
+
+
+def _roll(table: Table, name: str, hd: int | None, replacing: PreparedGroup | None, tried: int) -> Proposal:
     party = sum(character.in_play for character in table.characters)
     if not party:
         raise Refusal(
             "The party's number limits a wandering encounter, and nobody is in play. "
             f"Add a character with {roster.how_to_add(table)}"
         )
-    creature = _roll_creature(table, hd)
-    count, how = _roll_number(table, creature.appearing, party)
-    foes, notes = figures.group_for(table, FoeRequest(creature=creature.name, count=count))
-    notes += how
-    if replacing:
-        replacing.active = False
-        notes.append(f"This replaces {replacing.foes.title}, which /dm undo brings back.")
-    encounters.require_room(table, encounters.encounter_named(table, name), foes)
-    group = table.ledger.add(PreparedGroup(encounter=name, foes=foes))
-    journal.log(table, ActionKind.FIGHT, f"Rolled for {name}: {foes.title}", visibility=Visibility.PRIVATE)
-    return _card(group, hd, [*notes, f"They wait in private, prepared as {name}."])
+    if not (allowed := _wandering(table, hd)):
+        raise Refusal(f"No wandering creature has as few hit dice as {hd}. Try a higher hd.")
+    if tried == len(_MOST_HIT_DICE):
+        raise Refusal(
+            "As it stands, the party would not win 9 times in 10 against even one of any creature that I rolled. "
+            "Let it rest, or choose its foes with /fight add."
+        )
+    among = [creature for creature in _wandering(table, _MOST_HIT_DICE[tried]) if creature in allowed] or allowed
+    how_many = 1 if _gaps(table) else _AT_A_TIME
+    return _proposal(table, name, hd, replacing, [_roll_one(table, among, party) for _ in range(how_many)])
 
 
-def wander(table: Table, request: WanderRequest) -> Reply:
+def wander(table: Table, tried: int, request: WanderRequest) -> Proposal:
     """Rolls a wandering encounter. It replaces an unused roll, but not one that the DM has named or added to."""
     permissions.require_dm(table, _DOING)
     name = request.encounter or _USUAL_NAME
@@ -104,15 +144,70 @@ def wander(table: Table, request: WanderRequest) -> Reply:
             f"{taken.name} is already prepared. Give encounter another name, "
             f"or drop it with /fight prepared drop:{taken.name}"
         )
-    return _roll(table, name, request.hd, taken.groups[0] if taken else None)
+    return _roll(table, name, request.hd, taken.groups[0] if taken else None, tried)
 
 
-def roll_again(table: Table, group_id: int, hd: int) -> Reply:
+def roll_again(table: Table, tried: int, group_id: int, hd: int) -> Proposal:
     permissions.require_dm(table, _DOING)
     group = encounters.group_of_button(table, group_id)
-    return _roll(table, group.encounter, hd or None, group)
+    return _roll(table, group.encounter, hd or None, group, tried)
 
 
-def start(table: Table, group_id: int) -> Reply:
-    permissions.require_dm(table, "start a fight")
-    return fight.start_fight(table, FightRequest(name=encounters.group_of_button(table, group_id).encounter))
+def resize(table: Table, _: int, group_id: int, hd: int, *, more: bool) -> Proposal:
+    """Adds one foe or takes the last away. The others keep their hit points."""
+    permissions.require_dm(table, _DOING)
+    group = encounters.group_of_button(table, group_id)
+    foes = group.foes
+    if more:
+        one, _notes = figures.group_for(table, FoeRequest(creature=foes.creature, count=1))
+        foes = foes.copy(hit_points=(*foes.hit_points, *one.hit_points))
+    else:
+        foes = foes.copy(hit_points=foes.hit_points[:-1] or foes.hit_points)
+    return replace(_proposal(table, group.encounter, hd or None, group, [Rolled(foes, ())]), goal=0)
+
+
+def _chance(table: Table, sized: Sized | None) -> str:
+    if sized is None:
+        gaps = words.listed(_gaps(table))
+        why = f"{gaps}. /character edit gives the figures" if gaps else "the fight is too large to rehearse"
+        return escape(f"This is not sized for the party, since {why}.")
+    chance = f"**The party wins {card.wins(sized.score)}%**"
+    if sized.swings is None:
+        return f"{chance}, and has nothing left to learn."
+    if swings := round(sized.swings / sized.score.plays):
+        return f"{chance}, and should earn about {words.counted(swings, 'swing')} in all."
+    return f"{chance}, and is unlikely to earn a swing."
+
+
+def _card(group: PreparedGroup, hd: int | None, chance: str, notes: Sequence[str]) -> Reply:
+    number = len(group.foes.hit_points)
+    resizing = {"Fewer": FEWER_BUTTON} if number > 1 else {}
+    resizing |= {"More": MORE_BUTTON} if number < limits.FOES_IN_A_FIGHT else {}
+    buttons = [
+        Button("Start", custom_id(card.START_PREPARED_BUTTON, group.id), "primary"),
+        *(Button(label, custom_id(name, group.id, hd)) for label, name in resizing.items()),
+        Button("Roll again", custom_id(WANDER_AGAIN_BUTTON, group.id, hd)),
+        Button("Rehearse", custom_id(REHEARSE_PREPARED_BUTTON, group.id)),
+    ]
+    lines = [chance, *map(escape, notes), "", *cards.group_lines(group.foes, with_powers=True)]
+    return Reply(escape(f"{group.encounter}: {group.foes.title}"), lines, colour=Colour.DANGER, buttons=buttons)
+
+
+def prepare(table: Table, proposal: Proposal, sized: Sized | None) -> Reply:
+    """Stores the choice that fits, or the first one if they could not be sized."""
+    permissions.require_dm(table, _DOING)
+    name, (foes, rolling) = proposal.name, proposal.choices[sized.place if sized else 0]
+    notes = list(rolling)
+    if sized and sized.number < len(foes.hit_points):
+        notes = [f"{len(foes.hit_points)} were rolled, which is too many to practise on."]
+        foes = foes.copy(hit_points=foes.hit_points[: sized.number])
+    if proposal.replacing:
+        replaced = encounters.group_of_button(table, proposal.replacing)
+        replaced.active = False
+        notes += [f"This replaces {replaced.foes.title}, which /dm undo brings back."] if proposal.goal else []
+    elif encounters.encounter_named(table, name):
+        raise Refusal(f"{name} was prepared while these were being rolled. /fight prepared shows it.")
+    encounters.require_room(table, encounters.encounter_named(table, name), foes)
+    group = table.ledger.add(PreparedGroup(encounter=name, foes=foes))
+    journal.log(table, ActionKind.FIGHT, f"Rolled for {name}: {foes.title}", visibility=Visibility.PRIVATE)
+    return _card(group, proposal.hd, _chance(table, sized), [*notes, f"They wait in private, prepared as {name}."])

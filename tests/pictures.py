@@ -101,7 +101,9 @@ async def evening(table):
     garth, vladimir, rufus, dm = table.ann, table.bob, table.cy, table.dm
     await session.lay_table(table.server, table.dice.script)
     yield "call", garth, table.server.channel.history()[-1]
-    yield "rehearsal", dm, await dm("/fight rehearse name:5 giant crabs: hp 12 each warm_up:4 barracudas")
+    rehearsal = await dm("/fight rehearse name:5 giant crabs: hp 12 each warm_up:4 barracudas")
+    yield "rehearsal", dm, rehearsal
+    yield "rehearsal-details", dm, await dm.press(rehearsal, "Details")
     preview = await dm.paste("Garth 11\nMage 2\nVladimir 6")
     yield "import", dm, preview
     await dm.press(preview, "Apply")

@@ -10,7 +10,7 @@ from bot.cogs.rehearsal.sizing import Sized
 from tests.bench.measuring import report, sized
 from tests.table import open_table
 
-PLAYS = 300
+PLAYS = 200
 _CLASSES = {
     "fighter": (4, 6, "trident"),
     "ranger": (5, 6, "spear"),

@@ -28,7 +28,7 @@ def _play(run: Rehearsal, place: int, number: int, goal: int) -> Sized:
     """Plays so many of the last group until the score is settled, or is surely short of the goal."""
     *others, group = run.scenario.foes
     foes, score, swings = (*others, group.copy(hit_points=group.hit_points[:number])), Score(), 0
-    while not score.is_settled and (not score.plays or score.interval(score.wins)[1] >= goal):
+    while not score.is_settled and (score.plays < 2 or score.interval(score.wins)[1] >= goal):
         played = run.play(run.scenario.records, foes, score.plays)
         score.count(played)
         swings += sum(run.swings_in(played).values())

@@ -32,9 +32,10 @@ FEWER_BUTTON = "fewer"
 MORE_BUTTON = "more"
 _USUAL_NAME = "Wandering"
 _DOING = "roll a wandering encounter"
+_SEEDS = 1000
 _AT_A_TIME = 10
 """How many creatures are rolled in one try, of which the first that fits is met."""
-_MOST_HIT_DICE = (None, 4, 2, 1, 1, 1)
+_MOST_HIT_DICE = (None, 4, 2, 1, 2, 1, 2, 1, 1, 1)
 """For each try. A party for whom ten in a row were too much needs smaller ones, which the weights seldom give."""
 
 
@@ -131,7 +132,9 @@ def _roll(table: Table, name: str, hd: int | None, replacing: PreparedGroup | No
         )
     among = [creature for creature in _wandering(table, _MOST_HIT_DICE[tried]) if creature in allowed] or allowed
     how_many = 1 if _gaps(table) else _AT_A_TIME
-    return _proposal(table, name, hd, replacing, [_roll_one(table, among, party) for _ in range(how_many)])
+    proposal = _proposal(table, name, hd, replacing, [_roll_one(table, among, party) for _ in range(how_many)])
+    # With one seed for all, a run of bad luck in it would count against every creature, every time.
+    return replace(proposal, scenarios=[replace(each, seed=table.dice(_SEEDS)) for each in proposal.scenarios])
 
 
 def wander(table: Table, tried: int, request: WanderRequest) -> Proposal:

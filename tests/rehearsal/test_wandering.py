@@ -108,7 +108,10 @@ def test_the_number_is_lowered_and_a_creature_that_is_too_much_alone_gives_way(m
 
 async def test_the_card_gives_a_chance_fit_for_practice(ann, dm):
     card = await dm("/fight wander", face_of("Kraken"))
-    chance, swings = map(int, re.search(r"wins (\d+)%, and should earn about (\d+) swing", card.text).groups())
+    chance, swings = map(
+        int,
+        re.search(r"wins (\d+)%.* someone falls in \d+%\nThe party should earn about (\d+) swing", card.text).groups(),
+    )
     assert "Kraken" not in card and chance >= 90 and 0 < swings <= 32
 
 

@@ -24,13 +24,13 @@ _HOW_IT_IS_PLAYED = (
 )
 
 
-def _percent(count: int, plays: int) -> int:
+def percent(count: int, plays: int) -> int:
     """Returns a share in per cent, which is 0 or 100 only for what never or always happened."""
     return round(100 * count / plays) if count in (0, plays) else min(99, max(1, round(100 * count / plays)))
 
 
 def wins(score: Score) -> int:
-    return _percent(score.wins, score.plays)
+    return percent(score.wins, score.plays)
 
 
 def _can_learn(findings: Findings) -> bool:
@@ -42,7 +42,7 @@ def _verdict(findings: Findings) -> tuple[str, Colour]:
     if findings.today.plays < FEWEST_FOR_A_FIGURE:
         return "too large to judge", Colour.VOID
     if today >= _READY:
-        costly = _percent(findings.today.falls, findings.today.plays) >= _EVEN
+        costly = percent(findings.today.falls, findings.today.plays) >= _EVEN
         return ("ready, at a cost", Colour.EVENT) if costly else ("ready", Colour.HIT)
     is_more_than_luck = rested - today > findings.today.margin + findings.rested.margin
     if rested >= (_EVEN if is_more_than_luck else _READY):
@@ -53,7 +53,7 @@ def _verdict(findings: Findings) -> tuple[str, Colour]:
 
 
 def _score_line(label: str, score: Score, when: str = "") -> str:
-    return f"**{label}: wins {wins(score)}%**{when} · someone falls in {_percent(score.falls, score.plays)}%"
+    return f"**{label}: wins {wins(score)}%**{when} · someone falls in {percent(score.falls, score.plays)}%"
 
 
 def under_way(plan: RehearsalPlan, so_far: SoFar | None) -> Reply:
@@ -71,11 +71,13 @@ def _warm_up_line(title: str, findings: Findings) -> str:
     is_ready = max(wins(findings.today), wins(findings.rested)) >= _READY
     fights = enough[0] if enough and not is_ready else max(scores)
     line = f"**After {counted(fights, 'fight')} like {escape(title)}: wins {wins(scores[fights])}%**"
-    return f"{line} · no warm-up is needed" if is_ready else line if enough else f"{line} · still short of {_READY}%"
+    return (
+        f"{line} · but no warm-up is needed" if is_ready else line if enough else f"{line} · still short of {_READY}%"
+    )
 
 
 def _character_line(character: CharacterScore, plays: int) -> str:
-    falls = f"**{escape(character.name)}** falls in {_percent(character.falls, plays)}%"
+    falls = f"**{escape(character.name)}** falls in {percent(character.falls, plays)}%"
     if character.starts_down:
         falls = f"**{escape(character.name)}** starts down"
     if not character.swings_to_go:
@@ -83,14 +85,14 @@ def _character_line(character: CharacterScore, plays: int) -> str:
     if not character.swings:
         return f"{falls}, and earns no swings"
     each = character.swings / plays
-    earns = f"about {counted(round(each), 'swing')}" if round(each) else f"a swing in about {round(1 / each)} fights"
+    earns = f"about {counted(round(each), 'swing')}" if round(each) else f"one swing every {round(1 / each)} fights"
     fights = counted(ceil(character.swings_to_go / each), "such fight")
     return f"{falls}, and earns {earns}: fully adapted in about {fights}"
 
 
 def _most_at_risk(findings: Findings) -> list[str]:
     by_risk = sorted(findings.party, key=lambda character: -character.falls)[:_NAMED_AT_RISK]
-    named = [escape(each.name) for each in by_risk if _percent(each.falls, findings.today.plays) >= _AT_RISK]
+    named = [escape(each.name) for each in by_risk if percent(each.falls, findings.today.plays) >= _AT_RISK]
     return [f"Most at risk: {', '.join(named)}"] if named else []
 
 
@@ -107,7 +109,7 @@ def _plays_line(findings: Findings) -> str:
 
 def _length_line(label: str, score: Score) -> str:
     rounds = counted(max(1, round(score.rounds / score.plays)), "round")
-    draws = f", and draws {_percent(score.draws, score.plays)}%" if score.draws else ""
+    draws = f", and draws {percent(score.draws, score.plays)}%" if score.draws else ""
     return f"{label}: wins {wins(score)}% of {counted(score.plays, 'play')}, in about {rounds}{draws}."
 
 

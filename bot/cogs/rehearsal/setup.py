@@ -198,7 +198,7 @@ def _assumed(table: Table, party: Sequence[Character], foes: Sequence[Foe], reco
     lists = {
         "Starting hurt": [f"{who.name} ({who.health})" for who in party if who.wounds],
         "Starting under": [record.name for record in records if isinstance(record, BorneEffect)],
-        "Out of the water, but within everyone's reach": [who.name for who in party if who.position == "dry"],
+        "Out of the water, but attacked like anyone else": [who.name for who in party if who.position == "dry"],
         "In the rear, and making no attacks while the front stands": [who.kind for who in held_back],
         "Changing to a weapon that works": [f"{who.name} ({who.held_weapon.name.lower()})" for who in changed],
         "Harmed by nobody's weapon in hand": [foe.true_kind for foe in foes if _is_proof_against(foe, held)],

@@ -7,6 +7,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate
+from math import ceil
 from typing import Annotated, NamedTuple
 
 import rules
@@ -174,12 +175,14 @@ def _chance(table: Table, sized: Sized | None) -> str:
         gaps = words.listed(_gaps(table))
         why = f"{gaps}. /character edit gives the figures" if gaps else "the fight is too large to rehearse"
         return escape(f"This is not sized for the party, since {why}.")
-    chance = f"**The party wins {card.wins(sized.score)}%**"
+    score = sized.score
+    falls = card.percent(score.falls, score.plays)
+    chance = f"**The party wins {card.wins(score)}%** (±{ceil(score.margin)}) · someone falls in {falls}%\nThe party"
     if sized.swings is None:
-        return f"{chance}, and has nothing left to learn."
+        return f"{chance} has nothing left to learn."
     if swings := round(sized.swings / sized.score.plays):
-        return f"{chance}, and should earn about {words.counted(swings, 'swing')} in all."
-    return f"{chance}, and is unlikely to earn a swing."
+        return f"{chance} should earn about {words.counted(swings, 'swing')} in all."
+    return f"{chance} is unlikely to earn a swing."
 
 
 def _card(group: PreparedGroup, hd: int | None, chance: str, notes: Sequence[str]) -> Reply:

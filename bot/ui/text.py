@@ -10,6 +10,8 @@ from dataclasses import dataclass, replace
 
 from bot.combat.records.fights import Fight
 from bot.combat.records.rolls import AttackRoll, Health, Strike
+from bot.limits import WORST_AC
+from bot.words import counted
 from rules import (
     EFFECTS,
     ArmourClass,
@@ -174,12 +176,12 @@ def worded(modifiers: Iterable[Modifier], weapon: Weapon | None = None) -> list[
 
 
 def _merged(lines: list[Modifier], cause: Cause, changes: Callable[[Modifier], bool], how: str) -> list[Modifier]:
-    """Makes one line of the line with this `cause` and those that it changes."""
+    """Makes one line of the line with this `cause` and those that it changes. `how` may show their old total."""
     change = [line for line in lines if line.cause == cause]
     changed = [line for line in lines if changes(line)]
     if not change or not changed:
         return lines
-    label = f"{' and '.join(line.label for line in changed)}, {how}"
+    label = " and ".join(line.label for line in changed) + how.format(total(changed))
     merged = Modifier(total([*changed, *change]), label, changed[0].cause)
     return [
         merged if line is changed[0] else line for line in lines if line is changed[0] or line not in changed + change
@@ -190,9 +192,9 @@ def condensed(modifiers: Iterable[Modifier], weapon: Weapon | None = None) -> li
     """Shortens modifiers for a card, with the same total. A bonus and what the water takes from it become one line."""
     lines = worded(modifiers, weapon)
     lines = _merged(
-        lines, Cause.SLOWED, lambda line: line.cause in _SLOWED_BONUSES and line.value > 0, "cut by the water"
+        lines, Cause.SLOWED, lambda line: line.cause in _SLOWED_BONUSES and line.value > 0, " ({:+d} on land)"
     )
-    lines = _merged(lines, Cause.STYLE, lambda line: line.cause in _EASED_PENALTIES, "eased by style")
+    lines = _merged(lines, Cause.STYLE, lambda line: line.cause in _EASED_PENALTIES, ", eased by style")
     return [line for line in lines if line.value]
 
 
@@ -277,10 +279,24 @@ def would_hit(thac0: int, total_rolled: int) -> str:
     return f"would hit AC {thac0 - total_rolled}"
 
 
-def ac_reached(thac0: int, verdict: Verdict) -> str:
-    """Names the AC that a roll reaches and, where the water has changed that, the AC that it would reach on land."""
-    on_land = f" · on land, AC {thac0 - verdict.land_total}" if verdict.land_total != verdict.total else ""
-    return would_hit(thac0, verdict.total) + on_land
+def ac_reached(thac0: int, verdict: Verdict, *, learning: bool) -> str | None:
+    """Names the AC that a roll reaches, if there is such an AC. A learner's miss also has the AC reached on land."""
+    here, on_land = thac0 - verdict.total, thac0 - verdict.land_total
+    land_matters = learning and not verdict.hit and on_land != here and on_land <= WORST_AC
+    if here > WORST_AC:
+        return f"on land it would have hit AC {on_land}" if land_matters else None
+    return would_hit(thac0, verdict.total) + (f", and on land AC {on_land}" if land_matters else "")
+
+
+def successful_swings(earned: int) -> str:
+    return f"+{counted(earned, 'successful swing')}"
+
+
+def step_line(name: str, house: HouseRules, swings: int) -> str:
+    """Announces the step that a tally has just reached."""
+    if penalty := house.penalty(swings):
+        return f"⭐ **{escape(name)}'s penalty drops to {penalty}**"
+    return f"🌊 **{escape(name)} has found their sea legs!**"
 
 
 def natural_words(verdict: Verdict) -> str:

@@ -14,7 +14,7 @@ async def test_two_commands_make_the_first_roll(table):
         "-8 new to the water",
         "",
         "□□□□□□□□ 1 of 32 · 3 more swings to the next step",
-        "#2 · +1 swing",
+        "#2 · +1 successful swing",
         "[Again] [Why?] [Undo]",
     ]
     why = await table.ann.press(card, "Why?")
@@ -50,8 +50,8 @@ async def test_the_printed_lines_add_up(ann):
 async def test_a_step_and_full_adaptation_are_events(table, ann, dm):
     await dm("/dm swings character:Garth set:11")
     step = await ann("/attack ac:3 die:11")
-    assert "12 of 32\nAdaptation is now -5" in step and "gains a step" in step and "-6 new to the water" in step
-    assert "gains a step" not in await ann("/attack die:11")
+    assert "Garth's penalty drops to -5\n■■■□□□□□ 12 of 32" in step and "-6 new to the water" in step
+    assert "penalty drops" not in await ann("/attack die:11")
     await dm("/dm swings character:Garth set:31")
     assert "found their sea legs" in await ann("/attack die:11")
     past = await ann("/attack die:11")
@@ -242,7 +242,7 @@ async def test_two_rolls_at_once(table, ann, dm):
     await ann("/attack ac:3", 1)
     cards = await table.repeat_at_once(2, 11, 11)
     assert [re.search(r"(-\d) new to the water", card.text)[1] for card in cards] == ["-8", "-7"]
-    assert ["gains a step" in card for card in cards] == [True, False]
+    assert ["penalty drops" in card for card in cards] == [True, False]
     assert await table.stored("Garth", "swings") == 5
 
 

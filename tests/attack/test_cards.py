@@ -61,7 +61,8 @@ async def test_the_ends_of_the_die(ann, dm, natural20, options, line):
 async def test_a_step_says_what_the_weapon_still_costs(ann, dm):
     await dm("/dm swings character:Garth set:19")
     card = await ann("/attack ac:3", 11)
-    assert "Adaptation is now -3.\nThe trident's drag keeps you at -4; a dagger would be at -3." in card
+    assert "penalty drops to -3" in card
+    assert "More swings will not help the trident: its drag keeps you at -4; a dagger would be at -3." in card
 
 
 def test_a_card_shows_house_rules_notes_and_what_carried_over():

@@ -34,7 +34,7 @@ async def test_attacks_a_round(ann, dm, line, due):
 async def test_the_rate_only_advises_and_an_undo_gives_the_attack_back(ann, bob, dm):
     assert "round's" not in await bob("/attack target:Shark", 1)
     extra = await bob("/attack", 1)
-    assert "attack 2 of 1: one too many" in extra and not extra.private
+    assert "An extra attack: Vladimir gets 1 this round." in extra and not extra.private
     await ann("/attack target:Shark", 1)
     await dm("/dm undo")
     assert "attacks 1 to 2 of 2." in await ann("/attack target:Shark times:2", 1, 1)

@@ -326,7 +326,7 @@ async def test_forty_foes_and_twenty_characters_fit(table, ann, dm):
 
 
 async def test_a_revealed_foe_shows_its_numbers(table, ann, dm):
-    assert "Would hit AC 12 · on land, AC 4" in await ann("/attack target:Shark", 10)
+    assert "Miss. On land it would have hit AC 4" in await ann("/attack target:Shark", 10)
     await dm("/fight edit creature:Shark reveal:true")
     assert "Hits on 16+ · learns on 8+" in await ann("/attack", 10) and "Shark · AC 6 · 20/20 hp" in table.board
     assert "Shark (AC 6)" in await ann("/odds")

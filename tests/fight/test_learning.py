@@ -24,15 +24,16 @@ async def call_odile(table, *weapons, ac=6):
 
 async def test_each_strike_at_a_hidden_foe_says_what_it_would_hit_here_and_on_land(ann, dm):
     one = await ann("/attack target:Shark", 10)
-    assert "Would hit AC 12 · on land, AC 4" in one
+    assert "Miss. On land it would have hit AC 4" in one
     assert "which would hit AC 12. On land it would be 10, which would hit AC 4: a hit." in await ann.press(one, "Why?")
     two = await ann("/attack times:2", 2, 9)
-    assert "Rolled 2: a miss\n↳ Would hit AC 20 · on land, AC 12" in two
-    assert "Rolled 9: a miss, but learns\n↳ Would hit AC 13 · on land, AC 5" in two
+    assert "Rolled 2: a miss\nRolled 9" in two
+    assert "Rolled 9: a miss, but learns\n↳ On land it would have hit AC 5" in two
     together = await dm("/attack character:party target:Shark", 11, 2)
-    assert "Garth rolled 11: a miss, but learns\n↳ Would hit AC 11 · on land, AC 3" in together
+    assert "Garth rolled 11: a miss, but learns\n↳ On land it would have hit AC 3" in together
     await ann("/effect add name:Free action")
-    assert "Would hit AC 12\n" in await ann("/attack", 2)
+    assert "ould h" not in await ann("/attack", 2)
+    assert "Miss. Would hit AC 9\n" in await ann("/attack", 5)
 
 
 @pytest.mark.parametrize("ac", [10, -3])

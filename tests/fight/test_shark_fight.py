@@ -15,8 +15,8 @@ async def test_the_sources_shark_fight(table, dm):
 
     # Round one. Initiative is -3 for Vladimir, -1 for Rufus, and untouched for the shark.
     opening = await dm("/fight start", 10, 5, 1)
-    assert "7 Vladimir\nRolled 10; +1 Dexterity, cut by the water; -4 quarterstaff speed" in opening
-    assert "4 Rufus\nRolled 5; +1 Dexterity, cut by the water; -2 scimitar speed, eased by style" in opening
+    assert "7 Vladimir\nRolled 10; +1 Dexterity (+2 on land); -4 quarterstaff speed" in opening
+    assert "4 Rufus\nRolled 5; +1 Dexterity (+2 on land); -2 scimitar speed, eased by style" in opening
     assert "3 Yoobiko\nRolled 1; +2 Dexterity" in opening
     order = await dm.press(table.tracker, "Why?")
     assert "Rolled 10; +2 Dexterity; -1 bonus halved in water (2 to 1); -4 quarterstaff speed" in order
@@ -37,10 +37,7 @@ async def test_the_sources_shark_fight(table, dm):
     assert "Vladimir is up, @Player1" in await dm.press(table.tracker, "Next")
 
     poke = await vladimir.press(await vladimir.press(table.tracker, "My turn"), "Attack", 18, 5)
-    assert (
-        "Would hit AC 6 · on land, AC 2\n+1 Strength\n-4 quarterstaff drag\n3 damage (rolled 5, halved, +1 Strength)"
-        in poke
-    )
+    assert "Would hit AC 6\n+1 Strength\n-4 quarterstaff drag\n3 damage (rolled 5, halved, +1 Strength)" in poke
     why = await dm.press(poke, "Why?")
     assert "= 15, which would hit AC 6." in why and "3 damage: 1d6 rolled 5, -3 half damage, +1 Strength" in why
     await vladimir("/fight next")
@@ -59,7 +56,7 @@ async def test_the_sources_shark_fight(table, dm):
     await dm("/fight next")
 
     dagger = await vladimir("/fight ready weapon:dagger", 9)
-    assert "+1 Dexterity, cut by the water\n-2 readying the dagger\n-2 dagger speed\nInitiative is now 6." in dagger
+    assert "+1 Dexterity (+2 on land)\n-2 readying the dagger\n-2 dagger speed\nInitiative is now 6." in dagger
     assert "-1 dagger drag" in await vladimir("/attack", 2)
     await vladimir("/fight next")
 

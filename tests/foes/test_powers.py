@@ -62,7 +62,7 @@ async def test_three_arms_squeeze_once_and_let_go_when_the_octopus_dies(table, a
 async def test_a_plain_trident_hits_for_nothing_and_earns_a_swing(table, ann, add):
     await add("Wight", "needs +1", ac=3)
     card = await ann("/attack target:Wight", 19, 4)
-    assert "Garth hits Wight" in card.headline and "does it no harm" in card and "+1 swing" in card
+    assert "Garth hits Wight" in card.headline and "does it no harm" in card and "+1 successful swing" in card
     assert [await table.stored("Wight", "wounds"), await table.stored("Garth", "swings")] == [0, 1]
     assert "our ruling" in await ann.press(card, "Why?") and "+1 weapon" not in table.seen_by(ann)
 

@@ -25,6 +25,8 @@ from bot.ui.text import (
     natural_words,
     needs_line,
     progress_bar,
+    step_line,
+    successful_swings,
     tally,
 )
 from bot.words import clip, counted, numbered, paragraphs
@@ -57,33 +59,34 @@ def _damage_line(damage: Damage) -> str:
     return f"**{damage.total} damage** ({', '.join(parts)})"
 
 
-def _water_penalty(roll: AttackRoll, weapon: Weapon) -> int:
-    """Returns adaptation and drag together, as the next roll with this weapon will have them."""
-    lines = to_hit(roll.attack_with(weapon).after(roll.swings_after))
+def _water_penalty(roll: AttackRoll, weapon: Weapon, swings: int) -> int:
+    """Returns adaptation and drag together, for this weapon at this tally."""
+    lines = to_hit(roll.attack_with(weapon).after(swings))
     return total(line for line in lines if line.cause in (Cause.ADAPTATION, Cause.DRAG))
 
 
 def _drag_left(roll: AttackRoll) -> list[str]:
-    weapon = roll.strikes[-1].weapon
-    penalty = _water_penalty(roll, weapon)
-    if penalty == roll.house.penalty(roll.swings_after):
+    """Says what the weapon's drag still costs, when a swing has been earned that it hides."""
+    house, swings, weapon = roll.house, roll.swings_after, roll.strikes[-1].weapon
+    penalty, name = _water_penalty(roll, weapon, swings), escape(weapon.name.lower())
+    stuck = house.penalty(swings) and penalty and penalty == _water_penalty(roll, weapon, house.swings_to_adapt)
+    if stuck and roll.earned:
+        line = f"More swings will not help the {name}: its drag keeps you at {penalty}"
+    elif roll.steps_gained and penalty != house.penalty(swings):
+        line = f"The {name}'s drag keeps you at {penalty}"
+    else:
         return []
-    line = f"The {escape(weapon.name.lower())}'s drag keeps you at {penalty}"
-    with_dagger = _water_penalty(roll, _DAGGER)
+    with_dagger = _water_penalty(roll, _DAGGER, swings)
     return [f"{line}; a dagger would be at {with_dagger}." if with_dagger > penalty else f"{line}."]
 
 
 def _learning_lines(roll: AttackRoll) -> list[str]:
-    house, swings, name = roll.house, roll.swings_after, escape(roll.attacker_name)
+    house, swings = roll.house, roll.swings_after
     to_go = house.swings_to_next_step(swings)
     count = f"{progress_bar(house, swings)} {tally(house, swings)}".strip()
     ahead = f"{counted(to_go, 'more swing')} to the next step" if to_go else "fully adapted"
-    if not roll.steps_gained:
-        return [f"{count} · {ahead}"]
-    if not to_go:
-        return [f"🌊 **{name} has found their sea legs!**", f"{count} · {ahead}", *_drag_left(roll)]
-    steps = "a step" if roll.steps_gained == 1 else f"{roll.steps_gained} steps"
-    return [f"⭐ **{name} gains {steps}!**", count, f"Adaptation is now {house.penalty(swings)}.", *_drag_left(roll)]
+    step = [step_line(roll.attacker_name, house, swings)] if roll.steps_gained else []
+    return [*step, f"{count} · {ahead}", *_drag_left(roll)]
 
 
 def events_of(rolls: Sequence[AttackRoll]) -> list[Event]:
@@ -124,15 +127,16 @@ def _remark(roll: AttackRoll, strike: Strike) -> str | None:
     verdict = strike.verdict
     if verdict.automatic or not (verdict.natural or roll.target.hidden):
         return None
-    words = natural_words(verdict) if verdict.natural else ac_reached(roll.attacker.thac0, verdict)
-    return words[0].upper() + words[1:]
+    reached = ac_reached(roll.attacker.thac0, verdict, learning=roll.learning)
+    words = natural_words(verdict) if verdict.natural else reached
+    return words and words[0].upper() + words[1:]
 
 
 def _one_strike(roll: AttackRoll, strike: Strike) -> list[str]:
     where = " at the table" if roll.table_die else ""
     lines = [f"{escape(str(strike.weapon))} · rolled **{strike.verdict.d20}**{where}"]
     if remark := _remark(roll, strike):
-        lines.append(remark)
+        lines.append(remark if strike.verdict.hit or strike.verdict.natural else f"Miss. {remark}")
     lines += _needs_and_modifiers(roll, strike)
     if strike.damage and not roll.only_afflicts:
         lines.append(_damage_line(strike.damage))
@@ -187,10 +191,11 @@ def count_line(roll: AttackRoll) -> str | None:
     """Says which of the round's attacks this is. Someone who has one, and makes one, needs no count."""
     if (count := roll.attack_count) is None or count.last == count.due == 1:
         return None
+    if (surplus := count.last - max(count.due, count.first - 1)) > 0:
+        extra = "An extra attack" if surplus == 1 else f"{surplus} extra attacks"
+        return f"{extra}: {escape(roll.attacker_name)} gets {count.due} this round."
     which = f"attack {count.last}" if count.first == count.last else f"attacks {count.first} to {count.last}"
-    surplus = count.last - count.due
-    too_many = f": {'one' if surplus == 1 else surplus} too many" if surplus > 0 else ""
-    return f"This round's {which} of {count.due}{too_many}."
+    return f"This round's {which} of {count.due}."
 
 
 def stun_line(roll: AttackRoll) -> str | None:
@@ -240,7 +245,7 @@ def _colour(roll: AttackRoll) -> Colour:
 
 
 def attack_card(action: Action, roll: AttackRoll) -> Reply:
-    earned = f" · +{counted(roll.earned, 'swing')}" if roll.earned else ""
+    earned = f" · {successful_swings(roll.earned)}" if roll.earned else ""
     aftermath = _aftermath(roll)
     room = DESCRIPTION_LENGTH - len("\n".join(aftermath)) - 2
     return Reply(

@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory
 
 import pytest
 from hypothesis import HealthCheck, settings
+from simcord import interactions
 
 from bot.store.database import Store
 from tests.table import open_table, rehearse_briefly
@@ -22,6 +23,19 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def limits_left_to_the_bot(monkeypatch):
+    """Discord stops a value outside an option's registered limits. Tests send it on, to reach the bot's own checks."""
+    validate = interactions.validate_option_value
+
+    def without_limits(command, option, value):
+        kept = {key: each for key, each in option.items() if key not in ("min_value", "max_value", "max_length")}
+        return validate(command, kept, value)
+
+    monkeypatch.setattr(interactions, "validate_option_value", without_limits)
+    return validate
 
 
 @pytest.fixture(scope="session")

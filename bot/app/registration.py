@@ -95,16 +95,27 @@ class Registration:
         wanted = {"application": host.application_id, "guild": self._guild_id, "digest": digest}
         registered = json.loads(await host.store.recall(REGISTERED) or "{}")
         held = partial(held_by_discord, host, self._guild_id)
-        if registered == wanted and outline(await api.attempt(host, held)) == outline(commands):
+        if registered == wanted and outline(found := await api.attempt(host, held)) == outline(commands):
+            self._note_ids({command["name"]: int(command["id"]) for command in found})
             return
         guild = discord.Object(self._guild_id) if self._guild_id else None
         if guild:
             tree.copy_global_to(guild=guild)
-        await api.attempt(host, lambda: tree.sync(guild=guild))
+        synced = await api.attempt(host, lambda: tree.sync(guild=guild))
+        self._note_ids({command.name: command.id for command in synced})
         if registered.get("application") == host.application_id and registered["guild"] != self._guild_id:
             await self._withdraw(registered["guild"])
         await host.store.remember(REGISTERED, json.dumps(wanted))
         log.info("Registered the commands %s", f"in server {self._guild_id}" if guild else "for every server")
+
+    def _note_ids(self, ids: Mapping[str, int]) -> None:
+        """Keeps the ids for mentions. A subcommand goes by its group's."""
+        self._host.command_ids = {
+            command.qualified_name: command_id
+            for command in self._host.tree.walk_commands()
+            if isinstance(command, discord.app_commands.Command)
+            and (command_id := ids.get((command.root_parent or command).name))
+        }
 
     async def _withdraw(self, guild_id: int | None) -> None:
         """Removes the commands from where they were registered before, so that they are not listed twice."""

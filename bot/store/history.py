@@ -69,6 +69,12 @@ class History:
         action = self._one(rest, self.last_number() - _RECENT, user_id, ActionKind.ATTACK)
         return action.attacks[-1] if action and action.attacks else None
 
+    def is_first_by(self, action: Action, kinds: Collection[ActionKind]) -> bool:
+        """Say whether this is its user's first action of these kinds, and nobody has yet rolled or set `rules`."""
+        rest = f"""number < ? AND (payload IS NOT NULL OR (user_id = ? AND kind {AMONG})
+                   OR (kind = ? AND summary LIKE '%rules %'))"""
+        return not self._one(rest, action.number, action.user_id, json.dumps(list(kinds)), ActionKind.SETUP)
+
     def played_among(self, numbers: Collection[int]) -> set[int]:
         """Return those of these actions that stand, and are neither undos nor redos."""
         query = f"""SELECT number FROM actions

@@ -35,6 +35,8 @@ class Host(commands.AutoShardedBot):
     """Draws the card of any action that rolled something."""
     watch: Callable[[Table], Callable[[Action], Announcements]]
     """Looks at a table before an action, and returns what works out the announcements once it is saved."""
+    follow_ups: Callable[[Table, Action], list[Reply]]
+    """Returns what to ask the caller in private, once an action has been answered and announced."""
     draw_tracker: Callable[[Table, int], PostedTracker | None]
     end_fights_in: Callable[[int, int], Awaitable[None]]
     """Ends the fights of a server's channel that turns out to have been deleted."""
@@ -59,6 +61,8 @@ class Host(commands.AutoShardedBot):
         self.admission = Admission(self, store, open_to_all=open_to_all)
         self.gate = Gate()
         self.buttons: dict[str, Handler] = {}
+        self.command_ids: dict[str, int] = {}
+        """The id that a mention of each command needs, by its full name. It is empty until they are registered."""
         self.answering: set[int] = set()
         """The ids of the interactions that are being answered."""
         self.redrawing: dict[tuple[int, int], bool] = {}

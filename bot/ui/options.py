@@ -26,7 +26,7 @@ from bot.errors import InvalidOption, Refusal, parsed
 from bot.ui import host, respond, suggestions
 from bot.ui.host import Interaction, game_for
 from bot.ui.reply import MENU_OPTIONS
-from bot.ui.requests import Option, Request, option_of
+from bot.ui.requests import Bounds, Option, Request, option_of
 from bot.ui.respond import DEFER_AFTER_SECONDS
 from bot.ui.suggestions import Source
 from bot.words import clip
@@ -69,9 +69,18 @@ def _plain_type(kind: Any) -> Any:
     return kind
 
 
+def _bounds(kind: Any) -> Bounds | None:
+    return kind if isinstance(kind, Bounds) else next(filter(None, map(_bounds, get_args(kind))), None)
+
+
 def _parameter(name: str, field: FieldInfo) -> Parameter:
     option = _option(field)
     kind = _PICKERS[option.picks] if option.picks else str if option.read else _plain_type(field.annotation)
+    ranged: Any = app_commands.Range
+    if kind in (int, str) and (bounds := _bounds(field.rebuild_annotation())):
+        kind = ranged[kind, bounds.lowest, bounds.highest]
+    elif kind is str:
+        kind = ranged[str, None, limits.OPTION_LENGTH]
     default = Parameter.empty if field.is_required() else None
     return Parameter(name, Parameter.KEYWORD_ONLY, default=default, annotation=kind)
 

@@ -49,23 +49,31 @@ class Request(BaseModel):
         return {name: value for name, value in vars(self).items() if value is not None and name not in leaving_out}
 
 
-def between(lowest: int, highest: int) -> AfterValidator:
+@dataclass(frozen=True)
+class Bounds(AfterValidator):
+    """A check whose limits Discord is told too: of a number's value, or of a text's length."""
+
+    lowest: int | None
+    highest: int
+
+
+def between(lowest: int, highest: int) -> Bounds:
     def check(value: int | None) -> int | None:
         if value is not None and not lowest <= value <= highest:
             raise ValueError(f"use a number from {lowest} to {highest}")
         return value
 
-    return AfterValidator(check)
+    return Bounds(check, lowest, highest)
 
 
-def text_of(longest: int) -> AfterValidator:
+def text_of(longest: int) -> Bounds:
     def check(value: str) -> str:
         line = tidy(value)
         if not fold(line) or len(line) > longest:
             raise ValueError(f"use 1 to {longest} characters")
         return line
 
-    return AfterValidator(check)
+    return Bounds(check, None, longest)
 
 
 Name = Annotated[str, text_of(limits.NAME_LENGTH)]

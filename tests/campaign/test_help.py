@@ -16,7 +16,8 @@ async def place(request, table):
 
 
 def commands_in(answer):
-    return re.findall(r"`(/[^`]+)`", answer.message.embeds[0].description)
+    found = re.findall(r"`(/[^`]+)`|<(/[a-z ]+):\d+>", answer.message.embeds[0].description)
+    return [example or mention for example, mention in found]
 
 
 async def follow(table, topic):

@@ -138,6 +138,6 @@ async def test_help_names_only_real_commands(table, bob, topic):
 
 
 async def test_help_gives_the_rules_in_force(bob, dm):
-    assert "rules combined" in await bob("/help")
+    assert "rules combined" in await bob("/help topic:rules")
     await dm("/dm setup rules:drag")
     assert "rules drag" in await bob("/help")

@@ -20,7 +20,10 @@ from bot.names import spelled_out
 from bot.readers.stat_lines.fields import is_label
 from bot.readers.stat_lines.reading import is_stat_line
 
-_MARKUP = re.compile(r"\\(?P<escaped>.)|<@&?(?P<id>\d+)>|<#(?P<channel>\d+)>|<t:(?P<time>\d+):\w>|\*\*|~~|[*`\u200b]")
+_MARKUP = re.compile(
+    r"\\(?P<escaped>.)|<(?P<command>/[a-z ]+):\d+>|"
+    r"<@&?(?P<id>\d+)>|<#(?P<channel>\d+)>|<t:(?P<time>\d+):\w>|\*\*|~~|[*`\u200b]"
+)
 _TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _OPTION = re.compile(r"(?:^| )([a-z_][a-z_0-9]+):(?!//)")
 _QUOTED = re.compile(r' *["“](.*?)["”](?= *$| +[a-z_][a-z_0-9]+:)')
@@ -53,7 +56,7 @@ def plain(markdown: str, names: Mapping[int, str]) -> str:
             return f"#{names.get(int(match['channel']), 'a-channel')}"
         if match["time"]:
             return f"{datetime.fromtimestamp(int(match['time']), UTC).astimezone():%d %b %H:%M}"
-        return match["escaped"] or ""
+        return match["escaped"] or match["command"] or ""
 
     return _MARKUP.sub(replacement, markdown)
 

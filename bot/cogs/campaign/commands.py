@@ -10,18 +10,19 @@ from bot.cogs.campaign import campaigns, history, recap, settings
 from bot.cogs.campaign.campaigns import ERASE_BUTTON, FORGET_BUTTON, CampaignRequest
 from bot.cogs.campaign.history import NEWER_BUTTON, OLDER_BUTTON
 from bot.cogs.campaign.recap import RecapRequest
-from bot.cogs.campaign.settings import SetupRequest
+from bot.cogs.campaign.settings import RULES_BUTTON, SetupRequest
 from bot.combat.records.characters import Character
 from bot.errors import Refusal
 from bot.table.table import Table
 from bot.table.transactions import GameAccess
 from bot.ui import respond, suggestions
+from bot.ui.buttons import changing
 from bot.ui.cards import Announcements
 from bot.ui.gate import Heavy
 from bot.ui.host import Host, Interaction
 from bot.ui.options import slash, suggesting
 from bot.ui.reply import Audience
-from bot.ui.requests import Option, Typed
+from bot.ui.requests import Number, Option, Typed
 from bot.ui.respond import Outcome
 from bot.ui.suggestions import Offers
 
@@ -44,7 +45,7 @@ class CampaignCommands(commands.Cog):
         self,
         interaction: Interaction,
         character: Annotated[Typed | None, Option("Only this character's")] = None,
-        number: Annotated[int | None, Option("Explain this roll, as its Why? button does")] = None,
+        number: Annotated[Number | None, Option("Explain this roll, as its Why? button does")] = None,
     ) -> None:
         if number is None:
             await respond.show(interaction, partial(history.latest_page, name=character))
@@ -132,8 +133,10 @@ async def _turn_page(press: Interaction, character_id: int, number: int, *, newe
 
 
 def register(host: Host) -> None:
+    host.follow_ups = settings.rules_question
     host.add_buttons(
         {
+            RULES_BUTTON: changing(settings.choose_rules),
             OLDER_BUTTON: _turn_page,
             NEWER_BUTTON: partial(_turn_page, newer=True),
             FORGET_BUTTON: _forget,

@@ -5,6 +5,7 @@ offline table. So each page's example has a name of its own, and a command that 
 named.
 """
 
+import re
 from importlib.resources import files
 from typing import TYPE_CHECKING, Annotated, Any, Literal, get_args
 
@@ -13,16 +14,27 @@ from pydantic import AfterValidator, create_model
 from bot.combat.records.base import fields_of
 from bot.combat.records.settings import SETTINGS, Setting, Setup
 from bot.errors import Refusal
-from bot.store.actions import ActionKind
+from bot.store.actions import Action, ActionKind
 from bot.table import journal, people, permissions
 from bot.table.table import Table
 from bot.ui import cards
-from bot.ui.reply import Reply
+from bot.ui.reply import Audience, Button, Reply, custom_id
 from bot.ui.requests import DiscordId, Option, ReasonOption, Request, between
 from bot.ui.text import escape
 from bot.words import changed
+from rules import RuleSet
 
 Topic = Literal["start", "rules", "characters", "fights", "spells", "dm"]
+RULES_BUTTON = "rules"
+
+_RULES_OFFERED = (("Adaptation", RuleSet.ADAPTATION), ("Drag", RuleSet.DRAG), ("Both", RuleSet.COMBINED))
+_FIRST_STEPS = (ActionKind.CHARACTER, ActionKind.IMPORT, ActionKind.FIGHT)
+_RULES_IN_A_SENTENCE = {
+    RuleSet.COMBINED: "You take the worse of two penalties: a newcomer's, which swings wear off, and weapon drag.",
+    RuleSet.STACKED: "You take two penalties to hit: a newcomer's, which swings wear off, and your weapon's drag.",
+    RuleSet.ADAPTATION: "A newcomer to the water takes a penalty to hit, which swings wear off.",
+    RuleSet.DRAG: "Each weapon takes a penalty to hit for its drag, and swings are not counted.",
+}
 
 
 def _option_for(name: str, setting: Setting) -> Any:
@@ -75,11 +87,39 @@ def configure(table: Table, request: SetupRequest) -> Reply:
     return cards.done(action, [people.with_names(table, note) for note in notes], title="The settings are changed")
 
 
-def rules_in_force(setup: Setup, *, with_unused: bool = False) -> list[str]:
+def rules_question(table: Table, action: Action) -> list[Reply]:
+    """Asks which rules to play by, after a DM's first step in a campaign that has neither chosen nor rolled."""
+    if action.kind not in _FIRST_STEPS or not table.setup.is_default("rules") or not permissions.is_dm(table):
+        return []
+    if not table.history.is_first_by(action, _FIRST_STEPS):
+        return []
+    start = table.setup.shown("start_penalty")
+    lines = [
+        f"**Adaptation**: a trident starts at {start} to hit, and successful swings wear that down to 0.",
+        "**Drag**: a trident is always at -4 to hit, and swings are not counted.",
+        "**Both**: a trident takes the worse of the two, so swings help until it is at -4.",
+        "",
+        "Both holds until you choose. /dm setup can change it later.",
+    ]
+    buttons = [Button(label, custom_id(RULES_BUTTON, n)) for n, (label, _) in enumerate(_RULES_OFFERED)]
+    return [Reply("Which underwater rules?", lines, buttons=buttons, audience=Audience.PRIVATE)]
+
+
+def choose_rules(table: Table, choice: int) -> Reply:
+    permissions.require_dm(table, "choose the rules")
+    label, chosen = _RULES_OFFERED[choice]
+    if chosen == table.setup.rules:
+        return Reply(
+            lines=[f"This campaign plays by {label}. {_RULES_IN_A_SENTENCE[chosen]}"], audience=Audience.PRIVATE
+        )
+    return configure(table, SetupRequest(settings=NewSettings.model_validate({"rules": chosen})))
+
+
+def rules_in_force(setup: Setup, *, with_unused: bool = False, only_changed: bool = False) -> list[str]:
     """Lists the settings: first the choices among rules, then the figures, then who is DM."""
     lines = []
     for name, setting in sorted(SETTINGS.items(), key=lambda item: isinstance(item[1].meaning, str)):
-        if setting.optional and setup.is_default(name) and not with_unused:
+        if (setting.optional or only_changed) and setup.is_default(name) and not with_unused:
             continue
         value, meaning = setup.shown(name), setting.meaning
         said = f" {meaning}" if isinstance(meaning, str) else f": {meaning[value]}"
@@ -88,10 +128,15 @@ def rules_in_force(setup: Setup, *, with_unused: bool = False) -> list[str]:
         lines.append(f"`dm_user` <@{setup.dm_user}> is DM")
     if setup.dm_role:
         return [*lines, f"`dm_role` <@&{setup.dm_role}> is DM, as is anyone with Manage Server"]
+    if only_changed:
+        return lines
     return [*lines, f"`dm_role` **none**: {'any other' if setup.dm_user else 'a'} DM needs Manage Server"]
 
 
 def help_page(table: Table, topic: Topic) -> Reply:
-    heading, *lines = (files("bot.cogs.campaign") / "help" / f"{topic}.md").read_text(encoding="utf-8").splitlines()
-    in_force = ["", "**In this campaign**", *rules_in_force(table.setup)] if topic in ("start", "rules") else []
+    page = (files("bot.cogs.campaign") / "help" / f"{topic}.md").read_text(encoding="utf-8")
+    # A command that is only named comes out of its code span, so that it is sent as a mention.
+    heading, *lines = re.sub(r"`(/[a-z ]+)`", r"\1", page).splitlines()
+    settings = [_RULES_IN_A_SENTENCE[table.setup.rules], *rules_in_force(table.setup, only_changed=topic == "start")]
+    in_force = ["", "**In this campaign**", *settings] if topic in ("start", "rules") else []
     return Reply(heading.removeprefix("# "), [*lines, *in_force], footer=f"/help topics: {', '.join(get_args(Topic))}")

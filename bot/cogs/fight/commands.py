@@ -28,6 +28,7 @@ from bot.cogs.fight.panel import (
 )
 from bot.cogs.fight.tracker import END_FIGHT_BUTTON, NEXT_BUTTON, ORDER_BUTTON
 from bot.cogs.foes import encounters
+from bot.cogs.foes.commands import creatures_and_reinforcements
 from bot.errors import StorageFailure
 from bot.store.actions import Caller
 from bot.table import roster
@@ -59,7 +60,7 @@ def several_foes(table: Table, _: str | None) -> Offers:
 
 class FightSubcommands(commands.Cog):
     @slash("DM: begin a fight with everyone who is not away, and roll initiative")
-    @suggesting(name=encounters.suggested_encounters)
+    @suggesting(name=encounters.suggested_encounters, foes=creatures_and_reinforcements)
     async def start(self, interaction: Interaction, request: FightRequest) -> None:
         await respond.change(interaction, partial(fight.start_fight, request=request))
 

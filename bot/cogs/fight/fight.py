@@ -1,5 +1,7 @@
 """Starting and ending a fight, readying a weapon, and taking someone out."""
 
+import re
+from dataclasses import replace
 from typing import Annotated
 
 import rules
@@ -9,29 +11,45 @@ from bot.cogs.characters import experience
 from bot.cogs.effects import listing
 from bot.cogs.effects.listing import in_brief
 from bot.cogs.fight import tracker
-from bot.cogs.foes import encounters
+from bot.cogs.foes import add, encounters
+from bot.cogs.foes.figures import FoeRequest
 from bot.combat import figures, initiative, order, targeting, turns
 from bot.combat.records.characters import Character
 from bot.combat.records.fights import Fight, Side, TurnSlot
 from bot.combat.records.foes import Foe, FoeGroup
 from bot.combat.records.rolls import Share
-from bot.errors import Refusal
+from bot.errors import InvalidOption, Refusal
 from bot.store.actions import ActionKind
 from bot.table import journal, permissions, roster, weapon_names
 from bot.table.table import Table
 from bot.ui import cards
-from bot.ui.reply import Reply
-from bot.ui.requests import Name, Option, Request
+from bot.ui.reply import Audience, Reply
+from bot.ui.requests import Name, Option, Request, text_of
 from bot.ui.text import as_lines, condensed, escape, tally_and_penalty
 from bot.words import paragraphs
+
+_COUNT_AND_NAME = re.compile(r"(\d+ )?[^\d:;,(]+")
 
 
 class FightRequest(Request):
     name: Annotated[Name | None, Option("What to call it; a prepared encounter's name brings in its foes")] = None
     surprised: Annotated[Side | None, Option("The side that loses the first round")] = None
+    foes: Annotated[
+        Annotated[str, text_of(limits.OPTION_LENGTH)] | None, Option("Such as 7 sahuagin, or a pasted stat line")
+    ] = None
 
 
-def start_fight(table: Table, request: FightRequest, foes: FoeGroup | None = None) -> Reply:
+def _add_typed_foes(table: Table, typed: str) -> Reply:
+    """Adds foes as /fight add does. Its questions may be answered with options that /fight start lacks."""
+    answers = table.caller.answers
+    try:
+        view = add.add_foes(table, FoeRequest(creature=answers.get("creature", typed), count=answers.get("count")))
+    except InvalidOption as invalid:
+        raise InvalidOption("foes", invalid.problem) from None
+    return replace(view, audience=Audience.PRIVATE)
+
+
+def start_fight(table: Table, request: FightRequest, foes: FoeGroup | None = None) -> list[Reply]:
     permissions.require_dm(table, "start a fight")
     caller = table.caller
     if any(fight.channel_id == caller.channel_id for fight in table.fights):
@@ -47,16 +65,20 @@ def start_fight(table: Table, request: FightRequest, foes: FoeGroup | None = Non
         started_by=table.action_number,
     )
     table.ledger.add(fight)
-    journal.log(table, ActionKind.FIGHT, f"{request.name or 'A fight'} begins")
     for character in table.characters:
         initiative.draw_in(table, fight, character, even_if_removed=False)
     if fight.name and (encounter := encounters.encounter_named(table, fight.name)):
         encounters.bring_in(table, fight, encounter)
     if foes:
         encounters.enter_fight(table, fight, foes)
+    dms_view = [_add_typed_foes(table, request.foes)] if request.foes else []
+    journal.log(table, ActionKind.FIGHT, f"{request.name or 'A fight'} begins")
     # The opening card gives everyone's initiative, so nobody is announced as a latecomer.
     table.happened.joined.clear()
-    return tracker.opening_card(table, fight)
+    card = tracker.opening_card(table, fight)
+    if request.foes and not _COUNT_AND_NAME.fullmatch(request.foes):
+        return [*dms_view, replace(card, audience=Audience.CHANNEL)]
+    return [card, *dms_view]
 
 
 def fights_by_title(table: Table) -> dict[str, Fight]:

@@ -36,16 +36,16 @@ class Recent:
             raise Refusal("I no longer have that rehearsal. Run /fight rehearse again.")
         return found
 
-    def show_details(self, table: Table, number: int) -> Reply:
+    def show_details(self, table: Table, number: int) -> list[Reply]:
         permissions.require_dm(table, "see a rehearsal")
         return self._find(table, number).details
 
-    def start_typed(self, table: Table, number: int) -> Reply:
+    def start_typed(self, table: Table, number: int) -> list[Reply]:
         permissions.require_dm(table, "start a fight")
         foes, _ = group_for(table, FoeRequest(creature=self._find(table, number).typed), on_trial=True)
         return fight.start_fight(table, FightRequest(), foes)
 
 
-def start_prepared(table: Table, group_id: int) -> Reply:
+def start_prepared(table: Table, group_id: int) -> list[Reply]:
     permissions.require_dm(table, "start a fight")
     return fight.start_fight(table, FightRequest(name=encounters.group_of_button(table, group_id).encounter))

@@ -10,7 +10,7 @@ from pydantic import TypeAdapter, ValidationError
 from pydantic.fields import FieldInfo
 from simcord import SetupError
 
-from bot.ui.options import _flattened, _option, _parameter
+from bot.ui.options import _flattened, _option, _plain_type
 from bot.ui.text import REASONS
 from rules import Cause
 
@@ -44,6 +44,7 @@ CHECKED_BY_THEIR_ACTION = {
     ("fight add", "creature"),
     ("fight rehearse", "name"),
     ("fight rehearse", "warm_up"),
+    ("fight start", "foes"),
     ("roll", "dice"),
 }
 
@@ -78,7 +79,7 @@ def test_every_text_option_has_a_bound(table):
         if isinstance(command, Command):
             _, _, *own = inspect.signature(command.callback.__wrapped__).parameters.values()
             for name, field in _flattened({p.name: FieldInfo.from_annotation(p.annotation) for p in own}).items():
-                if _parameter(name, field).annotation is str and not _option(field).read:
+                if _plain_type(field.annotation) is str and not _option(field).read:
                     texts[command.qualified_name, name] = field
     assert {option for option, field in texts.items() if takes_any_length(field)} == CHECKED_BY_THEIR_ACTION
 

@@ -22,7 +22,7 @@ from bot.ui.text import (
     would_hit,
 )
 from bot.words import counted
-from rules import Cause, Damage, Modifier, RuleSet, Style, Trait, weapon_drag
+from rules import Cause, Modifier, RuleSet, Style, Trait, weapon_drag
 
 _ADAPTATION_WITH_DRAG = {
     RuleSet.COMBINED: "Only the worse of adaptation and weapon drag applies (our ruling).",
@@ -123,14 +123,12 @@ def _roll_sum(roll: AttackRoll, strike: Strike) -> str:
     return f"{line}. On land it would be {verdict.land_total}, {': '.join(on_land)}." if on_land else f"{line}."
 
 
-def _damage_sum(damage: Damage) -> str:
-    rolled = f"{damage.dice} rolled {damage.rolled}" if damage.faces else str(damage.rolled)
-    return f"**{damage.total} damage:** {', '.join([rolled, *as_phrases(worded(damage.modifiers))])}"
-
-
 def _strike(roll: AttackRoll, strike: Strike) -> list[str]:
     lines = [f"**{'Hit' if strike.verdict.hit else 'Miss'}:** {_roll_sum(roll, strike)}"]
-    return [*lines, _damage_sum(strike.damage)] if strike.damage else lines
+    if damage := strike.damage:
+        rolled = f"{damage.dice} rolled {damage.rolled}" if damage.faces else str(damage.rolled)
+        lines.append(f"**{damage.total} damage:** {', '.join([rolled, *as_phrases(worded(damage.modifiers))])}")
+    return lines
 
 
 def _event_lines(roll: AttackRoll) -> list[str]:

@@ -146,11 +146,6 @@ def _add(weapons: dict[str, Carried], weapon: Carried, notes: list[str]) -> None
     weapons[weapon.name] = weapon
 
 
-def _require_room(weapons: dict[str, Carried]) -> None:
-    if len(weapons) > limits.WEAPONS_CARRIED:
-        raise Refusal(f"A character carries at most {limits.WEAPONS_CARRIED} weapons. Drop one first.")
-
-
 def _wields(character: Character, name: str) -> bool:
     """Says whether a character wields the named weapon, with or without a bonus typed for an attack."""
     return re.fullmatch(rf"{re.escape(name)}( [+-][0-9]+)?", character.wielded or "") is not None
@@ -158,7 +153,8 @@ def _wields(character: Character, name: str) -> bool:
 
 def _put_on_the_sheet(character: Character, weapon: Carried) -> None:
     weapons = {each.name: each for each in (*character.weapons, weapon)}
-    _require_room(weapons)
+    if len(weapons) > limits.WEAPONS_CARRIED:
+        raise Refusal(f"A character carries at most {limits.WEAPONS_CARRIED} weapons. Drop one first.")
     character.weapons = tuple(weapons.values())
     # The sheet now wins over a bonus that was typed with an attack.
     if _wields(character, weapon.name):

@@ -28,17 +28,14 @@ def rules_behind(events: Iterable[Event]) -> list[str]:
     return [f"*{rule}*" for rule in dict.fromkeys(said) if rule]
 
 
-def _needs(resolution: Resolution, save: Save) -> str:
-    face = lowest_face(save.needed, total(save.modifiers), natural20=resolution.natural20)
-    return f"saves {on_faces(face)}" if face <= 20 else f"cannot save (needs {face})"
-
-
 def _die(resolution: Resolution, result: TargetResult, save: Save) -> list[str]:
     """Says what a save's die showed and, unless the saver is a hidden foe, what it needed."""
     parts = [f"Rolled **{save.d20}**" + (" at the table" if resolution.table_die else "")]
     if save.natural:
         parts.append(f"a natural {save.d20} always {'saves' if save.saved else 'fails'}")
-    return parts if result.hidden else [*parts, _needs(resolution, save)]
+    face = lowest_face(save.needed, total(save.modifiers), natural20=resolution.natural20)
+    needs = f"saves {on_faces(face)}" if face <= 20 else f"cannot save (needs {face})"
+    return parts if result.hidden else [*parts, needs]
 
 
 def _amount_lines(resolution: Resolution) -> list[str]:
@@ -57,10 +54,6 @@ def _outcome(result: TargetResult) -> str:
     return f"**{escape(result.name)}** {', and '.join(phrases)}"
 
 
-def _health(result: TargetResult) -> str:
-    return f" · {HEALTH_MARKS.get(result.health.word, '')}{result.health}" if result.health else ""
-
-
 def turn_start_line(cause: str, result: TargetResult) -> str:
     """Says what an effect did as its bearer's turn began. Regeneration has no `cause`."""
     name, remark, health = f"**{escape(result.name)}**", escape(result.remark), result.health
@@ -77,7 +70,8 @@ def turn_start_line(cause: str, result: TargetResult) -> str:
 
 def _result_lines(resolution: Resolution, result: TargetResult) -> str:
     """Writes one target's outcome with the save below it, so that each line fits a phone."""
-    name, save, health = f"**{escape(result.name)}**", result.save, _health(result)
+    name, save = f"**{escape(result.name)}**", result.save
+    health = f" · {HEALTH_MARKS.get(result.health.word, '')}{result.health}" if result.health else ""
     if save is None:
         return _outcome(result) + health
     details = _die(resolution, result, save)

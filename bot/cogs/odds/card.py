@@ -32,12 +32,9 @@ def _faces_in_words(chance: Fraction) -> str:
     return "any roll" if chance == 1 else _faces(chance)
 
 
-def _hits_on(chance: Fraction) -> str:
-    return f"hits on {_faces_in_words(chance)} ({chance * 100}%)" if chance else "cannot hit"
-
-
 def _needs_line(matchup: Matchup, odds: WeaponOdds) -> str:
-    hits = _hits_on(odds.now.hit).capitalize()
+    chance = odds.now.hit
+    hits = f"Hits on {_faces_in_words(chance)} ({chance * 100}%)" if chance else "Cannot hit"
     if odds.now.learn:
         return f"{hits} · learns on {_faces_in_words(odds.now.learn)}"
     return f"{hits} · cannot learn" if matchup.road else hits
@@ -255,7 +252,7 @@ def _member_lines(matchup: Matchup, threat: Fraction | None) -> list[str]:
     rows = [
         f"**{escape(matchup.progress.name)}** · {escape(str(odds.weapon))}",
         _needs_line(matchup, odds),
-        f"Deals {_decimal(odds.a_round)} a round{takes}",
+        f"Deals {_decimal(odds.now.a_round)} a round{takes}",
     ]
     if matchup.road and (adapted := _within_limit(matchup, matchup.road.adapted)):
         rows.append(f"Fully adapted in about {counted(_mean_rolls(adapted), _roll_noun(matchup))}")
@@ -267,7 +264,7 @@ def party_card(
 ) -> Reply:
     """Returns the party's odds. A row has a member's best weapon, and the damage a round that one foe does to them."""
     first = rows[0][0]
-    dealt = sum((matchup.weapons[0].a_round for matchup, _ in rows), Fraction())
+    dealt = sum((matchup.weapons[0].now.a_round for matchup, _ in rows), Fraction())
     summary = f"With all their attacks, the party deals **{_decimal(dealt)}** a round."
     if hit_points and dealt:
         whose = "Its" if len(targets) == 1 else "Their"

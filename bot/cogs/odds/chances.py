@@ -22,6 +22,8 @@ class Chances:
     learn: Fraction
     damage: Fraction
     """The average damage of one attack, misses included."""
+    a_round: Fraction
+    """The same for all of a round's attacks."""
 
 
 @dataclass(frozen=True)
@@ -33,15 +35,6 @@ class WeaponOdds:
     rate: Fraction
     """Attacks a round, on average."""
     in_hand: bool
-
-    @property
-    def a_round(self) -> Fraction:
-        """The damage to expect from all of a round's attacks."""
-        return self.now.damage * self.rate
-
-    @property
-    def a_round_adapted(self) -> Fraction:
-        return self.adapted.damage * self.rate
 
 
 @dataclass(frozen=True)
@@ -77,11 +70,11 @@ class Matchup:
 
     @property
     def best_now(self) -> WeaponOdds:
-        return max(self.weapons, key=lambda odds: (odds.a_round, odds.a_round_adapted, odds.now.hit))
+        return max(self.weapons, key=lambda odds: (odds.now.a_round, odds.adapted.a_round, odds.now.hit))
 
     @property
     def best_adapted(self) -> WeaponOdds:
-        return max(self.weapons, key=lambda odds: (odds.a_round_adapted, odds.a_round, odds.adapted.hit))
+        return max(self.weapons, key=lambda odds: (odds.adapted.a_round, odds.now.a_round, odds.adapted.hit))
 
 
 @lru_cache(maxsize=1024)
@@ -89,36 +82,32 @@ def _mean_damage(attack: Attack) -> Fraction:
     return rules.odds(attack).damage / attack.weapon.strikes
 
 
-def _damage_of_a_hit(attack: Attack) -> Fraction:
-    """Returns the mean damage of one hit.
+def _expected_damage(attack: Attack, hit: Fraction) -> Fraction:
+    """Returns the mean damage of one strike that has this chance to hit.
 
     Figures that bear only on hitting are given fixed values, so that one sum serves every AC, tally and THAC0.
     """
     attacker = replace(attack.attacker, thac0=0, swings=0, dexterity=None, skill_hit=0, skill_ac=0)
     house = replace(attack.house, natural20=False)
     sure = replace(attack, attacker=attacker, house=house, ac=10_000, land_ac=None, bonus=0, hit_modifiers=())
-    return _mean_damage(sure)
+    return hit * _mean_damage(sure) if hit else Fraction()
 
 
-def _expected_damage(attack: Attack, hit: Fraction) -> Fraction:
-    return hit * _damage_of_a_hit(attack) if hit else Fraction()
-
-
-def _chances(plan: AttackRoll, strikes: list[Weapon], swings: int) -> Chances:
+def _chances(plan: AttackRoll, strikes: list[Weapon], swings: int, rate: Fraction) -> Chances:
     attack = plan.attack_with(strikes[0]).after(swings)
     # The faces do not depend on the damage dice, which can be costly to sum.
     faces = rules.odds(replace(attack, weapon=replace(attack.weapon, damage=_ONE_POINT, damage_large=_ONE_POINT)))
     can_learn = plan.swings_allowed != 0 and swings < plan.house.swings_to_adapt
     damage = Fraction() if plan.sparring else _expected_damage(attack, faces.hit) * len(strikes)
-    return Chances(faces.hit, faces.swing if can_learn else Fraction(), damage)
+    return Chances(faces.hit, faces.swing if can_learn else Fraction(), damage, damage * rate)
 
 
 def weapon_odds(table: Table, who: Fighter, aim: Aim, target: Target) -> WeaponOdds:
     """Plans an attack as /attack would, and returns its chances now and once the attacker has adapted."""
     strikes, plan = aiming.require_armed(who, aim), planning.plan(table, who, aim, target)
-    now = _chances(plan, strikes, plan.attacker.swings)
-    adapted = _chances(plan, strikes, plan.house.swings_to_adapt)
     rate = figures.attacks_a_round(table, who, strikes[0])
+    now = _chances(plan, strikes, plan.attacker.swings, rate)
+    adapted = _chances(plan, strikes, plan.house.swings_to_adapt, rate)
     return WeaponOdds(strikes[0], plan, now, adapted, rate, strikes[0] == who.held_weapon)
 
 

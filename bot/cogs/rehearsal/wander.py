@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate
 from math import ceil
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
 import rules
 from bot import limits, names, words
@@ -45,9 +45,8 @@ class WanderRequest(Request):
     encounter: Annotated[Name | None, Option("What to prepare them as (Wandering, if left out)")] = None
 
 
-class Rolled(NamedTuple):
-    foes: FoeGroup
-    notes: Sequence[str]
+Rolled = tuple[FoeGroup, list[str]]
+"""A group of foes, with notes on how it was rolled."""
 
 
 @dataclass(frozen=True)
@@ -98,7 +97,7 @@ def _roll_one(table: Table, among: list[Creature], party: int) -> Rolled:
     creature = among[bisect_left(highest_faces, table.dice(highest_faces[-1]))]
     count, how = _roll_number(table, creature.appearing, party)
     foes, notes = figures.group_for(table, FoeRequest(creature=creature.name, count=count))
-    return Rolled(foes, [*notes, *how])
+    return foes, [*notes, *how]
 
 
 def _gaps(table: Table) -> list[str]:
@@ -111,7 +110,7 @@ def _proposal(
     """Makes a scenario of each choice, with anything else that the DM has added to the encounter."""
     encounter = encounters.encounter_named(table, name)
     others = [group.foes for group in encounter.groups if group != replacing] if encounter else []
-    met = [] if _gaps(table) else [setup.Opposition(name, (*others, choice.foes)) for choice in choices]
+    met = [] if _gaps(table) else [setup.Opposition(name, (*others, foes)) for foes, _ in choices]
     return Proposal(
         name, hd, replacing.id if replacing else None, choices, [setup.plan(table, each).scenario for each in met]
     )
@@ -167,7 +166,7 @@ def resize(table: Table, _: int, group_id: int, hd: int, *, more: bool) -> Propo
         foes = foes.copy(hit_points=(*foes.hit_points, *one.hit_points))
     else:
         foes = foes.copy(hit_points=foes.hit_points[:-1] or foes.hit_points)
-    return replace(_proposal(table, group.encounter, hd or None, group, [Rolled(foes, ())]), goal=0)
+    return replace(_proposal(table, group.encounter, hd or None, group, [(foes, [])]), goal=0)
 
 
 def _chance(table: Table, sized: Sized | None) -> str:

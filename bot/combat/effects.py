@@ -1,7 +1,7 @@
 """Effects: which are running, who bears them, and how they begin and end."""
 
 import math
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 
 import rules
 from bot.combat import order
@@ -96,15 +96,6 @@ def running(scene: Scene) -> list[BorneEffect]:
 def borne_by(scene: Scene, who: Fighter) -> list[BorneEffect]:
     """Returns the effects that are in force on one fighter."""
     return _in_force(layers(scene, who)) if scene.records.held(BorneEffect, 0, who.id) else []
-
-
-def is_helpless(scene: Scene, who: Fighter) -> bool:
-    return any(effect.rule and Trait.HELPLESS in effect.rule.traits for effect in borne_by(scene, who))
-
-
-def rules_of(effects: Iterable[BorneEffect]) -> tuple[rules.Effect, ...]:
-    # Two holders' grabs count as one.
-    return tuple({effect.rule.name: effect.rule for effect in effects if effect.rule}.values())
 
 
 def stopped_by(scene: Scene, who: Fighter, fight: Fight | None = None) -> str | None:

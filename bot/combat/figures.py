@@ -38,7 +38,8 @@ def combatant(scene: Scene, who: Fighter) -> Combatant:
     if not (borne or own):
         return plain
     always = [rule for name, rule in effects.known(scene).items() if name in own] if own else []
-    in_force = (*always, *effects.rules_of(borne))
+    # Two holders' grabs count as one.
+    in_force = (*always, *{effect.rule.name: effect.rule for effect in borne if effect.rule}.values())
     return scene.memo.of(_bearing, plain, *in_force) if in_force else plain
 
 
@@ -62,11 +63,6 @@ def attacks_a_round(scene: Scene, who: Fighter, weapon: Weapon) -> Fraction:
 
 def may_use(scene: Scene, who: Fighter, weapon: Weapon) -> bool:
     return scene.setup.weapons == "any" or rules.may_use(combatant(scene, who), weapon, scene.setup.house)
-
-
-def nature_of(nature: Nature | None, effect: str | None) -> Nature | None:
-    """Returns the nature that is given, or else that of the named effect."""
-    return nature or NATURE_OF_EFFECTS.get(effect or "")
 
 
 def is_immune(scene: Scene, who: Fighter, nature: Nature | None, effect: str | None = None) -> bool:

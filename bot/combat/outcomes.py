@@ -69,14 +69,7 @@ class Defended:
     caster_level: int | None = None
 
 
-Outcome = (
-    Harm
-    | Healing
-    | PutOn
-    | SavingThrow
-    | Death
-    | Defended
-)  # fmt: skip
+Outcome = Harm | Healing | PutOn | SavingThrow | Death | Defended
 
 
 def save_for_half(kind: SaveKind, amount: int, modifiers: tuple[Modifier, ...] = ()) -> SavingThrow:
@@ -89,7 +82,7 @@ def stun(scene: Scene, who: Fighter, source: Fighter | None) -> None:
     slot = order.slot_of(scene, fight, who)
     if fight and slot and slot.turn == fight.current and order.has_begun_turn(scene, fight, slot):
         effect.owed_a_turn += (who.id,)
-    _put_on(scene, PutOn(effect), who)
+    _put_on(scene, effect, who)
 
 
 def bleeding_of(scene: Scene, who: Fighter) -> list[BorneEffect]:
@@ -180,9 +173,9 @@ def _heal(scene: Scene, healing: Healing, who: Fighter) -> Event:
     return Event(What.HEALED_FULLY) if who.hidden and not who.wounds else Event(What.HEALED, before - who.wounds)
 
 
-def _put_on(scene: Scene, outcome: PutOn, who: Fighter) -> Event:
+def _put_on(scene: Scene, begun: BorneEffect, who: Fighter) -> Event:
     """Adds an effect. The same one again is never doubled, and takes the earlier one's place if its figures are new."""
-    effect = outcome.effect.copy(bearer=who.id)
+    effect = begun.copy(bearer=who.id)
     same = effects.with_renewals(scene, effect)
     for earlier in same:
         earlier.active = earlier.rule == effect.rule
@@ -234,7 +227,7 @@ def _apply_one(scene: Scene, outcome: Outcome, who: Fighter, source: Fighter | N
             healed = _heal(scene, outcome, who)
             return [healed, Event(What.STAUNCHED)] if bind_wounds(scene, who) else [healed]
         case PutOn():
-            return [_put_on(scene, outcome, who)]
+            return [_put_on(scene, outcome.effect, who)]
         case SavingThrow():
             return _save(scene, outcome, who, source)
         case Death():

@@ -48,7 +48,7 @@ def _apply_power(scene: Scene, power: Power, who: Fighter, victim: Fighter, dama
         return outcomes.apply(
             scene, [Defended(outcomes.save_for_half(power.save, damage, modifiers), power.nature)], victim, who
         )
-    nature = figures.nature_of(power.nature, power.subject)
+    nature = power.nature or figures.NATURE_OF_EFFECTS.get(power.subject or "")
     gate = SavingThrow(power.save, modifiers=modifiers, nature=nature) if power.save else None
     events = outcomes.apply(scene, [Defended(gate, power.nature, power.subject)], victim, who)
     if any(event.what != What.SAVE or (event.save and event.save.saved) for event in events):
@@ -96,8 +96,8 @@ def use_as_action(
     if power.does not in (Does.EFFECT, Does.DAMAGE, Does.DEATH):
         return None, []
     amount = _damage_of(scene, power)
-    results = (_apply_power(scene, power, who, target, amount.total if amount else 0) for target in targets)
-    return amount, [outcomes.result_for(target, events) for target, events in zip(targets, results, strict=True)]
+    damage = amount.total if amount else 0
+    return amount, [outcomes.result_for(each, _apply_power(scene, power, who, each, damage)) for each in targets]
 
 
 def each_round(scene: Scene, who: Fighter) -> None:

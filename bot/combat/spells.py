@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 import rules
 from bot.combat import effects, figures, order, outcomes, powers, turns
 from bot.combat.outcomes import Defended, Harm, Healing, Outcome, PutOn, SavingThrow
-from bot.combat.records import weapons
 from bot.combat.records.base import Operation
 from bot.combat.records.effects import BorneEffect, KnownSpell
 from bot.combat.records.events import Event, What
@@ -30,7 +29,7 @@ def castings_left(who: Fighter) -> dict[str, int | None]:
     """Returns the castings left of each spell on a fighter's list, in its order, with None for one cast at will."""
     return {
         name: None if name + AT_WILL in who.spells else max(0, who.spells.count(name) - who.used.get(name, 0))
-        for name in weapons.named_in(who.spells)
+        for name in named_in(who.spells)
     }
 
 
@@ -165,10 +164,8 @@ def _put_effect_on(
 def _take_the_turn(scene: Scene, caster: Fighter, done: Cast) -> None:
     fight = scene.fight
     if fight and (slot := order.slot_of(scene, fight, caster)):
-        done.had_cast, done.had_attacked = (
-            slot.cast_in == fight.round,
-            order.done_in_round(scene, fight, caster.id).attacks > 0,
-        )
+        done.had_cast = slot.cast_in == fight.round
+        done.had_attacked = order.done_in_round(scene, fight, caster.id).attacks > 0
         slot.cast_in = fight.round
         done.ticked = turns.spend(scene, fight, slot, RoundActivity(WHOLE_TURN))
 

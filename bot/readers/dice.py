@@ -70,9 +70,8 @@ def parse_duration(text: str) -> Duration:
     written = _WRITTEN.fullmatch(fold(text)) if len(text) <= limits.CHOICE_LENGTH else None
     if written is None:
         raise ValueError(f"{quoted(text)} is not a duration. {_HOW}")
-    refuse_x_for_d(written["dice"])
     try:
-        dice = Dice("1" if written["dice"] in ("a", "an", "one") else written["dice"])
+        dice = read_dice("1" if written["dice"] in ("a", "an", "one") else written["dice"])
     except RulesError:
         raise ValueError(f"{quoted(text)} is not a duration. {_HOW}") from None
     unit = _SHORT_FORMS.get(written["unit"], written["unit"])

@@ -2,7 +2,6 @@
 
 from typing import Annotated
 
-import rules
 from bot import limits
 from bot.combat.records.base import Counter, Record
 from bot.combat.records.bounds import ActionNumber, Count, FighterId, FightId, Line, Title, holding, refers_to
@@ -36,7 +35,7 @@ class BorneEffect(Record):
     fight_id: FightId | None = None
     owed_a_turn: tuple[FighterId, ...] = ()
     """Those whose turn had passed in the round when it began. It lasts into its final round until they have had one."""
-    rule: rules.Effect | None = None
+    rule: Effect | None = None
     """What it does to its bearer. Without one it is a plain clock."""
     ends_with_fight: bool = False
     source: FighterId | None = None
@@ -77,7 +76,7 @@ class BorneEffect(Record):
     def in_words(self, *, holder: str | None = None, hides_dice: bool = False) -> str:
         """Describe all that the effect does, which is nothing for a plain clock."""
         harms = "damage each round" if hides_dice else f"{self.each_round} damage each round"
-        only_a_mark = self.rule is not None and self.rule == rules.Effect(self.rule.name)
+        only_a_mark = self.rule is not None and self.rule == Effect(self.rule.name)
         parts = [
             f"held by {holder}" if holder else "",
             what_it_does(self.rule) if self.rule and not (only_a_mark and self.each_round) else "",
@@ -113,7 +112,7 @@ class Consequence(Record):
         return ", and ".join(filter(None, (f"{bearer} takes {damage} from {self.name}", phrase(self.events))))
 
 
-def what_it_does(rule: rules.Effect) -> str:
+def what_it_does(rule: Effect) -> str:
     armour = f"AC {abs(rule.armour)} {'better' if rule.armour > 0 else 'worse'}"
     figures = [(rule.hit, f"{rule.hit:+d} to hit"), (rule.damage, f"{rule.damage:+d} damage")]
     figures += [(rule.base_ac is not None, "stands in for worse armour")]
@@ -128,7 +127,7 @@ class KnownEffect(Record):
     KIND = "known_effect"
     MOST = limits.REMEMBERED
 
-    rule: rules.Effect
+    rule: Effect
 
 
 class KnownSpell(Record):

@@ -144,18 +144,20 @@ def changed(name: str, old: object, new: object) -> str:
 
 
 def numbered(names: Sequence[str]) -> str:
-    """Lists foes of one kind in few words: "Shark 1-3, 5"."""
-    parts = [name.rpartition(" ") for name in names]
-    if (
-        len(names) == 1
-        or len({kind for kind, _, _ in parts}) != 1
-        or not all(re.fullmatch("[1-9][0-9]*", number) for *_, number in parts)
-    ):
-        return ", ".join(names)
-    numbers = sorted(int(number) for _, _, number in parts)
-    runs = [[number for _, number in run] for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])]
-    spans = (f"{run[0]}-{run[-1]}" if len(run) > 2 else ", ".join(map(str, run)) for run in runs)
-    return f"{parts[0][0]} {', '.join(spans)}"
+    """Lists names in few words, with the foes of each kind together: "Shark 1-3, 5, Eel"."""
+    kinds: dict[tuple[str, bool], list[int]] = {}
+    for name in names:
+        if match := re.fullmatch("(.+) ([1-9][0-9]*)", name):
+            kinds.setdefault((match[1], True), []).append(int(match[2]))
+        else:
+            kinds[name, False] = []
+    return ", ".join(f"{kind} {_spans(numbers)}" if numbers else kind for (kind, _), numbers in kinds.items())
+
+
+def _spans(numbers: list[int]) -> str:
+    places = enumerate(sorted(numbers))
+    runs = [[number for _, number in run] for _, run in groupby(places, lambda pair: pair[1] - pair[0])]
+    return ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 2 else ", ".join(map(str, run)) for run in runs)
 
 
 def paragraphs(blocks: Iterable[Sequence[str]]) -> list[str]:

@@ -83,7 +83,7 @@ async def test_bare_undo_walks_back_through_everything(table, ann, dm):
 async def test_undo_keeps_later_edits_and_never_makes_twins(ann, dm):
     edit = await ann("/character edit character:Garth level:8 ac:2")
     await ann("/character edit character:Garth level:9")
-    assert "level was changed again later" in await dm(f"/dm undo roll:{edit.number}")
+    assert "A later change to Garth's level still stands." in await dm(f"/dm undo roll:{edit.number}")
     status = await ann("/status")
     assert "level 9" in status and "AC 4" in status
     retirement = await ann("/character retire character:Garth")

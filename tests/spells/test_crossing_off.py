@@ -39,7 +39,7 @@ async def test_a_night_of_rest_brings_them_back_and_heals_nothing(ilse, dm):
     status = await ilse("/status")
     assert "Spells · Shield ×2 · Web · Blur" in status and "Cast since" not in status and "9/12" in status
     await dm.refused("/dm time hours:8 rest:true", "heals nothing")
-    assert "changed again" not in await dm(f"/dm undo roll:{web.number}")
+    assert "later change" not in await dm(f"/dm undo roll:{web.number}")
     await dm("/dm redo")
     await dm(f"/dm undo roll:{night.number}")
     assert "Cast since the last rest: Web" in await ilse("/status")

@@ -180,7 +180,9 @@ async def test_where_a_server_has_had_several_campaigns_the_dms_cards_say_which(
     assert "Main" not in await dm("/dm time minutes:1") and "Main" not in await dm("/dm erase")
     there = table.server.guild.create_text_channel("there")
     await dm("/campaign new name:Shallows", channel=there)
-    await dm.press(await dm("/dm erase", channel=there), "Erase everything")
+    assert "Its channels will start again with an empty campaign" in await dm("/dm erase")
+    assert "Its channels will play Main" in (prompt := await dm("/dm erase", channel=there))
+    assert (await dm.press(prompt, "Erase everything")).headline == "Shallows is erased"
     assert (await dm("/dm erase", channel=there)).headline == "Erase Main?"
     assert "· Main" in await dm("/dm undo", channel=there)
 

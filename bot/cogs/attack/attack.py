@@ -89,7 +89,7 @@ def _waterline_note(table: Table, result: AttackResult) -> str | None:
 
 
 def _group_with_notes(table: Table, volley: Volley) -> GroupAttack:
-    attackers = list({who.id: who for who in (*(result.who for result in volley.blows), *volley.idle)}.values())
+    attackers = list({result.who.id: result.who for result in volley.blows}.values()) or volley.idle
     notes = [f"{who.name} cannot act ({reason})." for who, reason in volley.stopped]
     if volley.idle:
         notes.append(f"That leaves nobody standing for {roster.named_briefly(volley.idle)} to attack.")

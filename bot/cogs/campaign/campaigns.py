@@ -115,14 +115,17 @@ def erase_prompt(table: Table) -> Reply:
     """Asks the DM to confirm the erasure, and says what it would delete."""
     permissions.require_dm(table, "erase the campaign")
     server, here = table.campaign.server, table.campaign.id
-    count = len(server.campaigns())
+    campaigns = server.campaigns()
+    count = len(campaigns)
     if not here:
         raise Refusal(f"Nothing is stored for {'the campaign of this channel' if count else 'this server'}.")
     held = f"{counted(len(table.characters), 'character')} and {counted(table.history.last_number(), 'line')}"
     lines = [f"This deletes {held} of history, with every fight and setting. **It cannot be undone.**"]
     if count > 1:
         lines.append(f"It leaves this server's {counted(count - 1, 'other campaign')} alone.")
-        lines.append("Its channels will play the server's first campaign, and its own DM will stop being one.")
+        first = next((each.name for each in campaigns if each.is_first and each.id != here), None)
+        then = f"play {escape(first)}" if first else "start again with an empty campaign"
+        lines.append(f"Its channels will {then}, and its own DM will stop being one.")
     name = server.name_to_show(here)
     return Reply(
         f"Erase {escape(name)}?" if name else "Erase this campaign?",
@@ -135,23 +138,26 @@ def erase_prompt(table: Table) -> Reply:
     )
 
 
-def erase(table: Table, campaign_id: int) -> int:
-    """Erases the campaign, and returns how many campaigns the server has left."""
+def erase(table: Table, campaign_id: int) -> tuple[str | None, int]:
+    """Erases the campaign. Returns its name, if it shows one, and how many campaigns the server has left."""
     permissions.require_dm(table, "erase the campaign")
     if campaign_id != table.campaign.id:
         raise Refusal("That campaign has already been erased.")
+    name = table.campaign.server.name_to_show(campaign_id)
     table.campaign.erase()
-    return len(table.campaign.server.campaigns())
+    return name, len(table.campaign.server.campaigns())
 
 
-def erased(others: int, *, lingering: bool) -> Reply:
+def erased(erasure: tuple[str | None, int], *, lingering: bool) -> Reply:
     """Reports an erasure. `lingering` means that the database's log still holds traces of the campaign."""
+    name, others = erasure
     lines = []
     if others:
         lines.append(f"This server still has {counted(others, 'other campaign')}, which `/campaign list` shows.")
     if lingering:
         lines.append("Something is still reading the database. The last traces will go as soon as it has finished.")
-    return Reply("The campaign is erased", lines or ["Nothing is stored for this server now."], colour=Colour.VOID)
+    title = f"{escape(name)} is erased" if name else "This server's campaign is erased"
+    return Reply(title, lines or ["Nothing is stored for this server now."], colour=Colour.VOID)
 
 
 def forget_prompt(user_id: int) -> Reply:

@@ -13,8 +13,8 @@ from bot.table import people, permissions, roster
 from bot.table.roster import by_name
 from bot.table.table import Table
 from bot.ui.reply import Button, Reply, custom_id
-from bot.ui.text import escape
-from bot.words import clip, counted
+from bot.ui.text import escape, successful_swings
+from bot.words import clip
 
 OLDER_BUTTON = "older"
 NEWER_BUTTON = "newer"
@@ -44,7 +44,7 @@ def _entry(table: Table, action: Action) -> str:
         marks = {
             "at the table": rolls[0].table_die,
             "fixed": action.attack.fixed,
-            f"+{counted(earned, 'swing')}": earned,
+            successful_swings(earned): earned,
         }
         details[:0] = [f"rolled {faces}", *(mark for mark, applies in marks.items() if applies)]
     if action.private:

@@ -98,8 +98,8 @@ def _undo_notes(table: Table, action: Action, entries: list[Entry], since: list[
         elif isinstance(record, TurnSlot):
             notes += _turn_not_given_back(table, entry)
         elif overridden and not entry.follow_on and entry.field not in _INTERNAL_FIELDS:
-            owner = f"{record.name}'s " if isinstance(record, Character | Foe) else "The "
-            notes.append(f"{owner}{entry.field.replace('_', ' ')} was changed again later, and stays as it is.")
+            owner = f"{record.name}'s " if isinstance(record, Character | Foe) else "the "
+            notes.append(f"A later change to {owner}{entry.field.replace('_', ' ')} still stands.")
     new_rules = action.kind == ActionKind.SETUP
     return list(dict.fromkeys(notes)) + outdated_rolls(table, action.number, tallies, new_rules=new_rules)
 

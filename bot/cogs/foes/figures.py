@@ -219,7 +219,7 @@ def _gaps(group: FoeGroup, creature: KnownCreature | None) -> list[str]:
     # A creature of the bestiary that has no attack is meant to have none.
     if not group.routine and (creature is None or creature.id or creature.routine):
         missing.append("damage")
-    return [f"Missing: {' and '.join(missing)}. /fight edit can give that."] if missing else []
+    return [f"Missing: {' and '.join(missing)}. Use /fight edit to fill that in."] if missing else []
 
 
 def _unfinished(

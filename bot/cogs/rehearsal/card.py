@@ -18,9 +18,12 @@ START_TYPED_BUTTON = "start_typed"
 _READY, _EVEN, _GRIM, _AT_RISK = 80, 50, 25, 10
 """In per cent."""
 _NAMED_AT_RISK = 2
+_FEWEST_SWINGS = 0.1
+"""In one fight. Anyone who earns fewer would take hundreds of fights to adapt."""
 _CELLS = 10
 _HOW_IT_IS_PLAYED = (
-    "Except as noted, everyone casts their remaining spells or does what one tap would do. No character retreats."
+    "Except as noted, everyone casts the spells that they have left, or attacks with the weapon in hand. "
+    "No character retreats."
 )
 
 
@@ -82,9 +85,9 @@ def _character_line(character: CharacterScore, plays: int) -> str:
         falls = f"**{escape(character.name)}** starts down"
     if not character.swings_to_go:
         return falls
-    if not character.swings:
-        return f"{falls}, and earns no swings"
     each = character.swings / plays
+    if each < _FEWEST_SWINGS:
+        return f"{falls}, and learns nothing {'from the rear' if character.in_rear else 'here'}"
     earns = f"about {counted(round(each), 'swing')}" if round(each) else f"one swing every {round(1 / each)} fights"
     fights = counted(ceil(character.swings_to_go / each), "such fight")
     return f"{falls}, and earns {earns}: fully adapted in about {fights}"

@@ -154,6 +154,7 @@ class CharacterScore:
     falls: int = 0
     swings: int = 0
     starts_down: bool = False
+    in_rear: bool = False
 
 
 def _in_words(omission: Omission) -> str:
@@ -359,7 +360,9 @@ def rehearse(scenario: Scenario, progress: Callable[[SoFar], None]) -> Findings 
         return None
     lines, number = _Lines(run, allowed), 0
     party = {
-        who.id: CharacterScore(who.name, run.full - run.tallies.get(who.id, run.full), starts_down=who.down)
+        who.id: CharacterScore(
+            who.name, run.full - run.tallies.get(who.id, run.full), starts_down=who.down, in_rear=who.rank == "rear"
+        )
         for who in run.party
     }
     with suppress(Exhausted):

@@ -378,7 +378,8 @@ class GroupAttack:
         if not hits:
             return f"{self.attackers} {'all miss' if number > 2 else 'both miss' if number == 2 else 'misses'}"
         dealt = sum(roll.dealt for roll in self.rolls)
-        return f"{self.attackers} {'hit' if number > 1 else 'hits'} {hits} of {strikes} times, for {dealt}"
+        how_often = f" {hits} of {strikes} times," if strikes > 1 else ""
+        return f"{self.attackers} {'hit' if number > 1 else 'hits'}{how_often} for {dealt}"
 
     def counters(self) -> Counter[tuple[int, str]]:
         return sum((roll.counters() for roll in self.rolls), Counter())

@@ -64,13 +64,18 @@ class Setup(Record):
         ),
     ] = RuleSet.COMBINED
     swings_per_step: Annotated[
-        int, Setting("Successful swings that remove one point (4)", "swings remove one point", between=(1, 50))
+        int,
+        Setting(
+            "Successful swings that remove one point (4)",
+            "successful swings take one point off the penalty",
+            between=(1, 50),
+        ),
     ] = 4
     start_penalty: Annotated[
         int,
         Setting(
             "The penalty that a land-dweller starts with (-8)",
-            "to hit for a newcomer to the water",
+            "is a newcomer's penalty to hit in the water",
             between=(-20, 20),
             penalty=True,
         ),
@@ -93,7 +98,7 @@ class Setup(Record):
         int,
         Setting(
             "Swings that a character can earn by sparring, in all (0)",
-            "swings can be earned by sparring",
+            "is the most swings that a character can earn by sparring",
             between=(0, 1000),
         ),
     ] = 0
@@ -101,7 +106,10 @@ class Setup(Record):
         Literal["anywhere", "fights"],
         Setting(
             "Whether a typed AC earns swings, or only a fight's foes do",
-            {"anywhere": "a typed AC earns swings", "fights": "only a fight's foes earn swings"},
+            {
+                "anywhere": "attacks earn swings in a fight or out of one",
+                "fights": "only attacks on a fight's foes earn swings",
+            },
         ),
     ] = "anywhere"
     table_dice: Annotated[

@@ -52,6 +52,11 @@ async def test_a_call_says_when_no_carried_weapon_can_hit(table, dm):
     assert "Odile is up" in call and "cannot hit" not in call
 
 
+async def test_the_end_of_a_fight_lists_the_unhurt_in_a_range(dm):
+    await dm("/fight add creature:Sahuagin count:13")
+    assert "Unhurt: Shark, Sahuagin 1-13." in await dm("/fight end")
+
+
 async def test_the_end_of_a_fight_begins_with_what_was_learned(table, ann, bob, dm):
     await table.cy("/character add name:Rufus class:mariner level:6")
     await dm("/dm swings character:Garth set:9")
@@ -62,13 +67,13 @@ async def test_the_end_of_a_fight_begins_with_what_was_learned(table, ann, bob, 
     await bob("/attack target:Shark", 15)
     ending = await dm("/fight end")
     assert ending.text.splitlines()[1:3] == [
-        "Garth: +3 swings, 12 of 32, adaptation -5",
-        "Vladimir: +1 swing, 32 of 32, fully adapted",
+        "Garth: +3 successful swings, 12 of 32, adaptation -5",
+        "Vladimir: +1 successful swing, 32 of 32, fully adapted",
     ]
     assert "Rufus" not in ending
     await dm("/fight start")
     ending = await dm("/fight end")
-    assert "Garth: +0 swings, 12 of 32" in ending and "Vladimir" not in ending
+    assert "Garth: 12 of 32" in ending and "Vladimir" not in ending
 
 
 @pytest.mark.parametrize("line", ["/damage amount:99 on:Shark", "/fight remove name:Shark"])

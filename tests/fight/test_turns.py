@@ -62,6 +62,6 @@ async def test_the_end_of_a_fight_accounts_for_everyone(dm):
     ):
         await dm(line)
     assert [line for line in (await dm("/fight end")).text.splitlines()[1:-1] if line] == [
-        *("Garth: +0 swings, 0 of 32, adaptation -8", "Vladimir: +0 swings, 0 of 32, adaptation -8"),
+        *("Garth: 0 of 32, adaptation -8", "Vladimir: 0 of 32, adaptation -8"),
         *("Slain: Eel.", "Left the fight: Ray.", "Unhurt: Gar.", "Shark: hurt", "Garth: 43/50 hp"),
     ]

@@ -45,7 +45,9 @@ def _entries_to_void(table: Table, action: Action) -> list[Entry]:
     moves = {entry.action for entry in since if entry.follow_on} - set(numbers)
     if played := table.history.played_among(moves):
         if action.kind == ActionKind.TURN:
-            raise Refusal(f"The fight has moved on since, most lately at #{max(played)}. Undo turns newest first.")
+            raise Refusal(
+                f"The fight has moved on since then. Turns are undone newest first, so begin with #{max(played)}."
+            )
     elif action.kind == ActionKind.TURN or not any(turns.is_under_way(table, fight) for fight in fights):
         # Undos may have moved the turn further, and so may actions that are void. That goes back along with this.
         return entries + [e for number in sorted(moves) for e in table.ledger.entries.of_action(number) if e.follow_on]
@@ -69,7 +71,7 @@ def _run_out_since(table: Table, entries: list[Entry]) -> list[str]:
     """Returns a note for each restored effect whose time has run out meanwhile."""
     restored = (table.get(BorneEffect, entry.record_id) for entry in entries if entry.field == "active")
     over = dict.fromkeys(each.name for each in restored if each and each.active and effects.is_over(table, each))
-    return [f"{name} would have run out by now, so it stays over." for name in over]
+    return [f"{name} would have run out by now, so it does not come back." for name in over]
 
 
 def _turn_not_given_back(table: Table, entry: Entry) -> list[str]:

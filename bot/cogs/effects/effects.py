@@ -307,7 +307,7 @@ def remove(table: Table, request: RemovalRequest) -> Reply:
         for layer in effects.with_renewals(table, effect):
             layer.active = False
     bearers = filter(None, (table.fighter(effect.bearer) for effect in chosen))
-    ended = "is removed" if chosen[0].seconds is None else "is ended early"
+    ended = "is removed" if chosen[0].seconds is None else "ends early"
     action = journal.log(table, ActionKind.EFFECT, f"{titles[0]} {ended}", bearers)
     return cards.done(action, [f"{title} ends with it." for title in titles[1:]])
 

@@ -25,7 +25,7 @@ from bot.table.table import Table
 from bot.ui import cards
 from bot.ui.reply import Audience, Reply
 from bot.ui.requests import Name, Option, Request, text_of
-from bot.ui.text import as_lines, condensed, escape, tally_and_penalty
+from bot.ui.text import as_lines, condensed, escape, successful_swings, tally_and_penalty
 from bot.words import paragraphs
 
 _COUNT_AND_NAME = re.compile(r"(\d+ )?[^\d:;,(]+")
@@ -100,7 +100,8 @@ def _learner_lines(table: Table, fight: Fight, party: list[Character]) -> list[s
     for character in sorted(party, key=lambda character: -swings[character.id]):
         who, earned = figures.combatant(table, character), swings[character.id]
         if house.keeps_tally(who) and house.penalty(max(0, who.swings - earned)) and (earned or who.in_water):
-            lines.append(f"{character.name}: +{words.counted(earned, 'swing')}, {tally_and_penalty(house, who)}")
+            gained = f"{successful_swings(earned)}, " if earned else ""
+            lines.append(f"{character.name}: {gained}{tally_and_penalty(house, who)}")
     return lines
 
 
@@ -111,7 +112,7 @@ def _foe_lines(foes: list[Foe]) -> list[str]:
         "Left the fight": [foe.name for foe in foes if not (foe.active or foe.dead or foe.fled)],
         "Unhurt": [foe.name for foe in foes if foe.in_play and not foe.wounds],
     }
-    lines = [f"{heading}: {words.listed(group, limits.FOES_IN_A_FIGHT)}." for heading, group in groups.items() if group]
+    lines = [f"{heading}: {words.numbered(group)}." for heading, group in groups.items() if group]
     return lines + [f"{foe.name}: {foe.health}" for foe in foes if foe.in_play and foe.wounds]
 
 

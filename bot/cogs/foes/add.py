@@ -49,7 +49,7 @@ def _rejoin(table: Table, fight: Fight, foe: Foe) -> Foe:
 
 
 def _log_arrival(table: Table, fight: Fight, foes: list[Foe], notes: list[str]) -> Reply:
-    joined = words.listed(foe.name for foe in foes)
+    joined = words.clip(words.numbered([foe.name for foe in foes]), 200)
     journal.log(table, ActionKind.FIGHT, f"{joined} join{'s' if len(foes) == 1 else ''} the fight")
     return cards.secrets_after_change(table, fight, notes)
 

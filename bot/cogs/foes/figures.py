@@ -108,7 +108,7 @@ def warnings(table: Table, foe: StatBlock) -> list[str]:
     riding_on = {power.strike.casefold() for power in foe.powers if power.when == When.HIT and power.strike}
     for strike in sorted(riding_on - strikes):
         notes.append(
-            f"A power rides on its {strike}, but its routine has no {strike}, so that power will not act. "
+            f"One of its powers needs a hit with its {strike}, but it has no {strike}, so that power will not act. "
             "To mend that, give damage with that strike in it, or give powers again."
         )
     notes += spellbook.unknown_spell_notes(table, foe.spells)

@@ -36,7 +36,7 @@ class Recent:
             raise Refusal("I no longer have that rehearsal. Run /fight rehearse again.")
         return found
 
-    def show_details(self, table: Table, number: int) -> list[Reply]:
+    def show_details(self, table: Table, number: int) -> Reply:
         permissions.require_dm(table, "see a rehearsal")
         return self._find(table, number).details
 

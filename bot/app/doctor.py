@@ -3,11 +3,10 @@
 import asyncio
 import os
 import shutil
-from collections import Counter
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping, Sequence
+from collections.abc import Awaitable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
-from enum import StrEnum
+from functools import partialmethod
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -51,26 +50,24 @@ _PUBLIC_FOR_OWNERS = (
 )
 
 
-class Verdict(StrEnum):
-    OK = "ok"
-    NOTE = "note"
-    FAILED = "FAIL"
-    SKIPPED = "skip"
+class Report:
+    """Prints each finding as it is made. A failure's text says what is wrong, and then how to mend it."""
 
+    def __init__(self, token: str) -> None:
+        self._token = token
+        self.failures = 0
 
-class Finding(NamedTuple):
-    verdict: Verdict
-    subject: str
-    text: str
-    """For a failure, what is wrong and then how to mend it."""
+    def _print(self, verdict: str, subject: str, text: str) -> None:
+        self.failures += verdict == "FAIL"
+        if len(self._token) >= _SHORTEST_SECRET:
+            text = text.replace(self._token, "[token]")
+        # Other people name the servers, so nothing may reach the terminal as a control character.
+        print(f"{verdict:<4}  {subject:<11}  {tidy(text)}", flush=True)
 
-
-def _readable_settings() -> dict[str, str]:
-    try:
-        return settings_in_file()
-    except Fatal:
-        # `usable_config` has already reported the unreadable file.
-        return {}
+    ok = partialmethod(_print, "ok")
+    note = partialmethod(_print, "note")
+    fail = partialmethod(_print, "FAIL")
+    skip = partialmethod(_print, "skip")
 
 
 def _setting_problems(invalid: Mapping[str, str], written: Mapping[str, str]) -> Iterator[str]:
@@ -90,27 +87,23 @@ def _setting_problems(invalid: Mapping[str, str], written: Mapping[str, str]) ->
         yield f"{ENV_FILE}.txt is not read. Rename it to {ENV_FILE}, with no ending."
 
 
-def check_settings(config: Config, invalid: Mapping[str, str]) -> Iterator[Finding]:
-    written = _readable_settings()
+def check_settings(report: Report, config: Config, invalid: Mapping[str, str]) -> None:
+    written = {} if str(ENV_FILE) in invalid else settings_in_file()
     problems = list(_setting_problems(invalid, written))
     for problem in problems:
-        yield Finding(Verdict.FAILED, "Settings", problem)
+        report.fail("Settings", problem)
     if not problems:
         source = f"Read {ENV_FILE.resolve()}." if ENV_FILE.is_file() else f"There is no {ENV_FILE} in {Path.cwd()}."
         place = f"server {config.sealegs_guild_id} only" if config.sealegs_guild_id else "every server"
-        yield Finding(Verdict.OK, "Settings", f"{source} Commands are for {place}.")
+        report.ok("Settings", f"{source} Commands are for {place}.")
     for name in _SETTING_NAMES:
         if name in written and os.environ.get(name, "") not in ("", written[name]):
             text = f"{name} is also set in the environment, which wins. Unset it there to use the one in {ENV_FILE}."
-            yield Finding(Verdict.NOTE, "Settings", text)
+            report.note("Settings", text)
 
 
 def _megabytes(size: int) -> str:
     return f"{size / 1e6:,.1f} MB"
-
-
-def _nearest_existing(path: Path) -> Path:
-    return next(place for place in (path, *path.parents) if os.path.lexists(place))
 
 
 def _require_writable(path: Path) -> None:
@@ -120,7 +113,8 @@ def _require_writable(path: Path) -> None:
 
 def _require_folder(folder: Path, *, room: int) -> None:
     """Requires a writable folder with room. The bot creates a missing folder, so then its parent is checked."""
-    existing = _nearest_existing(folder.absolute())
+    folder = folder.absolute()
+    existing = next(place for place in (folder, *folder.parents) if os.path.lexists(place))
     if not existing.is_dir():
         raise Fatal(f"{existing} should be a folder, and is not. Move it, or change SEALEGS_DATABASE.")
     _require_writable(existing)
@@ -128,7 +122,7 @@ def _require_folder(folder: Path, *, room: int) -> None:
         raise Fatal(f"The disk of {existing} has {_megabytes(free)} free, and needs {_megabytes(room)}. Make room.")
 
 
-def _examine_database(path: Path) -> tuple[Verdict, str]:
+def _check_database(report: Report, path: Path) -> None:
     _require_folder(path.parent, room=_SPARE_BYTES)
     if path.is_dir():
         raise Fatal(f"{path} is a folder. Set SEALEGS_DATABASE to a file in it, such as {path / 'sealegs.db'}.")
@@ -138,11 +132,14 @@ def _examine_database(path: Path) -> tuple[Verdict, str]:
             _require_writable(part)
     if not path.exists() or not path.stat().st_size or not (version := backups.examine(path)):
         backups.require_no_copies(path)
-        return Verdict.OK, f"There is none yet. The first start creates {path.resolve()}."
+        report.ok("Database", f"There is none yet. The first start creates {path.resolve()}.")
+        return
     sound = f"{path.resolve()} is sound, at {_megabytes(path.stat().st_size)}."
     if version < (latest := len(migrations.scripts())):
-        return Verdict.NOTE, f"{sound} The next start copies it, and upgrades it from format {version} to {latest}."
-    return Verdict.OK, sound
+        upgrade = f"The next start copies it, and upgrades it from format {version} to {latest}."
+        report.note("Database", f"{sound} {upgrade}")
+    else:
+        report.ok("Database", sound)
 
 
 def _require_recent(newest: Path, database: Path) -> None:
@@ -156,41 +153,39 @@ def _require_recent(newest: Path, database: Path) -> None:
         )
 
 
-def _examine_backups(database: Path) -> tuple[Verdict, str]:
+def _examine_backups(database: Path) -> str:
     folder = files.folder_of(database)
     _require_folder(folder, room=database.stat().st_size if database.is_file() else 0)
     newest = files.newest_copy(database)
     if newest is None:
-        return Verdict.OK, f"There are none yet. The running bot makes one each day, in {folder.resolve()}."
+        return f"There are none yet. The running bot makes one each day, in {folder.resolve()}."
     try:
         backups.examine(newest)
     except files.Damaged as damage:
         raise Fatal(f"{damage.problem} Move it out of that folder, so that nobody relies on it.") from damage
     _require_recent(newest, database)
     count = counted(len(files.copies_of(database)), "backup")
-    return Verdict.OK, f"{folder.resolve()} holds {count}. The newest, {newest.name}, is sound."
+    return f"{folder.resolve()} holds {count}. The newest, {newest.name}, is sound."
 
 
-def _finding(subject: str, examine: Callable[[Path], tuple[Verdict, str]], database: Path) -> Finding:
+def check_storage(report: Report, database: Path) -> None:
+    first_problem = None
     try:
         with files.explaining(database, "check"):
-            verdict, text = examine(database)
+            _check_database(report, database)
     except Fatal as problem:
-        return Finding(Verdict.FAILED, subject, str(problem))
-    return Finding(verdict, subject, text)
-
-
-def check_storage(database: Path) -> Iterator[Finding]:
-    found = _finding("Database", _examine_database, database)
-    yield found
+        report.fail("Database", first_problem := str(problem))
     if not database.name:
-        yield Finding(Verdict.SKIPPED, "Backups", "They are named after the database's file.")
+        report.skip("Backups", "They are named after the database's file.")
         return
-    backed_up = _finding("Backups", _examine_backups, database)
-    if backed_up.text == found.text:
-        yield Finding(Verdict.SKIPPED, "Backups", "They go in the same folder as the database.")
-    else:
-        yield backed_up
+    try:
+        with files.explaining(database, "check"):
+            report.ok("Backups", _examine_backups(database))
+    except Fatal as problem:
+        if str(problem) == first_problem:
+            report.skip("Backups", "They go in the same folder as the database.")
+        else:
+            report.fail("Backups", str(problem))
 
 
 class Denied(Fatal):
@@ -239,10 +234,9 @@ async def joined_servers(client: discord.Client) -> list[Server]:
             return servers
 
 
-def invite_link(application_id: int, server_id: int | None) -> str:
-    if server_id is None:
-        return discord.utils.oauth_url(application_id, permissions=PERMISSIONS)
-    return discord.utils.oauth_url(application_id, permissions=PERMISSIONS, guild=discord.Object(server_id))
+def invite_link(application_id: int, server_id: int | None = None) -> str:
+    server = discord.Object(server_id) if server_id else discord.utils.MISSING
+    return discord.utils.oauth_url(application_id, permissions=PERMISSIONS, guild=server)
 
 
 def _missing_permissions(server: Server) -> list[str]:
@@ -255,7 +249,7 @@ def _missing_permissions(server: Server) -> list[str]:
     ]
 
 
-def check_servers(joined: Sequence[Server], chosen: int | None, application_id: int) -> Iterator[Finding]:
+def check_servers(report: Report, joined: Sequence[Server], chosen: int | None, application_id: int) -> None:
     """Checks the bot's permissions in each server. If one server is chosen, only that one has commands to run."""
     playing = [server for server in joined if chosen in (None, server.id)]
     others = listed(str(server) for server in joined if server not in playing) if chosen else ""
@@ -264,21 +258,17 @@ def check_servers(joined: Sequence[Server], chosen: int | None, application_id: 
         if chosen:
             elsewhere = f" It is in {others}." if others else ""
             problem = f"The bot is not in server {chosen}.{elsewhere} Correct SEALEGS_GUILD_ID, or invite it"
-        yield Finding(Verdict.FAILED, "Servers", f"{problem}: {invite_link(application_id, chosen)}")
+        report.fail("Servers", f"{problem}: {invite_link(application_id, chosen)}")
         return
     lacking = [server for server in playing if _missing_permissions(server)]
     if fine := len(playing) - len(lacking):
         where = counted(fine, "server") if len(playing) > 1 else playing[0]
-        yield Finding(
-            Verdict.OK, "Servers", f"The bot's roles allow all it needs in {where}. A channel can still deny it."
-        )
+        report.ok("Servers", f"The bot's roles allow all it needs in {where}. A channel can still deny it.")
     for server in lacking:
         mend = f"Allow that for its role, or invite it again: {invite_link(application_id, server.id)}"
-        yield Finding(
-            Verdict.FAILED, "Servers", f"In {server} the bot lacks {', '.join(_missing_permissions(server))}. {mend}"
-        )
+        report.fail("Servers", f"In {server} the bot lacks {', '.join(_missing_permissions(server))}. {mend}")
     if others:
-        yield Finding(Verdict.NOTE, "Servers", f"There are no commands in {others}, because SEALEGS_GUILD_ID is set.")
+        report.note("Servers", f"There are no commands in {others}, because SEALEGS_GUILD_ID is set.")
 
 
 def _differences(wanted: Commands, held: Commands) -> str:
@@ -291,38 +281,33 @@ def _differences(wanted: Commands, held: Commands) -> str:
     return " ".join(f"{kind}: {listed(sorted(names))}." for kind, names in kinds.items() if names)
 
 
-def _compare_commands(wanted: Commands, held: Commands, config: Config) -> Finding:
+def _compare_commands(report: Report, wanted: Commands, held: Commands, config: Config) -> None:
     place = f"in server {config.sealegs_guild_id}" if config.sealegs_guild_id else "for every server"
     differences = _differences(wanted, held)
-    if not differences:
-        return Finding(Verdict.OK, "Commands", f"All {len(wanted)} are registered {place}, as this release has them.")
     problem = f"Discord's list of commands {place} " + (f"differs. {differences}" if held else "is empty.")
-    if not config.database.exists():
-        return Finding(Verdict.NOTE, "Commands", f"{problem} The first start registers them.")
-    return Finding(Verdict.FAILED, "Commands", f"{problem} Start or restart the bot, which registers them.")
+    if not differences:
+        report.ok("Commands", f"All {len(wanted)} are registered {place}, as this release has them.")
+    elif not config.database.exists():
+        report.note("Commands", f"{problem} The first start registers them.")
+    else:
+        report.fail("Commands", f"{problem} Start or restart the bot, which registers them.")
 
 
-async def _double_registrations(
-    client: commands.Bot, chosen: int | None, joined: Sequence[Server]
-) -> AsyncIterator[str]:
+async def _check_doubles(report: Report, client: commands.Bot, chosen: int | None, joined: Sequence[Server]) -> None:
     """Finds commands registered in two places. Changing the setting mends that, as the bot withdraws the old ones."""
     if chosen:
         if await ask(held_by_discord(client, None)):
-            yield (
-                "They are also registered for every server, so each is listed twice. "
-                "Start the bot once without SEALEGS_GUILD_ID, and then with it."
-            )
+            mend = "Start the bot once without SEALEGS_GUILD_ID, and then with it."
+            report.fail("Commands", f"They are also registered for every server, so each is listed twice. {mend}")
         return
     for server in joined[:_SERVERS_SEARCHED_FOR_DOUBLES]:
         with suppress(Denied):
             if await ask(held_by_discord(client, server.id)):
-                yield (
-                    f"{server} also has commands of its own, so each is listed twice there. "
-                    f"Start the bot once with SEALEGS_GUILD_ID={server.id}, and then without it."
-                )
+                mend = f"Start the bot once with SEALEGS_GUILD_ID={server.id}, and then without it."
+                report.fail("Commands", f"{server} also has commands of its own, so each is listed twice there. {mend}")
 
 
-async def check_commands(client: commands.Bot, config: Config, joined: Sequence[Server]) -> AsyncIterator[Finding]:
+async def check_commands(report: Report, client: commands.Bot, config: Config, joined: Sequence[Server]) -> None:
     for cog in COGS:
         await client.add_cog(cog())
     wanted = [command.to_dict(client.tree) for command in client.tree.get_commands()]
@@ -333,16 +318,13 @@ async def check_commands(client: commands.Bot, config: Config, joined: Sequence[
         if chosen is None:
             raise
         link = invite_link(client.application_id or 0, chosen)
-        problem = f"The bot is not allowed to have commands in server {chosen}."
-        yield Finding(Verdict.FAILED, "Commands", f"{problem} Invite it again: {link}")
-        return
-    yield _compare_commands(wanted, held, config)
+        raise Fatal(f"The bot is not allowed to have commands in server {chosen}. Invite it again: {link}") from None
+    _compare_commands(report, wanted, held, config)
     if held:
-        async for problem in _double_registrations(client, chosen, joined):
-            yield Finding(Verdict.FAILED, "Commands", problem)
+        await _check_doubles(report, client, chosen, joined)
 
 
-def check_application(application: discord.AppInfo, *, open_to_all: bool) -> Iterator[Finding]:
+def check_application(report: Report, application: discord.AppInfo, *, open_to_all: bool) -> None:
     """Checks the application's settings in the developer portal."""
     problems = []
     if application.interactions_endpoint_url:
@@ -363,92 +345,64 @@ def check_application(application: discord.AppInfo, *, open_to_all: bool) -> Ite
             "Turn it on in the developer portal, under Installation."
         )
     for problem in problems:
-        yield Finding(Verdict.FAILED, "Application", problem)
+        report.fail("Application", problem)
     if not problems:
-        yield Finding(Verdict.OK, "Application", "Discord sends its commands to the bot.")
+        report.ok("Application", "Discord sends its commands to the bot.")
     if in_servers and in_servers.oauth2_install_params and "bot" not in in_servers.oauth2_install_params.scopes:
-        yield Finding(
-            Verdict.NOTE,
+        report.note(
             "Application",
             "The portal's own install link and the Add App button lack the bot scope, so they add the commands "
             "without the bot. Add that scope for Guild Install in the developer portal, under Installation, "
-            f"or use this link: {invite_link(application.id, None)}",
+            f"or use this link: {invite_link(application.id)}",
         )
     if application.bot_public:
-        yield Finding(Verdict.NOTE, "Application", _PUBLIC_AND_OPEN if open_to_all else _PUBLIC_FOR_OWNERS)
+        report.note("Application", _PUBLIC_AND_OPEN if open_to_all else _PUBLIC_FOR_OWNERS)
 
 
-async def check_discord(config: Config, tell: Callable[[Finding], None], *, place_known: bool) -> None:
+async def check_discord(report: Report, config: Config, *, place_known: bool) -> None:
     """Checks the token, application, servers and commands. `place_known` is false if SEALEGS_GUILD_ID is invalid."""
-
-    def skip(reason: str, *subjects: str) -> None:
-        for subject in subjects:
-            tell(Finding(Verdict.SKIPPED, subject, reason))
-
     # Not the bot's own class, whose login registers the commands.
     async with commands.Bot(commands.when_mentioned, help_command=None, intents=discord.Intents.none()) as client:
         try:
             await ask(client.login(config.checked_token()))
         except Fatal as problem:
-            tell(Finding(Verdict.FAILED, "Token", str(problem)))
-            skip("Not checked until Discord accepts the token.", "Application", "Servers", "Commands")
+            report.fail("Token", str(problem))
+            for subject in ("Application", "Servers", "Commands"):
+                report.skip(subject, "Not checked until Discord accepts the token.")
             return
         assert client.application is not None
-        tell(
-            Finding(
-                Verdict.OK, "Token", f"Discord accepts it, for {client.user} (application {client.application_id})."
-            )
-        )
-        for finding in check_application(client.application, open_to_all=config.sealegs_open):
-            tell(finding)
+        report.ok("Token", f"Discord accepts it, for {client.user} (application {client.application_id}).")
+        check_application(report, client.application, open_to_all=config.sealegs_open)
 
         chosen = config.sealegs_guild_id
         try:
             joined = await joined_servers(client)
         except Fatal as problem:
-            tell(Finding(Verdict.FAILED, "Servers", str(problem)))
-            skip("Not checked until the servers can be listed.", "Commands")
+            report.fail("Servers", str(problem))
+            report.skip("Commands", "Not checked until the servers can be listed.")
             return
-        for finding in check_servers(joined, chosen, client.application.id):
-            tell(finding)
+        check_servers(report, joined, chosen, client.application.id)
 
         if not place_known:
-            skip("Not checked until SEALEGS_GUILD_ID is valid.", "Commands")
+            report.skip("Commands", "Not checked until SEALEGS_GUILD_ID is valid.")
         elif chosen and all(server.id != chosen for server in joined):
-            skip(f"Not checked until the bot is in server {chosen}.", "Commands")
+            report.skip("Commands", f"Not checked until the bot is in server {chosen}.")
         else:
             try:
-                async for finding in check_commands(client, config, joined):
-                    tell(finding)
+                await check_commands(report, client, config, joined)
             except Fatal as problem:
-                tell(Finding(Verdict.FAILED, "Commands", str(problem)))
-
-
-class _Report:
-    def __init__(self, token: str) -> None:
-        self._token = token
-        self.verdicts: Counter[Verdict] = Counter()
-
-    def add(self, finding: Finding) -> None:
-        self.verdicts[finding.verdict] += 1
-        text = finding.text
-        if len(self._token) >= _SHORTEST_SECRET:
-            text = text.replace(self._token, "[token]")
-        # Other people name the servers, so nothing may reach the terminal as a control character.
-        print(f"{finding.verdict:<4}  {finding.subject:<11}  {tidy(text)}", flush=True)
+                report.fail("Commands", str(problem))
 
 
 def run_doctor() -> bool:
     """Prints the result of every check, and returns whether all passed."""
     config, invalid = usable_config()
-    report = _Report(config.token)
-    for finding in check_settings(config, invalid):
-        report.add(finding)
-    for finding in check_storage(config.database):
-        report.add(finding)
-    asyncio.run(check_discord(config, report.add, place_known="SEALEGS_GUILD_ID" not in invalid))
-    if failed := report.verdicts[Verdict.FAILED]:
-        print(f"\n{counted(failed, 'check')} failed. Mend from the top, and run this again.")
+    report = Report(config.token)
+    check_settings(report, config, invalid)
+    check_storage(report, config.database)
+    asyncio.run(check_discord(report, config, place_known="SEALEGS_GUILD_ID" not in invalid))
+    if report.failures:
+        print(f"\n{counted(report.failures, 'check')} failed. Mend from the top, and run this again.")
     else:
         print("\nNothing is wrong.")
-    return not failed
+    return not report.failures

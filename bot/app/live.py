@@ -17,7 +17,7 @@ from bot.app import gateway
 from bot.app.client import SeaLegs
 from bot.app.config import TOKEN_REFUSED, Config
 from bot.errors import Fatal, StorageFailure
-from bot.store import backups, inventory
+from bot.store import backups
 from bot.store.database import Store
 from bot.ui import api
 
@@ -56,27 +56,12 @@ async def _flush_cards(store: Store) -> None:
         await store.flush()
 
 
-class _Erasures:
+async def _finish_erasures(bot: SeaLegs) -> None:
     """Deletes the campaigns that `sealegs erase` has detached from their server while the bot runs."""
-
-    def __init__(self, store: Store) -> None:
-        self._store = store
-        self._seen: int | None = None
-
-    async def finish(self) -> None:
-        with suppress(StorageFailure):
-            changes = await self._store.run_for_server(0, inventory.outside_changes, writes=False)
-            if changes != self._seen:
-                await self._store.purge()
-                self._seen = changes
-
-    async def watch(self, bot: SeaLegs) -> None:
-        while True:
-            await asyncio.sleep(ERASURE_CHECK_SECONDS)
-            seen = self._seen
-            await self.finish()
-            if self._seen != seen:
-                bot.admission.forget_admissions()
+    while True:
+        await asyncio.sleep(ERASURE_CHECK_SECONDS)
+        if await bot.store.purge_after_outside_change():
+            bot.admission.forget_admissions()
 
 
 async def _back_up_daily(bot: SeaLegs, database: Path) -> None:
@@ -145,13 +130,12 @@ async def run_bot(config: Config) -> None:
     api.return_responses_at_once()
     stop = _stop_signal()
     async with Store.open(config.database) as store:
-        erasures = _Erasures(store)
-        await erasures.finish()
+        await store.purge_after_outside_change()
         limit, guild_id = config.sealegs_commands_per_minute, config.sealegs_guild_id
         async with SeaLegs(store, commands_per_minute=limit, guild_id=guild_id, open_to_all=config.sealegs_open) as bot:
             connection = asyncio.create_task(_connect(bot, token))
             stopping = asyncio.create_task(stop.wait())
-            jobs = (_flush_cards(store), erasures.watch(bot), _back_up_daily(bot, config.database))
+            jobs = (_flush_cards(store), _finish_erasures(bot), _back_up_daily(bot, config.database))
             background = [asyncio.create_task(job) for job in jobs]
             await asyncio.wait([connection, stopping], return_when=asyncio.FIRST_COMPLETED)
             await _drain(bot)
@@ -162,5 +146,5 @@ async def run_bot(config: Config) -> None:
             with suppress(asyncio.CancelledError):
                 await connection
             await asyncio.wait(background)
-        await erasures.finish()
+        await store.purge_after_outside_change()
     log.info("Stopped")

@@ -2,8 +2,7 @@
 
 import os
 import sqlite3
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing
 from datetime import date, timedelta
 from pathlib import Path
 
@@ -26,12 +25,7 @@ def require_sound(db: sqlite3.Connection, path: Path) -> None:
     # Unlike the quick check at a start, this also compares each index with its table.
     if db.execute("PRAGMA integrity_check(1)").fetchone()[0] != "ok":
         raise files.Damaged(path)
-    if what := next(_unreadable_values(db, version), None):
-        raise files.Damaged(path, f"{what} cannot be read")
-
-
-def _unreadable_values(db: sqlite3.Connection, version: int) -> Iterator[str]:
-    """Name each kind of value that cannot be read. SQLite parses rolls and entries, which leaves Python free."""
+    # SQLite parses the rolls and entries, which leaves Python free.
     payload = "roll" if version == 1 else "payload"
     for what, table, broken in (
         ("a record", "records", "NOT (json_valid(data) AND json_valid(origin))"),
@@ -39,10 +33,10 @@ def _unreadable_values(db: sqlite3.Connection, version: int) -> Iterator[str]:
         ("a change in the history", "entries", "NOT json_valid(value)"),
     ):
         if db.execute(f"SELECT 1 FROM {table} WHERE {broken} LIMIT 1").fetchone():
-            yield what
+            raise files.Damaged(path, f"{what} cannot be read")
     # The codec reads only what has been through every migration.
     if version == len(migrations.scripts()) and not _records_decode(db):
-        yield "a record"
+        raise files.Damaged(path, "a record cannot be read")
 
 
 def _records_decode(db: sqlite3.Connection) -> bool:
@@ -71,9 +65,11 @@ def examine(path: Path) -> int:
         return version
 
 
-@contextmanager
-def _copying(source: sqlite3.Connection, target: Path) -> Iterator[sqlite3.Connection]:
-    """Yield a copy that gets the target's name only if the block succeeds."""
+def copy(source: sqlite3.Connection, target: Path, *, check_as: Path | None = None) -> None:
+    """Copy a database into one self-contained file, which appears whole or not at all.
+
+    With `check_as`, the copy must also prove sound, and any damage is blamed on that file.
+    """
     partial = files.partial(target)
     with files.explaining(target, "write"):
         target.parent.mkdir(parents=True, exist_ok=True)
@@ -84,16 +80,12 @@ def _copying(source: sqlite3.Connection, target: Path) -> Iterator[sqlite3.Conne
                 destination.execute("PRAGMA locking_mode = EXCLUSIVE")
                 source.backup(destination)
                 destination.execute("PRAGMA journal_mode = DELETE")
-                yield destination
+                if check_as:
+                    with files.explaining(check_as, "check the copy of"):
+                        require_sound(destination, check_as)
             partial.replace(target)
         finally:
             files.remove(partial)
-
-
-def copy(source: sqlite3.Connection, target: Path) -> None:
-    """Copy a database into one self-contained file, which appears whole or not at all."""
-    with _copying(source, target):
-        pass
 
 
 def _copy_checked(source: Path, target: Path) -> None:
@@ -102,8 +94,7 @@ def _copy_checked(source: Path, target: Path) -> None:
     with files.explaining(source, "read"), closing(connect(source, "ro")) as db:
         files.known_version(db, source)
         files.require_whole_pages(db, source)
-        with _copying(db, target) as copied, files.explaining(source, "check the copy of"):
-            require_sound(copied, source)
+        copy(db, target, check_as=source)
 
 
 def backup(database: Path, target: Path) -> None:

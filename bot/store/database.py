@@ -6,12 +6,12 @@ import sqlite3
 import time
 from collections import Counter, defaultdict
 from collections.abc import AsyncIterator, Callable, Collection, Iterator
-from contextlib import asynccontextmanager, contextmanager, suppress
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, suppress
 from functools import partial
 from itertools import count
 from pathlib import Path
 from queue import PriorityQueue
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar, TypeVarTuple
 
 from bot.errors import StorageFailure
 from bot.store import backups, erasing, files, inventory, schema
@@ -19,6 +19,7 @@ from bot.store.campaign import Address, Campaign
 from bot.store.connection import Connection, snapshot
 
 T = TypeVar("T")
+Arguments = TypeVarTuple("Arguments")
 Job = Callable[[sqlite3.Connection], T]
 
 # The longest that a finished job is kept waiting for others to join its commit.
@@ -134,31 +135,27 @@ class Store:
         """Whether deleted rows are still in the write-ahead log, because someone is reading from it."""
         self.writes_asked: Counter[int] = Counter()
         """By server. While its count stands still, so does everything that the server has stored."""
+        self._data_version: int | None = None
         self._cards: defaultdict[int, list[tuple[int, int]]] = defaultdict(list)
 
     @classmethod
     @asynccontextmanager
     async def open(cls, path: Path) -> AsyncIterator["Store"]:
         """Open the database, creating and migrating it. An unclosed connection's thread would outlive the program."""
-        with files.explaining(path, "use"):
-            path.parent.mkdir(parents=True, exist_ok=True)
-            backups.require_not_emptied(path)
-            held = files.lock(path)
-        connection = Connection(path)
-        try:
+        async with AsyncExitStack() as closing:
             with files.explaining(path, "use"):
+                path.parent.mkdir(parents=True, exist_ok=True)
+                backups.require_not_emptied(path)
+                closing.callback(files.lock(path).release)
+                connection = Connection(path)
+                closing.push_async_callback(connection.close)
                 await connection
                 await connection.run(lambda db: schema.prepare(db, path))
-                await connection.run(_finish_deleting)
+                await connection.run(erasing.finish)
             store = cls(connection, path)
-            try:
-                yield store
-            finally:
-                await store.flush()
-                await store._jobs.finish()
-        finally:
-            await connection.close()
-            held.release()
+            closing.push_async_callback(store._jobs.finish)
+            closing.push_async_callback(store.flush)
+            yield store
 
     async def read(self, address: Address, job: Callable[[Campaign], T]) -> T:
         return await self.run_for_server(address.guild_id, lambda db: job(Campaign.of(db, address)), writes=False)
@@ -183,7 +180,7 @@ class Store:
         guild_id = address.guild_id
         cards = self._cards.pop(guild_id, [])
         try:
-            return await self.run_for_server(guild_id, with_cards, writes=True)
+            return await self.run_for_server(guild_id, with_cards)
         except Exception:
             self._cards[guild_id] += cards
             raise
@@ -202,50 +199,57 @@ class Store:
         if cards:
             # A shutdown cancels the flush in hand, and these cards are no longer among those that wait.
             with suppress(StorageFailure):
-                await asyncio.shield(self.run_for_server(_NO_SERVER, lambda db: _save_cards(db, cards), writes=True))
+                await asyncio.shield(self.run_for_server(_NO_SERVER, _save_cards, cards))
         if self.log_holds_erased:
             await self.empty_log()
 
     async def purge(self) -> None:
         """Delete the rows of every campaign that has been erased."""
-        while await self.run_for_server(_NO_SERVER, erasing.step, writes=True):
+        while await self.run_for_server(_NO_SERVER, erasing.step):
             pass
         await self.empty_log()
 
-    async def _forget_previews(self, guild_id: int, campaign_id: int, user_id: int, user_name: str) -> None:
-        await self.run_for_server(
-            guild_id, lambda db: erasing.forget_in_drafts(db, campaign_id, user_id, user_name), writes=True
-        )
-        file = await self.run_for_server(guild_id, lambda db: erasing.previewed_file(db, campaign_id), writes=False)
-        if await asyncio.to_thread(erasing.may_be_in_file, file, user_id):
-            await self.run_for_server(guild_id, lambda db: erasing.drop_previewed_file(db, campaign_id), writes=True)
+    async def purge_after_outside_change(self) -> bool:
+        """Purge if another process, such as `sealegs erase`, has written since the last call. Say whether it did."""
+        with suppress(StorageFailure):
+            ((version,),) = await self.execute(_NO_SERVER, "PRAGMA data_version", writes=False)
+            if version != self._data_version:
+                await self.purge()
+                self._data_version = version
+                return True
+        return False
 
     async def forget(self, guild_id: int, user_id: int, user_name: str) -> None:
         """Remove a person from each of a server's campaigns, in short steps. If cut short, it can be run again."""
         for listing in await self.read(Address(guild_id), lambda campaign: campaign.server.campaigns()):
-            await self._forget_previews(guild_id, listing.id, user_id, user_name)
-            await self.run_for_server(
-                guild_id, partial(erasing.forget_in_records, campaign_id=listing.id, user_id=user_id), writes=True
-            )
+            await self.run_for_server(guild_id, erasing.forget_in_drafts, listing.id, user_id, user_name)
+            file = await self.run_for_server(guild_id, erasing.previewed_file, listing.id, writes=False)
+            if await asyncio.to_thread(erasing.may_be_in_file, file, user_id):
+                await self.run_for_server(guild_id, erasing.drop_previewed_file, listing.id)
+            await self.run_for_server(guild_id, erasing.forget_in_records, listing.id, user_id)
             step = partial(erasing.forget_in_actions, campaign_id=listing.id, user_id=user_id, reworded={})
             first: int | None = 1
             while first:
-                first = await self.run_for_server(guild_id, partial(step, first=first), writes=True)
+                first = await self.run_for_server(guild_id, partial(step, first=first))
         await self.empty_log()
 
     async def note_removal(self, guild_id: int, *, removed: bool) -> None:
-        await self.run_for_server(
-            guild_id, partial(inventory.note_removal, guild_id=guild_id, removed=removed), writes=True
-        )
+        await self.run_for_server(guild_id, inventory.note_removal if removed else inventory.forget_removal, guild_id)
 
     async def note_servers(self, present: Collection[int]) -> None:
-        await self.run_for_server(_NO_SERVER, partial(inventory.note_servers, present=present), writes=True)
+        await self.run_for_server(_NO_SERVER, inventory.note_servers, present)
 
-    async def run_for_server(self, guild_id: int, job: Job[T], *, writes: bool) -> T:
+    async def run_for_server(
+        self, guild_id: int, job: Callable[[sqlite3.Connection, *Arguments], T], *given: *Arguments, writes: bool = True
+    ) -> T:
         """Run a job on the database itself, and not on one campaign. It takes one of that server's turns."""
         self.writes_asked[guild_id] += writes
         with _explaining_failure():
-            return await self._jobs.run(guild_id, job, writes=writes)
+            return await self._jobs.run(guild_id, lambda db: job(db, *given), writes=writes)
+
+    async def execute(self, guild_id: int, query: str, *values: object, writes: bool = True) -> list[Any]:
+        """Run one statement as a job, and return its rows."""
+        return await self.run_for_server(guild_id, lambda db: db.execute(query, values).fetchall(), writes=writes)
 
     async def empty_log(self) -> None:
         """Empty the write-ahead log, in which deleted rows linger. If that fails, each flush tries again."""
@@ -254,13 +258,11 @@ class Store:
             self.log_holds_erased = not await self._connection.run(_empty_log)
 
     async def recall(self, key: str) -> str | None:
-        query = "SELECT value FROM meta WHERE key = ?"
-        row = await self.run_for_server(_NO_SERVER, lambda db: db.execute(query, (key,)).fetchone(), writes=False)
-        return str(row[0]) if row else None
+        rows = await self.execute(_NO_SERVER, "SELECT value FROM meta WHERE key = ?", key, writes=False)
+        return str(rows[0][0]) if rows else None
 
     async def remember(self, key: str, value: str) -> None:
-        query = "REPLACE INTO meta VALUES (?, ?)"
-        await self.run_for_server(_NO_SERVER, lambda db: db.execute(query, (key, value)).rowcount, writes=True)
+        await self.execute(_NO_SERVER, "REPLACE INTO meta VALUES (?, ?)", key, value)
 
 
 @contextmanager
@@ -284,12 +286,6 @@ def _empty_log(db: sqlite3.Connection) -> bool:
         return not db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()[0][0]
     finally:
         db.execute(f"PRAGMA busy_timeout = {patience}")
-
-
-def _finish_deleting(db: sqlite3.Connection) -> None:
-    erasing.abandon_imports(db)
-    while erasing.step(db):
-        pass
 
 
 def _save_cards(db: sqlite3.Connection, cards: list[tuple[int, int]]) -> None:

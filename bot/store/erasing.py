@@ -38,10 +38,6 @@ def detach(db: sqlite3.Connection, campaign_id: int) -> None:
     db.execute("DELETE FROM channels WHERE campaign_id = ?", (campaign_id,))
 
 
-def abandon_imports(db: sqlite3.Connection) -> None:
-    db.execute("UPDATE campaigns SET guild_id = ? WHERE guild_id = ?", (ERASED, INCOMING))
-
-
 def step(db: sqlite3.Connection) -> bool:
     """Delete some rows of an erased campaign, and return whether there were any."""
     found = db.execute("SELECT id FROM campaigns WHERE guild_id = ? LIMIT 1", (ERASED,)).fetchone()
@@ -54,6 +50,13 @@ def step(db: sqlite3.Connection) -> bool:
             return True
     db.execute("DELETE FROM campaigns WHERE id = ?", found)
     return True
+
+
+def finish(db: sqlite3.Connection) -> None:
+    """Delete all erased campaigns and unfinished imports. The caller holds the lock, so no import is running."""
+    db.execute("UPDATE campaigns SET guild_id = ? WHERE guild_id = ?", (ERASED, INCOMING))
+    while step(db):
+        pass
 
 
 def forget_in_records(db: sqlite3.Connection, campaign_id: int, user_id: int) -> None:

@@ -171,12 +171,3 @@ def require_whole_pages(db: sqlite3.Connection, path: Path) -> None:
     # A full disk can leave half a page, which does no harm while the log holds the whole of it.
     if path.stat().st_size % page_size and not (wal.exists() and wal.stat().st_size):
         raise Damaged(path, "its end is cut off")
-
-
-def checked_version(db: sqlite3.Connection, path: Path) -> int:
-    """Return the format, after checking the file's pages but not what is stored in them. Nothing is written."""
-    version = known_version(db, path)
-    require_whole_pages(db, path)
-    if db.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
-        raise Damaged(path)
-    return version

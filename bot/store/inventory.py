@@ -24,19 +24,19 @@ class StoredServer(NamedTuple):
     removed_at: int | None
 
 
-def note_removal(db: sqlite3.Connection, guild_id: int, *, removed: bool) -> None:
-    """Note that the bot has left a server, or is back. Nothing is kept about a server that has stored nothing."""
-    if not removed:
-        db.execute("DELETE FROM removals WHERE guild_id = ?", (guild_id,))
-    elif db.execute("SELECT 1 FROM campaigns WHERE guild_id = ?", (guild_id,)).fetchone():
-        db.execute("INSERT OR IGNORE INTO removals VALUES (?, ?)", (guild_id, int(time.time())))
+def note_removal(db: sqlite3.Connection, guild_id: int) -> None:
+    """Note that the bot has left a server. Nothing is kept about a server that has stored nothing."""
+    query = "INSERT OR IGNORE INTO removals SELECT guild_id, ? FROM campaigns WHERE guild_id = ?"
+    db.execute(query, (int(time.time()), guild_id))
+
+
+def forget_removal(db: sqlite3.Connection, guild_id: int) -> None:
+    db.execute("DELETE FROM removals WHERE guild_id = ?", (guild_id,))
 
 
 def note_servers(db: sqlite3.Connection, present: Collection[int]) -> None:
-    noted = {row[0] for row in db.execute("SELECT guild_id FROM removals")}
     for (guild_id,) in db.execute("SELECT DISTINCT guild_id FROM campaigns WHERE guild_id > 0").fetchall():
-        if (guild_id in present) == (guild_id in noted):
-            note_removal(db, guild_id, removed=guild_id not in present)
+        (forget_removal if guild_id in present else note_removal)(db, guild_id)
 
 
 @contextmanager
@@ -80,7 +80,7 @@ def erase_server(path: Path, guild_id: int) -> Erasure:
         )
         for listing in Server(db, guild_id).campaigns():
             erasing.detach(db, listing.id)
-        note_removal(db, guild_id, removed=False)
+        forget_removal(db, guild_id)
         db.commit()
         try:
             held = files.lock(path)
@@ -88,14 +88,8 @@ def erase_server(path: Path, guild_id: int) -> Erasure:
             return Erasure.LEFT_TO_THE_BOT
         try:
             db.execute("PRAGMA wal_autocheckpoint = 1000")
-            while erasing.step(db):
-                pass
+            erasing.finish(db)
             blocked = db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
         finally:
             held.release()
         return Erasure.STILL_IN_THE_LOG if blocked else Erasure.COMPLETE
-
-
-def outside_changes(db: sqlite3.Connection) -> int:
-    """Return a number that changes whenever another connection has written to the database."""
-    return int(db.execute("PRAGMA data_version").fetchone()[0])

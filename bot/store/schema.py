@@ -108,7 +108,10 @@ def _progress_logger() -> Callable[[], int]:
 
 def prepare(db: sqlite3.Connection, path: Path) -> None:
     """Check, configure and migrate a database. The caller holds the database's lock."""
-    version = files.checked_version(db, path)
+    version = files.known_version(db, path)
+    files.require_whole_pages(db, path)
+    if db.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
+        raise files.Damaged(path)
     if not version:
         backups.require_no_copies(path)
     files.remove_unfinished(path)

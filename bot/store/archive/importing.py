@@ -8,7 +8,6 @@ import asyncio
 import sqlite3
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import partial
 from typing import Any
 
 from bot.combat.records.characters import Character
@@ -75,14 +74,14 @@ def _next_batch(rows: Iterator[tuple[str, tuple[Any, ...]]]) -> Batch:
     return batch
 
 
-def _insert(batch: Batch, db: sqlite3.Connection) -> None:
+def _insert(db: sqlite3.Connection, batch: Batch) -> None:
     for statement, rows in batch.items():
         db.executemany(statement, rows)
 
 
 async def begin(store: Store, guild_id: int) -> int:
     query = f"INSERT INTO campaigns (guild_id, is_first) VALUES ({erasing.INCOMING}, 0)"
-    return await store.run_for_server(guild_id, lambda db: db.execute(query).lastrowid or 0, writes=True)
+    return await store.run_for_server(guild_id, lambda db: db.execute(query).lastrowid or 0)
 
 
 async def fill(store: Store, caller: Caller, campaign_id: int, data: bytes) -> None:
@@ -90,13 +89,13 @@ async def fill(store: Store, caller: Caller, campaign_id: int, data: bytes) -> N
     checker = Checker()
     rows = _rows(checker, data, campaign_id, caller)
     while batch := await asyncio.to_thread(_next_batch, rows):
-        await store.run_for_server(caller.guild_id, partial(_insert, batch), writes=True)
+        await store.run_for_server(caller.guild_id, _insert, batch)
     if checker.version < schema.VERSION:
-        await store.run_for_server(caller.guild_id, partial(schema.catch_up, campaign_id=campaign_id), writes=True)
+        await store.run_for_server(caller.guild_id, schema.catch_up, campaign_id)
 
 
 async def abandon(store: Store, guild_id: int, campaign_id: int) -> None:
-    await store.run_for_server(guild_id, lambda db: erasing.detach(db, campaign_id), writes=True)
+    await store.run_for_server(guild_id, erasing.detach, campaign_id)
 
 
 def is_empty(campaign: Campaign) -> bool:
@@ -116,44 +115,36 @@ def take_over(empty: Campaign, incoming_id: int) -> Campaign:
     return empty.neighbour(incoming_id)
 
 
-def _delete_one(campaign_id: int, db: sqlite3.Connection) -> int:
+def _delete_one(db: sqlite3.Connection, campaign_id: int) -> int:
     query = "DELETE FROM drafts WHERE rowid IN (SELECT rowid FROM drafts WHERE campaign_id = ? AND id < 0 LIMIT 1)"
     return db.execute(query, (campaign_id,)).rowcount
 
 
-def _put(campaign_id: int, position: int, piece: bytes, label: str, db: sqlite3.Connection) -> None:
-    query = "INSERT INTO drafts (campaign_id, id, text, shown) SELECT id, ?, ?, ? FROM campaigns WHERE id = ?"
-    db.execute(query, (-position, piece, label, campaign_id))
-
-
-def _get(campaign_id: int, position: int, db: sqlite3.Connection) -> tuple[bytes, str] | None:
-    query = "SELECT text, shown FROM drafts WHERE campaign_id = ? AND id = ?"
-    row: tuple[bytes, str] | None = db.execute(query, (campaign_id, -position)).fetchone()
-    return row
-
-
 async def discard(store: Store, guild_id: int, campaign_id: int) -> None:
-    while await store.run_for_server(guild_id, partial(_delete_one, campaign_id), writes=True):
+    while await store.run_for_server(guild_id, _delete_one, campaign_id):
         pass
 
 
 async def keep(store: Store, guild_id: int, campaign_id: int, draft_id: int, data: bytes) -> None:
     """Store a previewed file until Apply, in place of any other."""
     await discard(store, guild_id, campaign_id)
+    query = "INSERT INTO drafts (campaign_id, id, text, shown) SELECT id, ?, ?, ? FROM campaigns WHERE id = ?"
     starts = range(0, len(data), _PIECE)
     for position, start in enumerate(starts, 1):
-        job = partial(_put, campaign_id, position, data[start : start + _PIECE], f"{draft_id}/{len(starts)}")
-        await store.run_for_server(guild_id, job, writes=True)
+        piece, label = data[start : start + _PIECE], f"{draft_id}/{len(starts)}"
+        await store.execute(guild_id, query, -position, piece, label, campaign_id)
 
 
 async def fetch(store: Store, guild_id: int, campaign_id: int, draft_id: int) -> bytes | None:
     """Return a previewed file, or None if any of it has been replaced."""
+    query = "SELECT text, shown FROM drafts WHERE campaign_id = ? AND id = ?"
     pieces: list[bytes] = []
-    while row := await store.run_for_server(guild_id, partial(_get, campaign_id, len(pieces) + 1), writes=False):
-        of_draft, count = map(int, row[1].split("/"))
+    while rows := await store.execute(guild_id, query, campaign_id, -len(pieces) - 1, writes=False):
+        piece, label = rows[0]
+        of_draft, count = map(int, label.split("/"))
         if of_draft != draft_id:
             break
-        pieces.append(row[0])
+        pieces.append(piece)
         if len(pieces) == count:
             return b"".join(pieces)
     return None

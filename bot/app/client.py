@@ -19,7 +19,7 @@ from bot.cogs.campaign.commands import CampaignCommands, CampaignGroup, Campaign
 from bot.cogs.characters import commands as characters_commands
 from bot.cogs.characters.commands import CharacterCommands, CharacterGroup
 from bot.cogs.corrections import commands as corrections_commands
-from bot.cogs.corrections.commands import CorrectionSubcommands
+from bot.cogs.corrections.commands import CorrectionSubcommands, SwingCommands
 from bot.cogs.dice.commands import DiceCommands
 from bot.cogs.effects.commands import EffectGroup, SaveCommands, TimeSubcommands
 from bot.cogs.fight import commands as fight_commands
@@ -71,7 +71,7 @@ FEATURES = (
     Feature(under_fight=RehearsalSubcommands, register=rehearsal_commands.register),
     Feature([SpellCommands]),
     Feature([EffectGroup, SaveCommands], under_dm=TimeSubcommands),
-    Feature(under_dm=CorrectionSubcommands, register=corrections_commands.register),
+    Feature([SwingCommands], under_dm=CorrectionSubcommands, register=corrections_commands.register),
     Feature(under_dm=TransferSubcommands, register=transfer_commands.register),
     Feature(
         [CampaignCommands, CampaignGroup],

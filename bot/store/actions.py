@@ -49,6 +49,8 @@ class ActionKind(StrEnum):
     ATTACK = "attack"
     CHARACTER = "character"
     SWINGS = "swings"
+    BY_HAND = "by_hand"
+    """Swings that were rolled without the bot. They count as play, where `SWINGS` only corrects a tally."""
     SETUP = "setup"
     FIGHT = "fight"
     TURN = "turn"

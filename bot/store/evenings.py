@@ -15,10 +15,10 @@ PAUSE_BETWEEN_EVENINGS = 6 * 3600
 
 _PLAY = f"kind NOT IN {UNDO_OR_REDO}"
 _COUNTED = f"voided_by IS NULL AND visibility != '{Visibility.PRIVATE}'"
-_FIGHTING = "kind IN ('attack', 'cast', 'damage')"
+_FIGHTING = "kind IN ('attack', 'cast', 'damage', 'by_hand')"
 _SPARRING = "json_extract(payload, '$.target.kind') IS 'character' AND json_extract(payload, '$.attacker.foe') IS NOT 1"
 # The target of a miss has a share of nothing, but was attacked all the same.
-_TOOK_PART = f"CASE kind WHEN 'attack' THEN NOT ({_SPARRING}) ELSE attacks OR dealt OR taken END"
+_TOOK_PART = f"CASE kind WHEN 'attack' THEN NOT ({_SPARRING}) ELSE attacks OR swings OR dealt OR taken END"
 _SUMS = "sum(attacks), sum(hits), sum(swings), sum(dealt), sum(taken), sum(excess_dealt), sum(excess_taken)"
 
 

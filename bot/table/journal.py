@@ -56,7 +56,7 @@ def log(
 
 def action_of_card(table: Table, card_id: int) -> Action:
     action = table.history.of_interaction(card_id)
-    if action is None or action.payload is None:
+    if action is None or (action.payload is None and action.kind != ActionKind.BY_HAND):
         raise Refusal("That roll is no longer in this campaign's history.")
     if action.private and action.user_id != table.caller.user_id:
         permissions.require_dm(table, "see a private roll")

@@ -100,6 +100,11 @@ def how_to_add(table: Table) -> str:
     return f"/character add name:{name} class:fighter level:7 weapon:trident"
 
 
+def lacks_thac0(character: Character, purpose: str) -> Refusal:
+    how = f"/character edit character:{character.name}"
+    return Refusal(f"{character.name} needs a THAC0 {purpose}. Give thac0, or class and level, with {how}")
+
+
 def character_option(table: Table, who: Fighter) -> str:
     """Returns the option that a suggested command needs so that it acts for this fighter and no other."""
     return "" if who is default_character(table) and not permissions.is_dm(table) else f" character:{who.name}"

@@ -42,8 +42,6 @@ async def test_markdown_and_mentions_stay_text(table, bob, dm, name):
 @pytest.mark.parametrize(
     ("options", "saying"),
     [
-        ("name:X", "needs a thac0, or a class and a level"),
-        ("name:X class:fighter", "needs a thac0, or a class and a level"),
         ("name:X class:figther level:3", "Did you mean fighter"),
         ("name:X thac0:20 strength:18/0", "strength: Strength is 1 to 25"),
         ("name:X thac0:20 dexterity:26", "dexterity: use a number from 1 to 25"),

@@ -182,7 +182,9 @@ def take_aim(
 
 
 def require_armed(who: Fighter, aim: Aim) -> list[Weapon]:
-    """Returns a weapon for each strike of one attack, and refuses a foe that lacks a THAC0 or damage."""
+    """Returns a weapon for each strike of one attack, and refuses a fighter who lacks a THAC0 or damage."""
+    if isinstance(who, Character) and not who.can_attack:
+        raise roster.lacks_thac0(who, "for an attack roll")
     weapons = planning.strikes_of(who, aim)
     if isinstance(who, Foe) and (who.thac0 is None or not weapons):
         lacking = {"a THAC0": who.thac0 is None, "damage": not weapons}

@@ -57,7 +57,10 @@ def _character_summary(table: Table, character: Character, share: Share, steps: 
         f"**{escape(progress.name)}** · {'dead · ' if character.dead else ''}{attacks}",
         f"Dealt {share.dealt or 'no'} damage and took {share.taken or 'none'}",
     ]
-    if award is not None:
+    if share.swings and share == Share(swings=share.swings) and not award:
+        # Every swing was counted by hand, so the bot knows nothing of the attacks or the damage.
+        rows = [f"**{escape(progress.name)}**{' · dead' * character.dead}"]
+    elif award is not None:
         rows[-1] += f" · **{award:,} XP**"
     if no_tally(progress):
         return "\n".join(rows)

@@ -57,7 +57,7 @@ _SHEET_SUGGESTIONS = {
 
 
 class CharacterGroup(commands.GroupCog, group_name="character", group_description="Enter and change characters"):
-    @slash("Enter a character. It needs thac0, or class and level")
+    @slash("Enter a character. A name is enough for /swing. To roll, add class and level")
     @suggesting(**_SHEET_SUGGESTIONS)
     async def add(self, interaction: Interaction, request: NewSheet) -> None:
         await respond.change(interaction, partial(sheets.add, request=request))

@@ -284,18 +284,20 @@ def create(table: Table, sheet: Sheet, player: int | None) -> Character:
     character = Character(**{"player": player, **sheet.kept_as_typed()})
     _set_classes_and_spells(table, character, sheet)
     require_free_name(table, character)
-    require_thac0(character)
+    require_known_class(character)
     return table.ledger.add(character)
 
 
-def require_thac0(character: Character) -> None:
-    if character.thac0 is not None or character.has_table:
-        return
-    if character.character_class and not classes.read_classes(character.character_class).names:
+def require_known_class(character: Character) -> None:
+    """Refuses a class that is probably a slip. Beside a typed THAC0, any class will do as a label."""
+    if (
+        character.thac0 is None
+        and character.character_class
+        and not classes.read_classes(character.character_class).names
+    ):
         unknown = f"{words.quoted(character.character_class)} has no THAC0 table."
         advice = f"Give thac0 as well, or use one of {', '.join(CLASSES)}."
         raise InvalidOption("class", f"{unknown}{_hint_for_label(character.character_class)} {advice}")
-    raise InvalidOption("thac0", f"{character.name} needs a thac0, or a class and a level (class:fighter level:7).")
 
 
 def _end_loan(table: Table, character: Character) -> None:
@@ -414,7 +416,7 @@ def edit(table: Table, name: str, request: SheetEdit) -> Reply:
     character = roster.find_character(table, name)
     permissions.require_ownership(table, character)
     _require_dm_for_options(table, request)
-    before, thac0_before = cells(table, character), figures.combatant(table, character).thac0
+    before, thac0_before = cells(table, character), status.thac0_of(table, character)
     player_before, vitals = character.player, wounds.vitals(table)
     if request.clear in request.given():
         raise Refusal(f"That both sets {request.clear} and clears it. Give one or the other.")
@@ -423,7 +425,7 @@ def edit(table: Table, name: str, request: SheetEdit) -> Reply:
         character.update({request.clear: getattr(Character, request.clear)})
     change(table, character, request)
     weapon_notes = _set_master_and_weapons(table, character, request, _master(table, request))
-    require_thac0(character)
+    require_known_class(character)
     wounds.follow_an_edit(table, vitals)
     given = share_players(
         table,
@@ -444,7 +446,7 @@ def edit(table: Table, name: str, request: SheetEdit) -> Reply:
     )
     if character.wounds and request.hp is not None:
         notes.append(f"That leaves {'them ' * character.dead}{character.health}.")
-    if character.thac0 is None and (thac0 := figures.combatant(table, character).thac0) != thac0_before:
+    if character.thac0 is None and (thac0 := status.thac0_of(table, character)) != thac0_before:
         notes.append(changed("THAC0 by the table", thac0_before, thac0))
     notes = [people.with_names(table, note) for note in notes]
     notes += [*henchman_notes(followers), *_notes_on(table, character, request), *weapon_notes]

@@ -40,6 +40,10 @@ def progress_of(table: Table, character: Character) -> Progress:
     return Progress(character.name, figures.combatant(table, character), table.setup.house)
 
 
+def thac0_of(table: Table, character: Character) -> int | None:
+    return figures.combatant(table, character).thac0 if character.can_attack else None
+
+
 def position_words(character: Character) -> list[str]:
     """Says where a character stands. The water and the front rank go without saying."""
     return ["rear" if character.rank == "rear" else "", _PLACE_WORDS[character.position]]
@@ -101,9 +105,9 @@ def _people(table: Table, character: Character) -> list[str]:
     ]
 
 
-def _facts(table: Table, character: Character, thac0: int) -> list[str]:
+def _facts(table: Table, character: Character) -> list[str]:
     numbers = [
-        f"THAC0 {thac0}",
+        f"THAC0 {thac0_of(table, character)}" if character.can_attack else "",
         f"Str {character.strength}" if character.strength else "",
         f"Dex {character.dexterity}" if character.dexterity else "",
         f"Wis {character.wisdom}" if character.wisdom else "",
@@ -153,7 +157,7 @@ def _sheet(table: Table, character: Character, *, is_new: bool = False, notes: S
     """Writes the lines of a status card. A new sheet shows its saves and attack rates only if they were typed."""
     progress, plan = progress_of(table, character), planning.plan(table, character, Aim(ac=0))
     rates = [(weapon, figures.attacks_a_round(table, character, weapon)) for weapon in _at_hand(character)]
-    lines = _facts(table, character, progress.who.thac0)
+    lines = _facts(table, character)
     if character.saves or not is_new:
         lines += _saves(character)
     shown_below = any(
@@ -167,7 +171,7 @@ def _sheet(table: Table, character: Character, *, is_new: bool = False, notes: S
         lines.append(f"**{experience.earned(table)[character.id]:,} XP** earned in all")
     if ac := figures.armour_class(table, character):
         lines += ["", f"**{armour_words(ac)}**"]
-    for weapon, rate in rates:
+    for weapon, rate in rates if character.can_attack or character.weapons else ():
         lines += _weapon(progress, plan.attack_with(weapon), rate if character.attacks or not is_new else None)
     lines += _monks_training(character) + _spells(character)
     remarks = [*map(effect_line, listing.concerning(table, character)), *map(escape, notes)]
@@ -187,9 +191,18 @@ def shared_card(table: Table, character_id: int) -> Reply:
     return Reply(escape(character.name), _sheet(table, character))
 
 
+def _example(table: Table, character: Character) -> str | None:
+    """Shows how to play, under the campaign's first character and under a player's own first."""
+    own = [each for each in table.characters if each.player == table.caller.user_id]
+    if len(table.characters) > 1 and own != [character]:
+        return None
+    who = roster.character_option(table, character)
+    if not character.can_attack:
+        return f"In play, count each successful swing with /swing{who}"
+    weapon = "" if character.own_weapons else " weapon:trident"
+    return f"In play, an attack on AC 3 would be, for example, /attack ac:3{weapon}{who}"
+
+
 def welcome_card(table: Table, character: Character, notes: Sequence[str]) -> Reply:
-    how = "/attack ac:3" if character.own_weapons else "/attack ac:3 weapon:trident"
-    if roster.character_option(table, character):
-        how += f" character:{character.name}"
     lines = _sheet(table, character, is_new=True, notes=notes)
-    return Reply(f"{escape(character.name)} joins the party", lines, footer=f"Next: {how}")
+    return Reply(f"{escape(character.name)} joins the party", lines, footer=_example(table, character))

@@ -1,4 +1,4 @@
-"""/dm swings, undo, redo and fix, and the Undo button."""
+"""/swing, /dm swings, undo, redo and fix, and the +1 and Undo buttons."""
 
 from functools import partial
 
@@ -6,8 +6,10 @@ from discord.ext import commands
 
 from bot.cogs.corrections import fix, tallies, undo
 from bot.cogs.corrections.fix import FixRequest
-from bot.cogs.corrections.tallies import SwingsRequest
+from bot.cogs.corrections.tallies import ONE_MORE_BUTTON, SwingRequest, SwingsRequest
 from bot.cogs.corrections.undo import RedoRequest, UndoRequest
+from bot.table import permissions
+from bot.table.table import Table
 from bot.ui import respond, suggestions
 from bot.ui.buttons import changing
 from bot.ui.host import Host, Interaction
@@ -15,9 +17,21 @@ from bot.ui.options import slash, suggesting
 from bot.ui.reply import UNDO_BUTTON
 
 
+@suggestions.several
+def whose_tallies(table: Table, _: str | None) -> suggestions.Offers:
+    return suggestions.own_characters(table, None) | suggestions.plain(["party"] if permissions.is_dm(table) else [])
+
+
+class SwingCommands(commands.Cog):
+    @slash("Count a successful swing that you rolled with your own dice")
+    @suggesting(character=whose_tallies)
+    async def swing(self, interaction: Interaction, request: SwingRequest) -> None:
+        await respond.change(interaction, partial(tallies.swing, request=request))
+
+
 class CorrectionSubcommands(commands.Cog):
     @slash("Correct, grant or reset a character's successful swings")
-    @suggesting(character=suggestions.characters)
+    @suggesting(character=whose_tallies)
     async def swings(self, interaction: Interaction, request: SwingsRequest) -> None:
         await respond.change(interaction, partial(tallies.swings, request=request))
 
@@ -36,4 +50,4 @@ class CorrectionSubcommands(commands.Cog):
 
 
 def register(host: Host) -> None:
-    host.add_buttons({UNDO_BUTTON: changing(undo.undo_card)})
+    host.add_buttons({UNDO_BUTTON: changing(undo.undo_card), ONE_MORE_BUTTON: changing(tallies.one_more)})

@@ -133,7 +133,6 @@ def _require_no_collision(table: Table, entries: list[Entry]) -> None:
         if (character := table.get(Character, record_id)) and character.active:
             try:
                 sheets.require_free_name(table, character)
-                sheets.require_thac0(character)
             except Refusal as clash:
                 raise Refusal(f"That cannot be done as things now stand ({clash})") from None
     revived = {entry.record_id for entry in entries if entry.kind is Fight and entry.field == "active"}

@@ -1,4 +1,4 @@
-"""/dm swings, and the notes on tallies and hit points that follow any correction."""
+"""/swing, /dm swings, and the notes on tallies and hit points that follow any correction."""
 
 from bisect import bisect_left
 from dataclasses import replace
@@ -10,47 +10,113 @@ from bot.cogs.characters import status
 from bot.combat import figures
 from bot.combat.records.base import Operation
 from bot.combat.records.characters import Character
-from bot.combat.records.rolls import AttackRoll
+from bot.combat.records.rolls import AttackRoll, Share
 from bot.errors import Refusal
-from bot.store.actions import ActionKind, Entry
+from bot.store.actions import Action, ActionKind, Entry
 from bot.table import journal, permissions, roster
 from bot.table.table import Table
 from bot.ui import cards
-from bot.ui.reply import Colour, Reply
-from bot.ui.requests import Option, ReasonOption, Request, Swings, Typed, between
-from bot.ui.text import progress_summary, tally_and_penalty
+from bot.ui.reply import UNDO_BUTTON, Button, Colour, Reply, custom_id
+from bot.ui.requests import Option, ReasonOption, Request, Several, Swings, between
+from bot.ui.text import escape, no_tally, progress_summary, tally_and_penalty
 from bot.words import changed
 
+ONE_MORE_BUTTON = "one_more"
 _ROLLS_REVIEWED = 500
 
 
 class SwingsRequest(Request):
-    character: Annotated[Typed, Option("Whose tally")]
+    character: Annotated[Several, Option("Whose tally: a name, several with commas, or party")]
     set: Annotated[Swings | None, Option("The new tally")] = None
     add: Annotated[int | None, between(-limits.SWINGS, limits.SWINGS), Option("Swings to add or take")] = None
     reason: ReasonOption = None
 
 
+class SwingRequest(Request):
+    character: Annotated[Several | None, Option("Whose swing (yours, if left out). The DM can name several")] = None
+    count: Annotated[int | None, between(1, 20), Option("How many successful swings, 1 to 20 (1)")] = None
+
+
+def _characters(table: Table, typed: str | None) -> list[Character]:
+    if typed is None or not roster.is_list_or_group(table, typed):
+        return [roster.find_character(table, typed)]
+    return [who for who in roster.find_several(table, typed, among=table.characters) if isinstance(who, Character)]
+
+
+def _tally_card(table: Table, action: Action, title: str, before: dict[int, int]) -> Reply:
+    """Shows the tallies that an action changed. `before` holds what they were, by character."""
+    house, lines, colour = table.setup.house, [], Colour.SEA
+    for who in (who for who in table.characters if who.id in before):
+        name = escape(who.name)
+        lines.append(f"**{name}** " * (len(before) > 1) + progress_summary(status.progress_of(table, who)))
+        if house.keeps_tally(figures.combatant(table, who)) and house.steps(who.swings) > house.steps(before[who.id]):
+            lines.append(f"⭐ **{name}'s penalty drops to {house.penalty(who.swings)}**")
+            colour = Colour.EVENT
+    return cards.with_footer(action, title, lines, colour)
+
+
+def _require_tally_in_range(who: Character) -> None:
+    if not 0 <= who.swings <= limits.SWINGS:
+        raise Refusal(f"That would leave {who.swings} swings for {who.name}. A tally stays from 0 to {limits.SWINGS}.")
+
+
+def _count_by_hand(table: Table, named: list[Character], count: int) -> Reply:
+    """Gives swings to those of the named characters who keep a tally."""
+    if table.setup.table_dice == "dm" or table.setup.credit == "fights":
+        permissions.require_dm(table, "count a swing by hand in this campaign")
+    if len(named) > 1:
+        permissions.require_dm(table, "count swings for several at once")
+    for who in named:
+        roster.require_able(table, who)
+    if not (learners := [who for who in named if not no_tally(status.progress_of(table, who))]):
+        raise Refusal(f"{named[0].name} keeps no tally: {no_tally(status.progress_of(table, named[0]))}.")
+    before = {who.id: who.swings for who in learners}
+    for who in learners:
+        who.swings += count
+        _require_tally_in_range(who)
+    title = f"{roster.named_briefly(learners)}: +{words.counted(count, 'successful swing')}"
+    title += " each" * (len(learners) > 1)
+    action = journal.log(table, ActionKind.BY_HAND, f"{title}, by hand", dict.fromkeys(before, Share(swings=count)))
+    buttons = [
+        Button("+1", custom_id(ONE_MORE_BUTTON, action.interaction_id), "primary"),
+        Button("Undo", custom_id(UNDO_BUTTON, action.interaction_id)),
+    ]
+    return replace(_tally_card(table, action, title, before), buttons=buttons)
+
+
+def swing(table: Table, request: SwingRequest) -> Reply:
+    """Counts successful swings that were rolled without the bot."""
+    return _count_by_hand(table, _characters(table, request.character), request.count or 1)
+
+
+def one_more(table: Table, card_id: int) -> Reply:
+    """Counts another swing for those on a card. It works once for each card, so that a double tap counts once."""
+    on_the_card = table.history.sharers(journal.action_of_card(table, card_id).number)
+    journal.once(table, f"one_more:{card_id}", "This card's +1 was counted as #{number}. Use the +1 on that card.")
+    if not (named := [who for who in table.characters if who.id in on_the_card]):
+        raise Refusal("That character is no longer in the party.")
+    return _count_by_hand(table, named, 1)
+
+
 def swings(table: Table, request: SwingsRequest) -> Reply:
-    """Sets a character's tally of successful swings, or adds to it."""
+    """Sets the tallies of one character or several, or adds to them."""
     permissions.require_dm(table, "correct a tally")
-    character = roster.find_character(table, request.character)
-    before = character.swings
+    named = _characters(table, request.character)
+    before = {who.id: who.swings for who in named}
     if (request.set is None) == (request.add is None):
-        raise Refusal(f"{character.name} has {words.counted(before, 'swing')}. Give either set or add.")
+        now = words.listed(f"{who.name} has {words.counted(who.swings, 'swing')}" for who in named)
+        raise Refusal(f"{now}. Give either set or add.")
     if request.add == 0:
         raise Refusal("Adding 0 does nothing. Use add:2 to grant swings, or add:-2 to take them away.")
-    if request.set is not None:
-        table.ledger.change(character, "swings", Operation.SET, request.set)
-    else:
-        character.swings += request.add or 0
-    if not 0 <= character.swings <= limits.SWINGS:
-        raise Refusal(f"That would leave {character.swings} swings, and a tally stays from 0 to {limits.SWINGS}.")
-    summary = changed(f"{character.name}'s swings", before, character.swings)
-    action = journal.log(table, ActionKind.SWINGS, summary, [character], reason=request.reason)
-    house = table.setup.house
-    colour = Colour.EVENT if house.steps(character.swings) > house.steps(before) else Colour.SEA
-    return cards.with_footer(action, action.summary, [progress_summary(status.progress_of(table, character))], colour)
+    for who in named:
+        if request.set is not None:
+            table.ledger.change(who, "swings", Operation.SET, request.set)
+        else:
+            who.swings += request.add or 0
+        _require_tally_in_range(who)
+    summary = "; ".join(changed(f"{who.name}'s swings", before[who.id], who.swings) for who in named)
+    action = journal.log(table, ActionKind.SWINGS, summary, named, reason=request.reason)
+    return _tally_card(table, action, summary if len(named) == 1 else f"{len(named)} tallies changed", before)
 
 
 def _value_before(trail: list[tuple[int, int]], number: int) -> int:

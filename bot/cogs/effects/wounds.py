@@ -102,6 +102,8 @@ def require_saving_throws(table: Table, savers: Sequence[Fighter]) -> None:
     """Refuses any fighter who has no saving throws."""
     for who in savers:
         if who.saving_throws(table.setup.tables) is None:
+            if isinstance(who, Character):
+                raise roster.lacks_thac0(who, "for a saving throw")
             raise Refusal(
                 f"{who.name} has no saving throws yet. The DM can give its THAC0 or hit dice with /fight edit."
             )

@@ -109,7 +109,7 @@ def _lacking(character: Character) -> list[str]:
     known = {
         "hit points": character.hp is not None,
         "AC": character.land_ac is not None,
-        "THAC0": character.thac0 is not None or character.has_table,
+        "THAC0": character.can_attack,
     }
     return [figure for figure, is_known in known.items() if not is_known]
 

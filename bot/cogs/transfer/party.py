@@ -264,7 +264,7 @@ def _noting(faults: Faults, row: Row, column: str = "name") -> Iterator[None]:
 
 def _unknown(name: str, known: dict[str, Character]) -> NoReturn:
     """Refuse a name. An import takes only whole names, since nobody is at hand to say what a fragment meant."""
-    advice = "Add them first, or import them with their class and level."
+    advice = "If they are new, add them first with /character add."
     raise Refusal(f"There is no character called {words.quoted(name)}.{names.nearest(name, known)} {advice}")
 
 
@@ -282,31 +282,35 @@ def _find_master(name: str, by_folded_name: dict[str, Character]) -> Character:
     return found[0] if found else _find(name, by_folded_name)
 
 
-def _enter(table: Table, row: Row, known: dict[str, Character]) -> Character:
-    """Create or change the character of one row."""
+def _enter(table: Table, row: Row, known: dict[str, Character], left_out: dict[str, Character]) -> Character:
+    """Create or change the character of one row. A bare tally whose name is like one `left_out` is taken for a slip."""
     name = row.sheet.name or ""
     if row.whole_line and words.fold(row.whole_line) in known:
         raise Refusal(f"{words.quoted(row.whole_line)} is a whole name. Put a colon before the tally, as in Garth: 11.")
-    if words.fold(name) not in known and row.sheet.given().keys() - {"name", "swings"}:
+    if (character := known.get(words.fold(name))) is None:
+        is_a_tally = row.sheet.given().keys() <= {"name", "swings"}
+        if is_a_tally and (close := names.matching(name, left_out) or names.near_misses(name, left_out, names.ALIKE)):
+            _unknown(name, {each: left_out[each] for each in close})
         return sheets.create(table, row.sheet, None)
-    character = _find(name, known)
     # The name only finds them: "garth" in a hurried tally should not rename Garth.
     sheets.change(table, character, row.sheet.model_copy(update={"name": None}))
-    sheets.require_thac0(character)
+    sheets.require_known_class(character)
     return character
 
 
 def _enter_all(table: Table, rows: list[Row], faults: Faults) -> list[Character]:
     """Enter every row. A row that fails gets a stand-in character, so that the rest of it is still checked."""
     known = {words.fold(character.name): character for character in table.characters}
+    typed = {words.fold(row.sheet.name or "") for row in rows}
+    left_out = by_name(character for key, character in known.items() if key not in typed)
     entered = []
     for row in rows:
         name = row.sheet.name or ""
         character = known.get(words.fold(name))
-        # With a bad level left out, the lack of a THAC0 would be named as a second fault.
+        # With a bad THAC0 left out, a class that is only a label would be named as a second fault.
         if not row.bad_columns & _GIVE_A_THAC0:
             with _noting(faults, row):
-                character = _enter(table, row, known)
+                character = _enter(table, row, known, left_out)
         entered.append(character or Character(id=-1, name=name, hp=row.sheet.hp))
     return entered
 

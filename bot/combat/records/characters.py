@@ -63,8 +63,9 @@ def _combatant(
     sheet: tuple[Any, ...],
 ) -> Combatant:
     """Build a combatant. The same figures give the same object, by which the engine's memo knows a fighter."""
+    # As with a foe, one who has no THAC0 gets a 0 that is never used, since they cannot attack.
     who = Combatant(
-        rules.best_thac0(classes, edition) if thac0 is None else thac0,
+        rules.best_thac0(classes, edition) if thac0 is None and classes else thac0 or 0,
         style=_best_style(classes, style),
         in_water=position != "dry",
         **dict(zip(_ON_THE_SHEET, sheet, strict=True)),
@@ -167,7 +168,7 @@ class Character(Armed):
 
     @property
     def can_attack(self) -> bool:
-        return True
+        return self.thac0 is not None or self.has_table
 
     @property
     def kind(self) -> str:
@@ -183,10 +184,12 @@ class Character(Armed):
     def has_table(self) -> bool:
         return bool(self.classes)
 
-    def saving_throws(self, edition: Edition = Edition.FIRST) -> tuple[int, ...]:
+    def saving_throws(self, edition: Edition = Edition.FIRST) -> tuple[int, ...] | None:
         """Return the typed saves, else the class's, else those of the lowest warrior with the same THAC0."""
         if self.saves:
             return tuple(map(int, self.saves.split("/")))
+        if not self.can_attack:
+            return None
         return rules.saving_throws(self.classes or [_warrior_with(self.thac0 or 0, edition)])
 
     def attack_rate(self, weapon: Weapon | None, edition: Edition) -> Fraction:

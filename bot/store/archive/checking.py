@@ -194,8 +194,6 @@ class Checker:
                 raise ValueError(f"an earlier record has the same {place[0]}")
             self._taken.add(place)
         if isinstance(record, Character):
-            if record.thac0 is None and not record.has_table:
-                raise ValueError(f"{record.name} has neither a thac0 nor a class and level")
             self.contents.characters.append(record.name)
         elif isinstance(record, Fight):
             self.contents.fights += 1

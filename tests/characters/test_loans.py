@@ -41,7 +41,7 @@ async def test_a_sheet_names_people_and_a_character_who_is_not_the_default(lent,
     assert r"Played by \@Player1 · Lent to \@Player2" in sheet
     card = await ann("/character add name:Dan thac0:20 class:pirate")
     assert "so it is only a label" in card.message.embeds[0].description.splitlines()[-1]
-    assert card.message.embeds[0].footer.text.endswith("for example, /attack ac:3 weapon:trident character:Dan")
+    assert card.message.embeds[0].footer.text is None, "The example was shown under her first character."
 
 
 async def test_a_player_whose_name_is_not_known_is_mentioned(dm):

@@ -27,6 +27,7 @@ async def test_swings_are_counted_once_undone_and_recapped(table, ann, dm):
 async def test_swings_by_hand_travel_in_an_export(table, ann, dm):
     await ann("/swing count:5")
     files = await (await dm("/dm export")).files()
+    assert b",Garth,,,,,,,,5," in files["history.csv"]
     other, *_ = await table.another_server()
     preview = await other.upload(files["campaign.json"], "campaign.json")
     await other.press(preview, preview.labels[0])

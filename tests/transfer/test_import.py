@@ -74,7 +74,7 @@ async def test_preview_apply_repeat_and_undo(table, ann, dm):
 async def test_apply_is_checked_against_the_party_as_it_now_is(ann, dm):
     preview = await dm.paste("Garth 11")
     await ann("/character retire character:Garth")
-    await dm.refused(dm.press(preview, "Apply"), "no character called")
+    await dm.refused(dm.press(preview, "Apply"), "The party has changed")
 
 
 @pytest.mark.parametrize(
@@ -91,9 +91,9 @@ async def test_a_pasted_tally(table, ann, dm, pasted):
     await dm.refused(dm.paste(pasted), "Nothing to change")
 
 
-async def test_unknown_names_are_listed_by_line(ann, dm):
+async def test_a_slip_is_named_by_its_line(ann, dm):
     refusal = await dm.refused(dm.paste("Garth 11\n\nGrath 4\nNemo 2"), "Nothing was imported")
-    assert 'Line 3: There is no character called "Grath". Did you mean Garth?' in refusal and "Line 4" in refusal
+    assert 'Line 3: There is no character called "Grath". Did you mean Garth?' in refusal and "Line 4" not in refusal
 
 
 @pytest.mark.parametrize(

@@ -152,6 +152,11 @@ def attacker_for(table: Table, request: AttackRequest, victim: Fighter | None) -
     )
 
 
+def _require_thac0(who: Fighter) -> None:
+    if isinstance(who, Character) and not who.can_attack:
+        raise roster.lacks_thac0(who, "for an attack roll")
+
+
 def take_aim(
     table: Table, who: Fighter, request: AttackRequest, victim: Fighter | None = None, weapon: Weapon | None = None
 ) -> Aim:
@@ -160,6 +165,7 @@ def take_aim(
     Naming a target or an AC starts afresh, but for the weapon. Otherwise the previous aim is kept.
     A `victim` or a `weapon` that is known already takes the place of the request's name for it.
     """
+    _require_thac0(who)
     if victim:
         aim = Aim(victim.id)
     elif request.target is not None or request.ac is not None:
@@ -183,8 +189,7 @@ def take_aim(
 
 def require_armed(who: Fighter, aim: Aim) -> list[Weapon]:
     """Returns a weapon for each strike of one attack, and refuses a fighter who lacks a THAC0 or damage."""
-    if isinstance(who, Character) and not who.can_attack:
-        raise roster.lacks_thac0(who, "for an attack roll")
+    _require_thac0(who)
     weapons = planning.strikes_of(who, aim)
     if isinstance(who, Foe) and (who.thac0 is None or not weapons):
         lacking = {"a THAC0": who.thac0 is None, "damage": not weapons}

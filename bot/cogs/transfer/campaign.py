@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from bot.cogs.characters import sheets
+from bot.cogs.characters import experience, sheets
 from bot.cogs.fight import announcements
 from bot.cogs.transfer.sheets import columns
 from bot.errors import Refusal
@@ -85,11 +85,11 @@ def export(table: Table, upload_limit: int) -> list[Reply]:
     upload_limit = min(upload_limit, MESSAGE_BYTES)
     most_plain = min(upload_limit, PLAIN_BYTES)
     files = party, history, whole = [Packed(name, most_plain) for name in ("party.csv", "history.csv", layout.NAME)]
-    writer = writing.Writer(table.campaign)
+    writer, everyone = writing.Writer(table.campaign), experience.all_characters(table)
     try:
         party.write(columns.write_party(sheets.cells(table, character) for character in table.characters))
         history.write(columns.HEADER)
-        for piece in writer.pieces(lambda page: history.write(columns.write_actions(page))):
+        for piece in writer.pieces(lambda page: history.write(columns.write_actions(page, everyone))):
             whole.write(piece)
     finally:
         for file in files:

@@ -282,15 +282,15 @@ def _find_master(name: str, by_folded_name: dict[str, Character]) -> Character:
     return found[0] if found else _find(name, by_folded_name)
 
 
-def _enter(table: Table, row: Row, known: dict[str, Character], left_out: dict[str, Character]) -> Character:
-    """Create or change the character of one row. A bare tally whose name is like one `left_out` is taken for a slip."""
+def _enter(table: Table, row: Row, known: dict[str, Character]) -> Character:
+    """Create or change the character of one row. A bare tally whose name is like a known one is taken for a slip."""
     name = row.sheet.name or ""
     if row.whole_line and words.fold(row.whole_line) in known:
         raise Refusal(f"{words.quoted(row.whole_line)} is a whole name. Put a colon before the tally, as in Garth: 11.")
     if (character := known.get(words.fold(name))) is None:
-        is_a_tally = row.sheet.given().keys() <= {"name", "swings"}
-        if is_a_tally and (close := names.matching(name, left_out) or names.near_misses(name, left_out, names.ALIKE)):
-            _unknown(name, {each: left_out[each] for each in close})
+        party, is_a_tally = by_name(known.values()), row.sheet.given().keys() <= {"name", "swings"}
+        if is_a_tally and (close := names.matching(name, party) or names.near_misses(name, party, names.ALIKE)):
+            _unknown(name, {each: party[each] for each in close})
         return sheets.create(table, row.sheet, None)
     # The name only finds them: "garth" in a hurried tally should not rename Garth.
     sheets.change(table, character, row.sheet.model_copy(update={"name": None}))
@@ -301,8 +301,6 @@ def _enter(table: Table, row: Row, known: dict[str, Character], left_out: dict[s
 def _enter_all(table: Table, rows: list[Row], faults: Faults) -> list[Character]:
     """Enter every row. A row that fails gets a stand-in character, so that the rest of it is still checked."""
     known = {words.fold(character.name): character for character in table.characters}
-    typed = {words.fold(row.sheet.name or "") for row in rows}
-    left_out = by_name(character for key, character in known.items() if key not in typed)
     entered = []
     for row in rows:
         name = row.sheet.name or ""
@@ -310,7 +308,7 @@ def _enter_all(table: Table, rows: list[Row], faults: Faults) -> list[Character]
         # With a bad THAC0 left out, a class that is only a label would be named as a second fault.
         if not row.bad_columns & _GIVE_A_THAC0:
             with _noting(faults, row):
-                character = _enter(table, row, known, left_out)
+                character = _enter(table, row, known)
         entered.append(character or Character(id=-1, name=name, hp=row.sheet.hp))
     return entered
 

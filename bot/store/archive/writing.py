@@ -71,6 +71,10 @@ def portable(record: Record) -> dict[str, Any]:
     return {field: value for field, value in vars(record).items() if field not in local}
 
 
+OnPage = Callable[[list[tuple[Action, dict[int, int]]]], object]
+"""Is shown a page of actions, each with the swings that it earned, by character."""
+
+
 class _ByAction:
     """Rows that are in the order of their actions, handed out as each action comes up."""
 
@@ -119,20 +123,24 @@ class Writer:
                 "now": portable(codec.decode_record(kind, data_version, data)),
             }
 
-    def _actions(self, on_page: Callable[[list[Action]], object]) -> Iterator[object]:
+    def _actions(self, on_page: OnPage) -> Iterator[object]:
         entries, shares, after = _ByAction(self._select(_ENTRIES)), _ByAction(self._select(_SHARES)), 0
         share_keys = list(layout.ShareRow.model_fields)
         while page := self.campaign.history.page(after, _PAGE, newer=True):
-            on_page(page)
+            shared = {
+                action.number: [dict(zip(share_keys, row[1:], strict=True)) for row in shares.take(action.number)]
+                for action in page
+            }
+            on_page([(each, {row["character"]: row["swings"] for row in shared[each.number]}) for each in page])
             for action in page:
                 yield {name: getattr(action, name) for name in layout.ACTION_COLUMNS} | {
                     "payload": action.payload,
                     "entries": _entry_rows(entries.take(action.number)),
-                    "shares": [dict(zip(share_keys, row[1:], strict=True)) for row in shares.take(action.number)],
+                    "shares": shared[action.number],
                 }
             after = page[-1].number
 
-    def pieces(self, on_page: Callable[[list[Action]], object]) -> Iterator[bytes]:
+    def pieces(self, on_page: OnPage) -> Iterator[bytes]:
         """Yield the file, one row to a line. `on_page` is shown the history too, so that it is decoded only once."""
         yield f'{{"format":"{layout.FORMAT}","version":{codec.VERSION}'.encode()
         sections = (self._members(), self._records(), self._actions(on_page))

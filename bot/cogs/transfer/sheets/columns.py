@@ -7,7 +7,8 @@ from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 
 from bot.cogs.characters.sheets import COLUMNS, NOBODY
-from bot.store.actions import Action
+from bot.combat.records.characters import Character
+from bot.store.actions import Action, ActionKind
 from bot.words import fold
 
 _TAKEN_FOR_A_VALUE = re.compile(
@@ -133,13 +134,16 @@ def write_party(sheets: Iterable[dict[str, str]]) -> bytes:
 HEADER = csv_header(_OF_ANY_ACTION + _OF_A_STRIKE)
 
 
-def _rows(action: Action) -> Iterator[list[object]]:
+def _rows(action: Action, swings: dict[int, int], party: dict[int, Character]) -> Iterator[list[object]]:
     when = f"{datetime.fromtimestamp(action.at, UTC):%Y-%m-%dT%H:%M:%SZ}"
     texts = (action.user_name, action.kind, action.summary, action.reason or "")
     common: list[object] = [action.number, when, *map(guard, texts), action.voided_by]
-    if not action.attacks:
+    if action.kind == ActionKind.BY_HAND:
+        for who in sorted(swings.keys() & party.keys()):
+            known = {"attacker": guard(party[who].name), "swing": swings[who]}
+            yield [*common, *map(known.get, _OF_A_STRIKE)]
+    elif not action.attacks:
         yield [*common, *[None] * len(_OF_A_STRIKE)]
-        return
     for roll, strike in [(each, thrown) for each in action.attacks for thrown in each.strikes]:
         verdict = strike.verdict
         yield [
@@ -155,8 +159,8 @@ def _rows(action: Action) -> Iterator[list[object]]:
         ]
 
 
-def write_actions(actions: Iterable[Action]) -> bytes:
-    return csv_lines(row for action in actions for row in _rows(action))
+def write_actions(actions: Iterable[tuple[Action, dict[int, int]]], party: dict[int, Character]) -> bytes:
+    return csv_lines(row for action, swings in actions for row in _rows(action, swings, party))
 
 
 def column_for(heading: str) -> str | None:

@@ -18,7 +18,7 @@ from bot.table.table import Table
 from bot.ui import cards
 from bot.ui.reply import UNDO_BUTTON, Button, Colour, Reply, custom_id
 from bot.ui.requests import Option, ReasonOption, Request, Several, Swings, between
-from bot.ui.text import escape, no_tally, progress_summary, tally_and_penalty
+from bot.ui.text import escape, no_tally, progress_summary, step_line, successful_swings, tally_and_penalty
 from bot.words import changed
 
 ONE_MORE_BUTTON = "one_more"
@@ -47,10 +47,9 @@ def _tally_card(table: Table, action: Action, title: str, before: dict[int, int]
     """Shows the tallies that an action changed. `before` holds what they were, by character."""
     house, lines, colour = table.setup.house, [], Colour.SEA
     for who in (who for who in table.characters if who.id in before):
-        name = escape(who.name)
-        lines.append(f"**{name}** " * (len(before) > 1) + progress_summary(status.progress_of(table, who)))
+        lines.append(f"**{escape(who.name)}** " * (len(before) > 1) + progress_summary(status.progress_of(table, who)))
         if house.keeps_tally(figures.combatant(table, who)) and house.steps(who.swings) > house.steps(before[who.id]):
-            lines.append(f"⭐ **{name}'s penalty drops to {house.penalty(who.swings)}**")
+            lines.append(step_line(who.name, house, who.swings))
             colour = Colour.EVENT
     return cards.with_footer(action, title, lines, colour)
 
@@ -74,7 +73,7 @@ def _count_by_hand(table: Table, named: list[Character], count: int) -> Reply:
     for who in learners:
         who.swings += count
         _require_tally_in_range(who)
-    title = f"{roster.named_briefly(learners)}: +{words.counted(count, 'successful swing')}"
+    title = f"{roster.named_briefly(learners)}: {successful_swings(count)}"
     title += " each" * (len(learners) > 1)
     action = journal.log(table, ActionKind.BY_HAND, f"{title}, by hand", dict.fromkeys(before, Share(swings=count)))
     buttons = [

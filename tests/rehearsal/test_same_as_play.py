@@ -282,7 +282,7 @@ class Buttons:
             case autoplay.CheckMorale(foes):
                 scene = await self.scene()
                 await self.press(MORALE_BUTTON, lambda member: scene.fighter(member).kind == foes[0].kind)
-            case autoplay.Cast(who, use):
+            case autoplay.Cast(who) as use:
                 targets = ", ".join(name[target.id] for target in use.targets)
                 await self.counted(self.table.dm("/cast", spell=use.name, character=name[who.id], on=targets))
             case _:

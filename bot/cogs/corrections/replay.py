@@ -300,10 +300,6 @@ def _afflict(table: Table, scene: Scene, affliction: Affliction) -> str | None:
     return f"{who.name} is under {name}." if effect.fatal else f"{who.name} is {name}."
 
 
-def _swings_earned(attacks: Attacks) -> dict[int, int]:
-    return {who: amount for (who, counter), amount in attacks.counters().items() if counter == "swings"}
-
-
 def restate(
     table: Table,
     action: Action,
@@ -326,9 +322,9 @@ def restate(
     notes = correct(table, voided, restored, restated) + _lifted_notes(table, borne)
     if played_in:
         notes += [note for each in never_had if (note := _afflict(table, played_in, each))]
-    for who in sorted({who for who, _ in _swings_earned(old).items() ^ _swings_earned(new).items()}):
+    changed = sorted({key for key, _ in old.counters().items() ^ new.counters().items()})
+    for who in (who for who, counter in changed if counter == "swings"):
         since = table.ledger.entries.values_set_after(action.number, [who])
         notes += checkpoint_note(table, who, since) or [tally_note(table, who)]
         notes += outdated_rolls(table, action.number, {who})
-    wounded = {who for (who, counter), _ in old.counters().items() ^ new.counters().items() if counter == "wounds"}
-    return list(dict.fromkeys([*notes, *(health_note(table, who) for who in sorted(wounded))]))
+    return list(dict.fromkeys([*notes, *(health_note(table, who) for who, counter in changed if counter == "wounds")]))

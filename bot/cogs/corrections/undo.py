@@ -54,12 +54,6 @@ def _entries_to_void(table: Table, action: Action) -> list[Entry]:
     return [entry for entry in entries if not entry.follow_on]
 
 
-def _require_latest_fix(table: Table, action: Action) -> None:
-    latest = table.history.fixes_of(action.refers_to or 0)[-1]
-    if latest.number != action.number:
-        raise Refusal(f"#{action.refers_to} was fixed again at #{latest.number}. Undo that first.")
-
-
 def _departures(table: Table, entries: list[Entry]) -> list[str]:
     """Lists the characters that an undo removes, with their tallies, in case the DM wants to enter them again."""
     touched = (table.get(Character, entry.record_id) for entry in entries if entry.field == "active")
@@ -121,7 +115,8 @@ def _void(table: Table, action: Action, reason: str | None) -> Reply:
     as_fixed = table.history.numbered(action.refers_to or 0) if action.kind == ActionKind.FIX else None
     effects_before = {effect.likeness for effect in effects.running(table)}
     if as_fixed:
-        _require_latest_fix(table, action)
+        if (latest := table.history.fixes_of(as_fixed.number)[-1].number) != action.number:
+            raise Refusal(f"#{as_fixed.number} was fixed again at #{latest}. Undo that first.")
         notes = replay.restate(table, as_fixed, action.attack, voided=entries)
     else:
         notes = replay.correct(table, entries)

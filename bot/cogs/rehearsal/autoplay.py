@@ -1,8 +1,6 @@
 """Playing a fight with nobody at the table: which spell, power or attack each fighter uses, and on whom."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from enum import StrEnum
 from typing import Literal, NamedTuple
 
 from bot.combat import attacks, effects, figures, morale, order, targeting, turns
@@ -23,7 +21,7 @@ from bot.combat.spells import (
     use_power,
     version_of,
 )
-from rules import Does, Power, SpellVersion, Weapon, When
+from rules import Does, Power, SpellVersion, When
 
 BURST = 3
 """How many an area or a burst catches. The bot has no map, so this is our ruling."""
@@ -32,26 +30,11 @@ MOST_ROUNDS = 50
 
 Ending = Literal["won", "lost", "drawn"]
 
-
-class NotKnown(StrEnum):
-    """What cannot be played for want of a figure, in the card's words."""
-
-    SPELLS = "spells, which are not listed"
-    DEPTH = "shots into the water, as their depth is not known"
+SPELLS_NOT_LISTED = "spells, which are not listed"
 
 
-@dataclass(frozen=True)
-class NoteOn:
-    """The reminder on a power that is otherwise played."""
-
-    power: Power
-
-
-Omission = Power | NoteOn | Weapon | NotKnown | str
-"""Something that a rehearsal did not play. Plain text is the name of a spell."""
-
-
-class Use(NamedTuple):
+class Cast(NamedTuple):
+    who: Fighter
     name: str
     means: SpellVersion | Power
     targets: list[Fighter]
@@ -116,29 +99,32 @@ def _at_hand(scene: Scene, who: Fighter) -> Iterator[tuple[str, SpellOrPower]]:
             yield name, _as_played(who, name)
 
 
-def choose(scene: Scene, fight: Fight, who: Fighter) -> Use | None:
+def choose(scene: Scene, fight: Fight, who: Fighter) -> Cast | None:
     """Returns the first power or spell that the rules allow and that would do something."""
     for name, means in _at_hand(scene, who):
         if means and is_played(means) and (targets := _targets(scene, fight, who, means)):
-            return Use(name, means, targets)
+            return Cast(who, name, means, targets)
     return None
 
 
-def omissions(who: Fighter) -> list[Omission]:
-    """Returns a fighter's powers, spells and reminders that a rehearsal does not play."""
-    powers = [NoteOn(each) if is_played(each) else each for each in who.powers if each.reminder or not is_played(each)]
+def _unplayed_part(power: Power) -> str:
+    """Names a power that is not played, or the reminder on one that is."""
+    if not is_played(power):
+        return power.name or power.reminder or ""
+    effect = power.subject if power.does == Does.EFFECT else None
+    return f"the note on {power.name or effect or power.nature or power.does}"
+
+
+def omissions(who: Fighter) -> list[str]:
+    """Names a fighter's powers, spells and reminders that a rehearsal does not play."""
+    powers = [_unplayed_part(each) for each in who.powers if each.reminder or not is_played(each)]
     spells = [name for name in named_in(who.spells) if not _as_played(who, name)]
     unlisted = not who.spells and (who.classes if isinstance(who, Foe) else repertoire(who))
-    return [*powers, *spells, *([NotKnown.SPELLS] if unlisted else [])]
+    return [*powers, *spells, *([SPELLS_NOT_LISTED] if unlisted else [])]
 
 
 class CheckMorale(NamedTuple):
     foes: list[Foe]
-
-
-class Cast(NamedTuple):
-    who: Fighter
-    use: Use
 
 
 class Attack(NamedTuple):
@@ -154,12 +140,12 @@ class Wait(NamedTuple):
 Move = CheckMorale | Cast | Attack | Wait
 
 
-def _obstacle(scene: Scene, who: Fighter, target: Fighter) -> Omission | None:
+def _obstacle(scene: Scene, who: Fighter, target: Fighter) -> str | None:
     """Returns what the Attack button would ask about or refuse, if anything."""
     if not figures.may_use(scene, who, who.held_weapon):
-        return who.held_weapon
+        return f"{who.held_weapon.name.lower()}, which cannot be used underwater"
     if who.position == "dry" and targeting.needs_depth(scene, who, targeting.usual_aim(who, target)):
-        return NotKnown.DEPTH
+        return "shots into the water, as their depth is not known"
     return None
 
 
@@ -171,20 +157,17 @@ class Autoplay:
         self.ours = [place.who for place in places if not place.who.hostile]
         self.theirs = [place.who for place in places if place.who.hostile]
         self._casters_turns = {place.slot.turn for place in places if place.who.powers or place.who.spells}
-        self.omissions: dict[tuple[str, Omission], None] = {}
+        self.omissions: dict[tuple[str, str], None] = {}
         self._unchecked = {who.kind for who in self.theirs}
         self.someone_fell = False
         """In the last move."""
         self._look_at_morale = True
 
-    def _can_fight(self, who: Fighter) -> bool:
-        return who.standing and not effects.disabled_by(self.scene, who)
-
     def ending(self) -> Ending | None:
         won_over = effects.charmed(self.scene)
         if not any(foe.in_play and foe.id not in won_over for foe in self.theirs):
             return "won"
-        if not any(map(self._can_fight, self.ours)):
+        if not any(who.standing and not effects.disabled_by(self.scene, who) for who in self.ours):
             return "lost"
         return "drawn" if self.fight.round >= self.first_round + MOST_ROUNDS else None
 
@@ -199,7 +182,7 @@ class Autoplay:
             return CheckMorale(foes)
         for who in turns.up(scene, fight) if fight.current in self._casters_turns else ():
             if not turns.is_spent(scene, fight, who) and (use := choose(scene, fight, who)):
-                return Cast(who, use)
+                return use
         armed = attacks.attackers(scene, fight)
         waiting = [who for who in armed if targeting.holds_back(scene, fight, who)]
         if len(waiting) == len(armed) or not (target := targeting.usual_target(scene, fight, armed[0])):
@@ -222,7 +205,7 @@ class Autoplay:
                 self._unchecked.remove(foes[0].kind)
                 for foe in foes:
                     morale.roll_morale(scene, fight, foe)
-            case Cast(who, (name, means, targets)):
+            case Cast(who, name, means, targets):
                 if isinstance(who, Foe) and isinstance(means, Power):
                     use_power(scene, who, means, targets)
                 else:

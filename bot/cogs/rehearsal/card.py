@@ -5,7 +5,7 @@ from itertools import groupby
 from math import ceil
 from operator import itemgetter
 
-from bot.cogs.rehearsal.autoplay import NotKnown
+from bot.cogs.rehearsal.autoplay import SPELLS_NOT_LISTED
 from bot.cogs.rehearsal.plays import FEWEST_FOR_A_FIGURE, CharacterScore, Findings, Score, SoFar
 from bot.cogs.rehearsal.setup import RehearsalPlan
 from bot.ui.reply import Button, Colour, Picture, Reply, custom_id
@@ -103,7 +103,7 @@ def _plays_line(findings: Findings) -> str:
     """Gives the plays of the line that needed the most, and the widest margin of any."""
     plays, margin = max(line.plays for line in findings.lines), max(line.margin for line in findings.lines)
     party = {character.name for character in findings.party}
-    unlisted = any(owner in party and what == NotKnown.SPELLS for owner, what in findings.left_out)
+    unlisted = any(owner in party and what == SPELLS_NOT_LISTED for owner, what in findings.left_out)
     spells = ", with no spells, since none are listed" if unlisted else ""
     if findings.spends_spells:
         spells = ", with the party spending its spells"

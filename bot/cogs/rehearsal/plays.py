@@ -12,7 +12,7 @@ from random import Random
 from typing import NamedTuple
 
 from bot.cogs.rehearsal import autoplay
-from bot.cogs.rehearsal.autoplay import Autoplay, Ending, NoteOn, Omission
+from bot.cogs.rehearsal.autoplay import Autoplay, Ending
 from bot.combat import initiative, order
 from bot.combat.records.base import InFight, R, Record, RecordSet
 from bot.combat.records.characters import Character
@@ -20,7 +20,7 @@ from bot.combat.records.effects import BorneEffect, hinders
 from bot.combat.records.fights import Fight
 from bot.combat.records.foes import FoeGroup
 from bot.combat.scene import Memo, Scene
-from rules import Dice, Does, Power, Roller, Weapon
+from rules import Dice, Roller
 
 LOOK_UP, DIE = 8, 60
 """The steps in each, by how long it takes with what follows from it. Going through one record is one step."""
@@ -157,18 +157,6 @@ class CharacterScore:
     in_rear: bool = False
 
 
-def _in_words(omission: Omission) -> str:
-    match omission:
-        case Power():
-            return omission.name or omission.reminder or ""
-        case NoteOn(power):
-            effect = power.subject if power.does == Does.EFFECT else None
-            return f"the note on {power.name or effect or power.nature or power.does}"
-        case Weapon():
-            return f"{omission.name.lower()}, which cannot be used underwater"
-    return omission
-
-
 @dataclass(frozen=True)
 class Findings:
     today: Score
@@ -179,19 +167,14 @@ class Findings:
     party: list[CharacterScore]
     after_warm_ups: dict[int, Score]
     """By the number of warm-up fights, in rising order. It is empty without a warm-up."""
-    omissions: list[tuple[str, Omission]]
-    """Each with the character, or the kind of creature, that it belongs to."""
+    left_out: list[tuple[str, str]]
+    """What was not played, each after the character or the kind of creature that it belongs to."""
     spends_spells: bool = False
     """Whether any of the party has a list of spells to cast from."""
 
     @property
     def lines(self) -> list[Score]:
         return [self.today, self.rested, self.adapted, *self.after_warm_ups.values()]
-
-    @property
-    def left_out(self) -> list[tuple[str, str]]:
-        """Returns the `omissions` in words. Those that read alike are given once."""
-        return list(dict.fromkeys((owner, _in_words(omission)) for owner, omission in self.omissions))
 
 
 class SoFar(NamedTuple):

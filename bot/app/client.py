@@ -13,28 +13,22 @@ from discord.ext import commands
 
 from bot.app.gateway import ReconnectingHost
 from bot.app.registration import Registration
-from bot.cogs.attack.commands import AttackCommands, register
-from bot.cogs.campaign import commands as campaign_commands
-from bot.cogs.campaign.commands import CampaignCommands, CampaignGroup, CampaignSubcommands
-from bot.cogs.characters import commands as characters_commands
-from bot.cogs.characters.commands import CharacterCommands, CharacterGroup
-from bot.cogs.corrections import commands as corrections_commands
-from bot.cogs.corrections.commands import CorrectionSubcommands, SwingCommands
-from bot.cogs.dice.commands import DiceCommands
-from bot.cogs.effects.commands import EffectGroup, SaveCommands, TimeSubcommands
-from bot.cogs.fight import commands as fight_commands
-from bot.cogs.fight.commands import FightSubcommands
-from bot.cogs.foes import commands as foes_commands
-from bot.cogs.foes.commands import FoeSubcommands
-from bot.cogs.odds.commands import OddsCommands
-from bot.cogs.rehearsal import commands as rehearsal_commands
-from bot.cogs.rehearsal.commands import RehearsalSubcommands
+from bot.cogs.attack import commands as attack
+from bot.cogs.campaign import commands as campaign
+from bot.cogs.characters import commands as characters
+from bot.cogs.corrections import commands as corrections
+from bot.cogs.dice import commands as dice
+from bot.cogs.effects import commands as effects
+from bot.cogs.fight import commands as fight
+from bot.cogs.foes import commands as foes
+from bot.cogs.odds import commands as odds
+from bot.cogs.rehearsal import commands as rehearsal
 from bot.cogs.rehearsal.queue import Rehearsals
-from bot.cogs.spells.commands import SpellCommands
-from bot.cogs.transfer import commands as transfer_commands
-from bot.cogs.transfer.commands import TransferSubcommands
+from bot.cogs.spells import commands as spells
+from bot.cogs.transfer import commands as transfer
 from bot.errors import Refusal, StorageFailure
-from bot.store.database import Store
+from bot.store import inventory
+from bot.store.database import NO_SERVER, Store
 from bot.ui import respond
 from bot.ui.buttons import ANSWERS, Control
 from bot.ui.host import Host, Interaction
@@ -62,21 +56,21 @@ class Feature(NamedTuple):
 
 
 FEATURES = (
-    Feature([AttackCommands], register=register),
-    Feature([OddsCommands]),
-    Feature([DiceCommands]),
-    Feature([CharacterCommands, CharacterGroup], register=characters_commands.register),
-    Feature(under_fight=FightSubcommands, register=fight_commands.register),
-    Feature(under_fight=FoeSubcommands, register=foes_commands.register),
-    Feature(under_fight=RehearsalSubcommands, register=rehearsal_commands.register),
-    Feature([SpellCommands]),
-    Feature([EffectGroup, SaveCommands], under_dm=TimeSubcommands),
-    Feature([SwingCommands], under_dm=CorrectionSubcommands, register=corrections_commands.register),
-    Feature(under_dm=TransferSubcommands, register=transfer_commands.register),
+    Feature([attack.AttackCommands], register=attack.register),
+    Feature([odds.OddsCommands]),
+    Feature([dice.DiceCommands]),
+    Feature([characters.CharacterCommands, characters.CharacterGroup], register=characters.register),
+    Feature(under_fight=fight.FightSubcommands, register=fight.register),
+    Feature(under_fight=foes.FoeSubcommands, register=foes.register),
+    Feature(under_fight=rehearsal.RehearsalSubcommands, register=rehearsal.register),
+    Feature([spells.SpellCommands]),
+    Feature([effects.EffectGroup, effects.SaveCommands], under_dm=effects.TimeSubcommands),
+    Feature([corrections.SwingCommands], under_dm=corrections.CorrectionSubcommands, register=corrections.register),
+    Feature(under_dm=transfer.TransferSubcommands, register=transfer.register),
     Feature(
-        [CampaignCommands, CampaignGroup],
-        under_dm=CampaignSubcommands,
-        register=campaign_commands.register,
+        [campaign.CampaignCommands, campaign.CampaignGroup],
+        under_dm=campaign.CampaignSubcommands,
+        register=campaign.register,
     ),
 )
 """Every feature of the bot. To add one, import its commands.py above and give it a line here."""
@@ -98,6 +92,11 @@ COGS = (
 
 def system_dice(sides: int) -> int:
     return _SYSTEM_RANDOM.randint(1, sides)
+
+
+def invite_link(application_id: int, server_id: int | None = None) -> str:
+    server = discord.Object(server_id) if server_id else discord.utils.MISSING
+    return discord.utils.oauth_url(application_id, permissions=PERMISSIONS, guild=server)
 
 
 class SeaLegs(ReconnectingHost):
@@ -125,12 +124,8 @@ class SeaLegs(ReconnectingHost):
         self._registration = Registration(self, guild_id)
         self.tree.error(_on_command_error)
 
-    @property
-    def invite_link(self) -> str:
-        return discord.utils.oauth_url(self.application_id or 0, permissions=PERMISSIONS)
-
     async def setup_hook(self) -> None:
-        log.info("Invite the bot to a server: %s", self.invite_link)
+        log.info("Invite the bot to a server: %s", invite_link(self.application_id or 0))
         for cog in COGS:
             await self.add_cog(cog())
         self.add_dynamic_items(Control)
@@ -139,17 +134,17 @@ class SeaLegs(ReconnectingHost):
     async def on_ready(self) -> None:
         """Records which servers have the bot, since it may have been removed or invited back while stopped."""
         with suppress(StorageFailure):
-            await self.store.note_servers({guild.id for guild in self.guilds})
+            await self.store.run_for_server(NO_SERVER, inventory.note_servers, {guild.id for guild in self.guilds})
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:
         self.admission.forget(guild.id)
         with suppress(StorageFailure):
-            await self.store.note_removal(guild.id, removed=True)
+            await self.store.run_for_server(guild.id, inventory.note_removal, guild.id)
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
         self.admission.forget(guild.id)
         with suppress(StorageFailure):
-            await self.store.note_removal(guild.id, removed=False)
+            await self.store.run_for_server(guild.id, inventory.forget_removal, guild.id)
         await self.on_guild_available(guild)
 
     async def on_guild_available(self, guild: discord.Guild) -> None:

@@ -16,7 +16,7 @@ from discord.ext import commands
 
 import migrations
 from bot.app import gateway
-from bot.app.client import COGS, PERMISSIONS
+from bot.app.client import COGS, PERMISSIONS, invite_link
 from bot.app.config import ENV_FILE, TOKEN_REFUSED, Config, settings_in_file, usable_config
 from bot.app.registration import held_by_discord, outline
 from bot.errors import Fatal
@@ -232,11 +232,6 @@ async def joined_servers(client: discord.Client) -> list[Server]:
             servers.append(Server(int(guild["id"]), guild["name"], discord.Permissions(int(guild["permissions"]))))
         if len(page) < _SERVERS_PER_PAGE:
             return servers
-
-
-def invite_link(application_id: int, server_id: int | None = None) -> str:
-    server = discord.Object(server_id) if server_id else discord.utils.MISSING
-    return discord.utils.oauth_url(application_id, permissions=PERMISSIONS, guild=server)
 
 
 def _missing_permissions(server: Server) -> list[str]:

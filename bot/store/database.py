@@ -5,7 +5,7 @@ import logging
 import sqlite3
 import time
 from collections import Counter, defaultdict
-from collections.abc import AsyncIterator, Callable, Collection, Iterator
+from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, suppress
 from functools import partial
 from itertools import count
@@ -14,7 +14,7 @@ from queue import PriorityQueue
 from typing import Any, NamedTuple, TypeVar, TypeVarTuple
 
 from bot.errors import StorageFailure
-from bot.store import backups, erasing, files, inventory, schema
+from bot.store import backups, erasing, files, schema
 from bot.store.campaign import Address, Campaign
 from bot.store.connection import Connection, snapshot
 
@@ -29,7 +29,7 @@ PATIENCE_SECONDS = 30
 
 log = logging.getLogger(__name__)
 
-_NO_SERVER = 0
+NO_SERVER = 0
 _BUSY = "The bot's database is busy, so nothing was changed. Try again in a moment."
 _BROKEN = (
     "The bot could not use its database, so nothing was saved or changed. "
@@ -199,20 +199,20 @@ class Store:
         if cards:
             # A shutdown cancels the flush in hand, and these cards are no longer among those that wait.
             with suppress(StorageFailure):
-                await asyncio.shield(self.run_for_server(_NO_SERVER, _save_cards, cards))
+                await asyncio.shield(self.run_for_server(NO_SERVER, _save_cards, cards))
         if self.log_holds_erased:
             await self.empty_log()
 
     async def purge(self) -> None:
         """Delete the rows of every campaign that has been erased."""
-        while await self.run_for_server(_NO_SERVER, erasing.step):
+        while await self.run_for_server(NO_SERVER, erasing.step):
             pass
         await self.empty_log()
 
     async def purge_after_outside_change(self) -> bool:
         """Purge if another process, such as `sealegs erase`, has written since the last call. Say whether it did."""
         with suppress(StorageFailure):
-            ((version,),) = await self.execute(_NO_SERVER, "PRAGMA data_version", writes=False)
+            ((version,),) = await self.execute(NO_SERVER, "PRAGMA data_version", writes=False)
             if version != self._data_version:
                 await self.purge()
                 self._data_version = version
@@ -233,12 +233,6 @@ class Store:
                 first = await self.run_for_server(guild_id, partial(step, first=first))
         await self.empty_log()
 
-    async def note_removal(self, guild_id: int, *, removed: bool) -> None:
-        await self.run_for_server(guild_id, inventory.note_removal if removed else inventory.forget_removal, guild_id)
-
-    async def note_servers(self, present: Collection[int]) -> None:
-        await self.run_for_server(_NO_SERVER, inventory.note_servers, present)
-
     async def run_for_server(
         self, guild_id: int, job: Callable[[sqlite3.Connection, *Arguments], T], *given: *Arguments, writes: bool = True
     ) -> T:
@@ -258,11 +252,11 @@ class Store:
             self.log_holds_erased = not await self._connection.run(_empty_log)
 
     async def recall(self, key: str) -> str | None:
-        rows = await self.execute(_NO_SERVER, "SELECT value FROM meta WHERE key = ?", key, writes=False)
+        rows = await self.execute(NO_SERVER, "SELECT value FROM meta WHERE key = ?", key, writes=False)
         return str(rows[0][0]) if rows else None
 
     async def remember(self, key: str, value: str) -> None:
-        await self.execute(_NO_SERVER, "REPLACE INTO meta VALUES (?, ?)", key, value)
+        await self.execute(NO_SERVER, "REPLACE INTO meta VALUES (?, ?)", key, value)
 
 
 @contextmanager

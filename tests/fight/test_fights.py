@@ -101,7 +101,7 @@ async def test_a_dms_bare_attack_is_whoever_is_up_or_the_last_played(dm):
 async def test_undo_never_gives_anyone_two_places(ann, dm):
     removal = await dm("/fight remove name:Garth")
     await dm("/attack character:Garth target:Shark")
-    await dm.refused(f"/dm undo roll:{removal.number}", "place is taken")
+    await dm.refused(f"/dm undo roll:{removal.number}", "put Garth in the fight twice")
 
 
 async def test_a_new_creature_is_remembered(table, ann, dm):
@@ -245,7 +245,7 @@ async def test_undoing_a_turn_brings_back_the_effect_and_the_clock(table, dm):
 async def test_undoing_the_end_and_the_start(table, dm):
     ending = await dm("/fight end")
     await dm("/fight start")
-    await dm.refused(f"/dm undo roll:{ending.number}", "place is taken")
+    await dm.refused(f"/dm undo roll:{ending.number}", "a channel that has another. Use /fight end")
     await dm("/dm undo")
     await dm("/dm undo")
     assert order(table) == ["▶ Shark", "Vladimir", "Garth"]

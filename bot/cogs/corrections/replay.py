@@ -4,6 +4,7 @@ Undo and redo call `correct`. A fix, and the undo or redo of one, calls `restate
 voided with the effect's beginning, and is restored with it.
 """
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from functools import cache
@@ -140,12 +141,15 @@ def _require_no_collision(table: Table, entries: list[Entry]) -> None:
         for other in table.campaign.server.campaigns():
             if other.id != table.campaign.id and fight.channel_id in other.channel_ids:
                 raise Refusal(f"That would bring back a fight in a channel that now plays {other.name}.")
-    places: list[object] = [fight.channel_id for fight in table.fights]
+    if len({fight.channel_id for fight in table.fights}) < len(table.fights):
+        raise Refusal("That would bring back a fight in a channel that has another. Use /fight end there first.")
     for fight in table.fights:
-        places += [(fight.id, words.fold(foe.name)) for foe in table.foes(fight)]
-        places += [(fight.id, slot.who) for slot in table.ledger.all(TurnSlot, fight.id)]
-    if len(set(places)) < len(places):
-        raise Refusal("That would bring back a fight or a fighter whose place is taken. End or remove that first.")
+        places: list[tuple[object, int]] = [(words.fold(foe.name), foe.id) for foe in table.foes(fight)]
+        places += [(slot.who, slot.who) for slot in table.ledger.all(TurnSlot, fight.id)]
+        taken = Counter(place for place, _ in places)
+        if twice := [table.fighter(who) for place, who in places if taken[place] > 1]:
+            name = twice[0].name if twice[0] else "someone"
+            raise Refusal(f"That would put {name} in the fight twice. First use /fight remove on the one who is there.")
 
 
 def _move_later_effects(table: Table, entries: Sequence[Entry], sign: int) -> None:

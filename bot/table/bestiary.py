@@ -89,8 +89,8 @@ class FoeKinds:
         foes = [foe for fight in self._table.fights for foe in self._table.foes(fight)]
         if not permissions.is_dm(self._table):
             return list({foe.kind for foe in foes})
-        creatures = [each for each in known_creatures(self._table).values() if each.id]
-        return list({kind for each in (*creatures, *foes) for kind in each.kinds})
+        kinds = [each.kinds for each in known_creatures(self._table).values() if each.id] + [foe.kinds for foe in foes]
+        return list({kind for each in kinds for kind in each})
 
     @cached_property
     def _to_suggest(self) -> set[str]:

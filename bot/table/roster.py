@@ -127,10 +127,6 @@ def find_among(table: Table, typed: str, present: Mapping[str, F], fight: Fight 
     return names.find_by_fragment(typed, present)
 
 
-def require_among(table: Table, typed: str, present: Mapping[str, F], noun: str, advice: str = "") -> F:
-    return find_among(table, typed, present, table.fight) or names.require_one(typed, present, noun, advice)
-
-
 def find_character(table: Table, name: str | None) -> Character:
     """Finds any character by name, or else the caller's default."""
     if name is not None:
@@ -158,7 +154,8 @@ def actor(table: Table, name: str | None) -> Fighter:
     """Returns the fighter that the caller acts for. For a DM who names nobody, that is whoever is up."""
     fight = table.fight
     if name is not None and fight:
-        who = require_among(table, name, fighters(table, fight), "character or foe")
+        present = fighters(table, fight)
+        who = find_among(table, name, present, fight) or names.require_one(name, present, "character or foe")
     elif name is None and acts_as_dm(table):
         up = next(iter(turns.up(table, fight)), None)
         who = up or default_character(table) or _last_played(table) or find_character(table, None)
@@ -223,14 +220,11 @@ def removal_note(who: Fighter) -> str:
     return f"{who.name} was taken out of the fight. The DM can bring them back with /fight add creature:{who.name}"
 
 
-def nearby_fight(table: Table) -> Fight | None:
-    """Returns this channel's fight, or else the campaign's only one, since sheets are often kept in another channel."""
-    return table.fight or (table.fights[0] if len(table.fights) == 1 else None)
-
-
 def join_nearby(table: Table, character: Character) -> list[str]:
     """Puts a character in the nearby fight, or returns a note that only the DM can bring them back."""
-    joined = initiative.draw_in(table, nearby_fight(table), character, even_if_removed=permissions.is_dm(table))
+    # Sheets are often kept in another channel, so the campaign's only fight counts as nearby.
+    fight = table.fight or (table.fights[0] if len(table.fights) == 1 else None)
+    joined = initiative.draw_in(table, fight, character, even_if_removed=permissions.is_dm(table))
     return [] if joined else [removal_note(character)]
 
 

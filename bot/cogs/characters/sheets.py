@@ -360,7 +360,7 @@ def _figures_that_still_win(character: Character, sheet: Sheet) -> list[str]:
     for option, sentence in sentences.items():
         if getattr(character, option) is not None and getattr(sheet, option) is None:
             advice = f" To use the table, type /character edit character:{character.name} clear:{option}"
-            notes.append(sentence + advice if character.has_table else sentence)
+            notes.append(sentence + advice if character.classes else sentence)
     return notes
 
 

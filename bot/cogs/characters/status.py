@@ -10,7 +10,7 @@ from bot.cogs.effects import listing
 from bot.cogs.effects.listing import effect_line
 from bot.combat import figures, planning
 from bot.combat.records.characters import Character
-from bot.combat.records.classes import SAVE_KINDS, in_words
+from bot.combat.records.classes import in_words
 from bot.combat.records.rolls import Aim
 from bot.combat.records.weapons import AT_WILL
 from bot.combat.spells import castings_left
@@ -68,7 +68,7 @@ def _class_and_level(character: Character) -> list[str]:
 def _saves(character: Character) -> list[str]:
     if (throws := character.saving_throws()) is None:
         return []
-    figures = zip(SAVE_KINDS, throws, strict=True)
+    figures = zip(rules.SaveKind, throws, strict=True)
     # The line wraps on a phone, where a figure must stay beside its kind.
     lines = ["Saves: " + " · ".join(f"{kind}\N{NO-BREAK SPACE}{figure}" for kind, figure in figures)]
     if of_wisdom := wisdom_adjustment(character.wisdom):

@@ -45,7 +45,7 @@ def _rejoin(table: Table, fight: Fight, foe: Foe) -> Foe:
         return foe
     keeps_its_name = foe.name != foe.kind and words.fold(foe.name) not in encounters.names_taken(table, fight)
     name = foe.name if keeps_its_name else encounters.names_for(table, fight, foe.kind, 1)[0]
-    return table.ledger.add(foe.copy(fight_id=fight.id, name=name, creature=foe.true_kind, used={}, last_aim=None))
+    return table.ledger.add(foe.copy(fight_id=fight.id, name=name, used={}, last_aim=None))
 
 
 def _log_arrival(table: Table, fight: Fight, foes: list[Foe], notes: list[str]) -> Reply:
@@ -80,7 +80,7 @@ def _add_fled(table: Table, fled: list[Foe], request: FoeRequest) -> Reply:
     if options := request.given("creature"):
         raise Refusal(
             f"A foe that fled comes back as it left. Leave out {', '.join(options)}, "
-            f"or for a fresh one, give creature:{fled[0].true_kind}"
+            f"or for a fresh one, give creature:{fled[0].creature}"
         )
     fight = roster.require_fight(table)
     encounters.require_room_in_fight(table, fight, len(fled))

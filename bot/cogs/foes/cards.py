@@ -64,12 +64,12 @@ def _foe_lines(foes: list[Foe]) -> list[str]:
     """Returns a line for each foe. Foes that are alike stand together, over what they share."""
     alike: dict[tuple[object, ...], list[Foe]] = {}
     for foe in foes:
-        alike.setdefault((foe.kind, foe.true_kind, _traits(foe), foe.powers, foe.spells), []).append(foe)
+        alike.setdefault((foe.kind, foe.creature, _traits(foe), foe.powers, foe.spells), []).append(foe)
     lines: list[str] = []
     for group in alike.values():
         first = group[0]
         lines += map(_numbers, group)
-        if shared := ", ".join(filter(None, (first.alias and f"really {escape(first.true_kind)}", _traits(first)))):
+        if shared := ", ".join(filter(None, (first.alias and f"really {escape(first.creature)}", _traits(first)))):
             lines.append(shared if len(group) == 1 else f"Each: {shared}")
         if any(foe.in_play for foe in group):
             lines += _power_lines(first)

@@ -96,13 +96,13 @@ def _part_from_the_others(table: Table, fight: Fight, foes: list[Foe]) -> None:
 
 
 def _rename(table: Table, fight: Fight, foes: list[Foe], name: str) -> None:
-    aliases = [_alias_for(table, name, foe.true_kind, numbered_later=len(foes) > 1) for foe in foes]
+    aliases = [_alias_for(table, name, foe.creature, numbered_later=len(foes) > 1) for foe in foes]
     taken = encounters.names_taken(table, fight, foes)
     if names.find_whole_name(name, {other: other for other in taken}):
         raise Refusal(f"This fight has had a foe called {words.quoted(name)}. Choose another name.")
     new_names = encounters.names_for(table, fight, name, len(foes), foes)
     for foe, alias, new_name in zip(foes, aliases, new_names, strict=True):
-        foe.update({"creature": foe.true_kind, "alias": alias, "name": new_name})
+        foe.update({"alias": alias, "name": new_name})
     _part_from_the_others(table, fight, foes)
 
 
@@ -207,9 +207,9 @@ def _edit_in_fight(table: Table, request: FoeEditRequest) -> Reply:
     whom, one = roster.named_briefly(named), len(named) == 1
     if foes == before and not moved:
         raise Refusal(f"That would change nothing: {whom} already {'has' if one else 'have'} those figures.")
-    for kind in dict.fromkeys(foe.true_kind for foe in foes):
-        fellows = [other for other in table.foes(fight) if other.true_kind == kind and other not in foes]
-        edited = [foe for foe in foes if foe.true_kind == kind]
+    for kind in dict.fromkeys(foe.creature for foe in foes):
+        fellows = [other for other in table.foes(fight) if other.creature == kind and other not in foes]
+        edited = [foe for foe in foes if foe.creature == kind]
         notes += _update_creature(table, kind, edited[0], fellows, options, roster.named_briefly(edited))
     # Players read the history, so it names the options and not their values.
     summary = f"{whom} {'is' if one else 'are'} changed: {', '.join(options)}"

@@ -201,9 +201,9 @@ def _assumed(table: Table, party: Sequence[Character], foes: Sequence[Foe], reco
         "Out of the water, but attacked like anyone else": [who.name for who in party if who.position == "dry"],
         "In the rear, and making no attacks while the front stands": [who.kind for who in held_back],
         "Changing to a weapon that works": [f"{who.name} ({who.held_weapon.name.lower()})" for who in changed],
-        "Harmed by nobody's weapon in hand": [foe.true_kind for foe in foes if _is_proof_against(foe, held)],
+        "Harmed by nobody's weapon in hand": [foe.creature for foe in foes if _is_proof_against(foe, held)],
         "Not taking part": [who.name for who in table.characters if who.id not in playing],
-        "Making no attacks, for want of a THAC0 or damage": [foe.true_kind for foe in foes if not foe.can_attack],
+        "Making no attacks, for want of a THAC0 or damage": [foe.creature for foe in foes if not foe.can_attack],
     }
     return (f"{heading}: {words.listed(dict.fromkeys(each))}." for heading, each in lists.items() if each)
 

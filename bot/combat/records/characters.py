@@ -168,7 +168,7 @@ class Character(Armed):
 
     @property
     def can_attack(self) -> bool:
-        return self.thac0 is not None or self.has_table
+        return self.thac0 is not None or bool(self.classes)
 
     @property
     def kind(self) -> str:
@@ -179,10 +179,6 @@ class Character(Armed):
     def classes(self) -> tuple[ClassLevel, ...]:
         """The classes with their levels. A class that is only a label, or has no level, gives none."""
         return with_levels(self.character_class, self.level)
-
-    @property
-    def has_table(self) -> bool:
-        return bool(self.classes)
 
     def saving_throws(self, edition: Edition = Edition.FIRST) -> tuple[int, ...] | None:
         """Return the typed saves, else the class's, else those of the lowest warrior with the same THAC0."""

@@ -39,7 +39,6 @@ UNCLEAR_LETTERS = ("b", "m", "p", "r", "w")
 _ONE_CLASS = re.compile(r"(?P<name>[a-z][a-z -]*?)\.? ?(?P<level>[0-9]{1,3})?")
 _LEVELS_AT_THE_END = re.compile(r"(?P<names>[^0-9()]+?) ?(\()?(?P<levels>[0-9]{1,3}(?: ?/ ?[0-9]{1,3})+)(?(2)\))")
 
-SAVE_KINDS = tuple(SaveKind)
 _WORST_SAVE = 30
 _RATE = re.compile(r"[0-9]{1,2}(/[12]|\.[05])?")
 
@@ -111,8 +110,6 @@ def checked_rate(typed: str) -> str:
 def checked_saves(typed: str) -> str:
     parts = re.split(r" ?[/,] ?| ", fold(typed))
     figures = [int(part) for part in parts if re.fullmatch(r"[0-9]{1,2}", part) and 1 <= int(part) <= _WORST_SAVE]
-    if not len(parts) == len(figures) == len(SAVE_KINDS):
-        raise ValueError(
-            f"write five numbers from 1 to {_WORST_SAVE}, like 10/12/11/12/13, for {', '.join(SAVE_KINDS)}"
-        )
+    if not len(parts) == len(figures) == len(SaveKind):
+        raise ValueError(f"write five numbers from 1 to {_WORST_SAVE}, like 10/12/11/12/13, for {', '.join(SaveKind)}")
     return "/".join(map(str, figures))

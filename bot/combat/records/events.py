@@ -32,11 +32,8 @@ class What(StrEnum):
     REVIVED = "revived"
 
 
-COUNTERS = {
-    What.DAMAGE: "wounds",
-    What.KILLED: "wounds",
-}
-"""The counter to which each of these has added its amount. Only a foe's death in release 1.2 has an amount."""
+WOUNDING = (What.DAMAGE, What.KILLED)
+"""The events that have added their amount to wounds. Of deaths, only a foe's in release 1.2 has an amount."""
 
 PHRASES = {
     What.STUNNED: "is Reeling",

@@ -75,15 +75,6 @@ class StatBlock(Plain):
     """Such as humanoid or undead, where it is known."""
     mindless: bool = False
 
-    @property
-    def true_kind(self) -> str:
-        raise NotImplementedError
-
-    @property
-    def kinds(self) -> tuple[str, ...]:
-        """The names by which a weapon's second bonus may know the creature."""
-        return (self.true_kind, self.creature_type) if self.creature_type else (self.true_kind,)
-
     def power(self, does: Does) -> Power | None:
         return next((power for power in self.powers if power.does == does), None)
 
@@ -104,6 +95,8 @@ class StatBlock(Plain):
 class Placed(StatBlock):
     """A stat block, with how the DM has set it in the scene."""
 
+    creature: Title
+    """The true name of the creature that it is one of."""
     revealed: bool = False
     ally: bool = False
     position: Literal["water", "dry"] = "water"
@@ -114,12 +107,12 @@ class Placed(StatBlock):
     @property
     def kind(self) -> str:
         """The creature's name as players know it."""
-        return self.alias or self.true_kind
+        return self.alias or self.creature
 
     @property
     def kinds(self) -> tuple[str, ...]:
-        """The creature's kinds and its alias, which may add one: a high priestess may be renamed as a sahuagin."""
-        return (*super().kinds, self.alias) if self.alias else super().kinds
+        """The names that a second bonus may know it by. An alias adds one: a priestess may be renamed as a sahuagin."""
+        return tuple(filter(None, (self.creature, self.creature_type, self.alias)))
 
 
 @lru_cache(maxsize=256)
@@ -141,8 +134,6 @@ class Foe(Placed, Armed, InFight):
     hp: HitPointTotal
     wounds: Annotated[Count, Tracking(counter=True, ceiling="hp")] = 0
     """A dead foe is at 0 however hard it was hit, so any healing brings it back."""
-    creature: Title
-    """The name of the creature that it is one of."""
     fled: bool = False
     killed: bool = False
     """Whether the DM or a power has declared it dead, whatever its wounds."""
@@ -160,10 +151,6 @@ class Foe(Placed, Armed, InFight):
             return super().weapon(key)
         dice = power.amount if power.amount and power.does == Does.DAMAGE and not power.save else Dice("0")
         return Weapon(key, 0, Kind.PIERCE, dice, dice, Use.THROWN)
-
-    @property
-    def true_kind(self) -> str:
-        return self.creature
 
     @property
     def own_weapons(self) -> dict[str, Weapon]:
@@ -240,21 +227,17 @@ class KnownCreature(StatBlock, Record):
     hit_points: Dice
 
     @property
-    def true_kind(self) -> str:
-        return self.name
+    def kinds(self) -> tuple[str, ...]:
+        """The names by which a weapon's second bonus may know the creature."""
+        return tuple(filter(None, (self.name, self.creature_type)))
 
 
 class FoeGroup(Placed):
     """What one /fight add describes: foes that differ only in their hit points."""
 
-    creature: Title
     hit_points: Annotated[tuple[HitPointTotal, ...], holding(1, limits.FOES_IN_A_FIGHT)]
     """One total for each foe."""
     apart: bool = False
-
-    @property
-    def true_kind(self) -> str:
-        return self.creature
 
     @property
     def title(self) -> str:
@@ -262,7 +245,7 @@ class FoeGroup(Placed):
 
     def foe(self, *, fight_id: int, name: str, hp: int) -> Foe:
         shared = {field: getattr(self, field) for field in fields_of(Placed)}
-        return Foe(fight_id=fight_id, name=name, hp=hp, creature=self.creature, **shared)
+        return Foe(fight_id=fight_id, name=name, hp=hp, **shared)
 
     def hit_points_for_a_play(self, dice: Roller) -> Sequence[int]:
         return self.hit_points

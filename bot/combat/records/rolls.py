@@ -20,7 +20,7 @@ from bot.combat.records.bounds import (
     require_within,
     within,
 )
-from bot.combat.records.events import COUNTERS, Event, What, phrase
+from bot.combat.records.events import WOUNDING, Event, What, phrase
 from bot.words import fold, singulars
 from rules import (
     ArmourClass,
@@ -345,8 +345,8 @@ class AttackRoll:
         added = Counter({(self.attacker_id, counter): amount for counter, amount in tallies.items()})
         if self.aim.target_id is not None:
             added[self.aim.target_id, "wounds"] += sum(each.damage.total for each in self.strikes if each.damage)
-            for event in (event for strike in self.strikes for event in strike.events if event.what in COUNTERS):
-                added[self.aim.target_id, COUNTERS[event.what]] += event.amount
+            events = (event for strike in self.strikes for event in strike.events)
+            added[self.aim.target_id, "wounds"] += sum(event.amount for event in events if event.what in WOUNDING)
         return +added
 
     def shares(self) -> dict[int, Share]:

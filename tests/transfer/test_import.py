@@ -122,7 +122,7 @@ async def test_a_slip_is_named_by_its_line(ann, dm):
         ('name,thac0,notes\nA,20,"big\nB,20,"ok"\n', "Row 2 runs on into the next"),
         (CLEAN.replace("1d8+1", "1d8, 1d6"), "has two of one figure"),
         ("\n" * 900_000, "at most 500 rows"),
-        ("".join(f"Garth{n}: 1\n" for n in range(40)), "The rest was not checked"),
+        ("name,class\n" + "".join(f"Nemo{n},pirate\n" for n in range(40)), "The rest was not checked"),
         ("Garth -3", 'Line 1: "-3" will not do'),
         ("Garth\nMage 3", "Line 1"),
         ("who,what\nGarth,fighter", "a header with a name column"),

@@ -5,17 +5,21 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 import rules
+from bot import names
 from bot.cogs.characters import experience
 from bot.cogs.effects import listing
 from bot.cogs.effects.listing import effect_line
 from bot.combat import figures, planning
 from bot.combat.records.characters import Character
 from bot.combat.records.classes import in_words
+from bot.combat.records.foes import KnownCreature
 from bot.combat.records.rolls import Aim
 from bot.combat.records.weapons import AT_WILL
 from bot.combat.spells import castings_left
 from bot.errors import Refusal
-from bot.table import people, roster
+from bot.readers.powers import phrases
+from bot.readers.routines import routine_words
+from bot.table import bestiary, people, permissions, roster
 from bot.table.table import Table
 from bot.ui.reply import Button, Reply, custom_id
 from bot.ui.text import (
@@ -178,7 +182,36 @@ def _sheet(table: Table, character: Character, *, is_new: bool = False, notes: S
     return [*lines, "", *remarks] if remarks else lines
 
 
+def _creature_named(table: Table, name: str) -> KnownCreature | None:
+    """Finds the creature that a DM means. A character comes first, unless only the creature's name was typed whole."""
+    party, known = roster.by_name(table.characters), bestiary.known_creatures(table)
+    if not permissions.is_dm(table) or names.find_exact(name, party) is not None:
+        return None
+    if (whole := names.find_whole_name(name, known)) or names.matching(name, party) or not names.matching(name, known):
+        return whole
+    return names.require_one(name, known, "creature")
+
+
+def _creature_card(creature: KnownCreature) -> Reply:
+    numbers = [
+        f"AC {creature.ac}",
+        f"HD {creature.hit_dice}" if creature.hit_dice else f"{creature.hit_points} hp",
+        "" if creature.thac0 is None else f"THAC0 {creature.thac0}",
+        "large" if creature.large else "",
+        creature.creature_type,
+    ]
+    lines = [
+        " · ".join(filter(None, numbers)),
+        f"Attacks: {routine_words(creature.routine)}" if creature.routine else "",
+        *(f"• {phrases.in_words(power)}" for power in creature.powers),
+        f"Spells: {', '.join(spells_with_counts(creature.spells))}" if creature.spells else "",
+    ]
+    return Reply(escape(creature.name), [escape(line) for line in lines if line])
+
+
 def status_card(table: Table, name: str | None) -> Reply:
+    if name and (creature := _creature_named(table, name)):
+        return _creature_card(creature)
     character = roster.find_character(table, name)
     share = Button("Share", custom_id(SHARE_BUTTON, character.id))
     return Reply(escape(character.name), _sheet(table, character), buttons=[share])

@@ -36,7 +36,7 @@ _DOING = "roll a wandering encounter"
 _SEEDS = 1000
 _AT_A_TIME = 10
 """How many creatures are rolled in one try, of which the first that fits is met."""
-_MOST_HIT_DICE = (None, 4, 2, 1, 2, 1, 2, 1, 1, 1)
+_MOST_HIT_DICE = (None, 4, *(2, 1, 1) * 4, 1)
 """For each try. A party for whom ten in a row were too much needs smaller ones, which the weights seldom give."""
 
 

@@ -13,7 +13,7 @@ from typing import get_args
 from bot.app.offline import session
 from bot.cogs.campaign.settings import Topic
 from tests.browser import browser_tab
-from tests.table import Answer, open_table
+from tests.table import Answer, open_table, parts_of
 
 PHONE = 390
 MARKED_UP = "*Eel*_bait_ [x](https://example.com)"
@@ -36,7 +36,7 @@ IN_THE_MANUAL = {
 
 
 def latest_call(table):
-    return next(message for message in reversed(table.server.channel.history()) if " up, " in message.content)
+    return next(message for message in reversed(table.server.channel.history()) if " up, " in table.text_of(message))
 
 
 async def four_menus(table):
@@ -58,7 +58,7 @@ async def short_fight(table):
     await dm("/fight add creature:Eel ac:6 hp:9 thac0:19 damage:1d4 encounter:The wreck")
     await dm("/fight add creature:Dolphin ac:5 hp:9 ally:true encounter:The wreck")
     await dm("/fight start name:The wreck")
-    while "Odile" not in latest_call(table).content:
+    while "Odile" not in parts_of(latest_call(table))[-1].content:
         await dm("/fight next")
     yield "hopeless-call", garth, latest_call(table)
     yield "hidden-many", garth, await garth("/attack character:Garth target:Eel times:3", 9, 12, 10)

@@ -2,7 +2,7 @@
 
 import re
 from contextlib import AsyncExitStack, asynccontextmanager
-from copy import deepcopy
+from copy import copy, deepcopy
 
 import discord
 from simcord import InteractionResult, ResponseMessage, interactions
@@ -12,6 +12,16 @@ from bot.app.offline.server import Server, offline_bot, open_server
 from bot.cogs.rehearsal import plays
 from bot.store.database import Store
 from tests.dice import ScriptedDice
+
+
+def parts_of(message):
+    """A card and the call under it, each as if it were a message. Any other message is one part."""
+    if len(message.embeds) < 2:
+        return [message]
+    card, call = copy(message), copy(message)
+    card.content, card.embeds, card.components = "", message.embeds[:1], message.components[:-1]
+    call.content, call.embeds, call.components = message.embeds[1].description, [], message.components[-1:]
+    return [card, call]
 
 
 class Answer:
@@ -39,7 +49,7 @@ class Answer:
 
     @property
     def labels(self):
-        return [button.label for row in self.message.components for button in row.children]
+        return [button.label for row in parts_of(self.message)[0].components for button in row.children]
 
     @property
     def private(self):
@@ -144,7 +154,8 @@ class Table:
         return (await self.sql(query, f"$.{field}", name))[0][0]
 
     def text_of(self, message):
-        return prompt.text_of(message, {member.id: member.name for member in self.server.members})
+        names = {member.id: member.name for member in self.server.members}
+        return "\n".join(prompt.text_of(part, names) for part in parts_of(message))
 
     def seen_by(self, person):
         return "\n".join(self.text_of(message) for message in self.server.channel.history(viewer=person.member))
@@ -210,7 +221,9 @@ def check_payloads(env):
         if body.get("content") or body.get("embeds"):
             mentions = body["allowed_mentions"]
             assert mentions["parse"] == [] and not mentions.get("roles")
-            assert not mentions.get("users") or re.search(r" (is|are) up, |(ended|ends in .*)\. <@", body["content"])
+            if mentions.get("users"):
+                said = body["embeds"][1]["description"] if body.get("embeds") else body["content"]
+                assert re.search(r" (is|are) up, |(ended|ends in .*)\. <@", said) and "<@" in body["content"]
 
 
 @asynccontextmanager

@@ -70,7 +70,7 @@ def is_fair_target(scene: Scene, fight: Fight, who: Fighter, other: Fighter) -> 
     return not (other.hostile and other.id in effects.charmed(scene))
 
 
-def usual_target(scene: Scene, fight: Fight, who: Fighter) -> Fighter | None:
+def usual_opponent(scene: Scene, fight: Fight, who: Fighter) -> Fighter | None:
     """Returns a fighter's last target, else their last attacker if within reach, else the first in the order."""
     last = scene.fighter(who.last_target)
     if last and last.rank == "front" and is_fair_target(scene, fight, who, last):
@@ -79,6 +79,14 @@ def usual_target(scene: Scene, fight: Fight, who: Fighter) -> Fighter | None:
     attacker = slot.last_attacker if slot else None
     by_id: dict[int | None, Fighter] = {other.id: other for other in others}
     return by_id.get(who.last_target) or by_id.get(attacker) or next(iter(others), None)
+
+
+def usual_target(scene: Scene, fight: Fight, who: Fighter) -> Fighter | None:
+    """Returns whom one tap attacks: a helpless foe if there is one, and otherwise the usual opponent."""
+    usual = usual_opponent(scene, fight, who)
+    if who.hostile or usual is None or effects.is_helpless(scene, usual):
+        return usual
+    return next((foe for foe in standing_opponents(scene, fight, who) if effects.is_helpless(scene, foe)), usual)
 
 
 def as_deep_as(aim: Aim, other: Aim) -> Aim:

@@ -6,18 +6,20 @@ import re
 import secrets
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
-from typing import Any, ClassVar, NamedTuple, TypeVar
+from itertools import product
+from typing import Any, ClassVar, NamedTuple, TypeVar, cast
 
 import aiohttp
 import discord
 
-from bot.ui.reply import GAP, TITLE_LENGTH, Menu, Reply, in_campaign, pages
+from bot.ui.reply import GAP, TITLE_LENGTH, Button, Menu, Reply, in_campaign, pages
 from bot.words import clip
 
 _PICTURE = "chart.png"
 _ALT_LENGTH = 1024
 _OPTION_LENGTH = 100
 _MOST_PINGS = 100
+_LAST_ROW = 4
 _DIRECTION_CONTROLS = re.compile("[\u202a-\u202e\u2066-\u2069]")
 
 T = TypeVar("T")
@@ -80,9 +82,12 @@ def _view(reply: Reply) -> discord.ui.View:
     view = discord.ui.View(timeout=None)
     for menu in reply.menus:
         view.add_item(_menu(menu, reply.campaign_id))
-    for button in reply.buttons:
+    for button, row in [
+        *product(reply.buttons, [None]),
+        *product(reply.call.buttons if reply.call else (), [_LAST_ROW]),
+    ]:
         style, custom_id = discord.ButtonStyle[button.style], in_campaign(button.custom_id, reply.campaign_id)
-        view.add_item(discord.ui.Button(style=style, label=button.label, custom_id=custom_id))
+        view.add_item(discord.ui.Button(style=style, label=button.label, custom_id=custom_id, row=row))
     # Presses are routed by their ids, so discord.py need not keep the view.
     view.stop()
     return view
@@ -91,11 +96,16 @@ def _view(reply: Reply) -> discord.ui.View:
 def message(reply: Reply, png: bytes | None = None) -> dict[str, Any]:
     """Builds the arguments for one attempt, as sending uses a file up. It omits None, which some senders refuse."""
     arguments: dict[str, Any] = (
-        {"embed": _embed(reply, reply.title)}
+        {"embeds": [_embed(reply, reply.title)]}
         if reply.title
         else {"content": _without_direction_marks("\n".join(reply.lines))}
     )
-    if reply.buttons or reply.menus:
+    if reply.call:
+        arguments["embeds"].append(discord.Embed(description=_without_direction_marks("\n".join(reply.call.lines))))
+        # Discord shows text above a card, and only a mention in that text notifies, so it holds nothing else.
+        if reply.pings:
+            arguments["content"] = " ".join(f"<@{user_id}>" for user_id in reply.pings[:_MOST_PINGS])
+    if reply.buttons or reply.menus or reply.call:
         arguments["view"] = _view(reply)
     files = [discord.File(io.BytesIO(data), name) for name, data in reply.files]
     if png and reply.picture:
@@ -111,7 +121,19 @@ def message(reply: Reply, png: bytes | None = None) -> dict[str, Any]:
 def as_edit(arguments: dict[str, Any]) -> dict[str, Any]:
     """Turns the arguments of a message into those of an edit, which has to name what it removes."""
     kept = {"attachments" if name == "files" else name: value for name, value in arguments.items()}
-    return {"content": None, "embed": None, "view": None} | kept
+    return {"content": None, "embeds": [], "view": None} | kept
+
+
+def call_in(posted: discord.Message) -> Reply | None:
+    """Reads back the call under a posted card, if it has one."""
+    if len(posted.embeds) < 2 or not isinstance(row := posted.components[-1], discord.ActionRow):
+        return None
+    buttons = [
+        Button(each.label or "", (each.custom_id or "").partition("@")[0], cast("Any", each.style.name))
+        for each in row.children
+        if isinstance(each, discord.Button)
+    ]
+    return Reply(lines=(posted.embeds[1].description or "").splitlines(), buttons=buttons)
 
 
 async def prepare(replies: list[Reply], campaign_id: int) -> list[Page]:

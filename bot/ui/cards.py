@@ -11,6 +11,9 @@ from bot.ui.reply import ANSWER_BUTTON, PANEL_BUTTON, Audience, Button, Colour, 
 from bot.ui.text import escape
 from bot.words import clip
 
+CARRY_THE_CALL = (ActionKind.ATTACK, ActionKind.CAST)
+"""The actions that play a turn, whose cards share a message with the next call."""
+
 
 @dataclass(frozen=True)
 class PostedTracker:
@@ -67,6 +70,8 @@ class Announcements:
     """What an action calls for besides its own answer."""
 
     messages: Sequence[Reply] = ()
+    calls: Sequence[Reply] = ()
+    """They follow the other messages, but for one that shares the answer's."""
     buttons: Sequence[Button] = ()
     """They are added to the answer."""
     trackers: Mapping[int, PostedTracker | None] = field(default_factory=dict)

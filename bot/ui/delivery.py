@@ -261,7 +261,7 @@ class Delivery:
         try:
             if page:
                 # Buttons work only in the server.
-                plain = Page(replace(page.reply, buttons=(), menus=()), page.png)
+                plain = Page(replace(page.reply, buttons=(), menus=(), call=None), page.png)
                 await api.post(interaction.client, interaction.user, plain, note=why)
             elif why:
                 await api.post(interaction.client, interaction.user, Page(Reply(lines=[why])))

@@ -18,7 +18,7 @@ from bot.table.table import Table
 from bot.table.transactions import GameAccess
 from bot.ui import api, delivery
 from bot.ui.api import UNDELIVERED, Page
-from bot.ui.cards import PostedTracker
+from bot.ui.cards import CARRY_THE_CALL, PostedTracker
 from bot.ui.host import Host, Interaction
 from bot.ui.reply import Reply
 
@@ -60,8 +60,22 @@ async def _once_delivered(host: Host, game: GameAccess, action: Action) -> Actio
     return await game.write_bookkeeping(lambda table: table.history.of_interaction(action.interaction_id)) or action
 
 
-async def redraw_card(interaction: Interaction, game: GameAccess, action: Action) -> str | None:
-    """Edits an action's card. Returns what to tell the DM if the card had to be left as it was."""
+async def _call_under(interaction: Interaction, place: Place) -> Reply | None:
+    """Returns the call that shares a card's message.
+
+    Fetching a message needs Read Message History. An edit returns it too, so this clears the ping, which is spent.
+    """
+    if interaction.message and interaction.message.id == place[1]:
+        return api.call_in(interaction.message)
+    message = _message(interaction, *place)
+    return api.call_in(await api.attempt(interaction.client, lambda: message.edit(content=None)))
+
+
+async def redraw_card(interaction: Interaction, game: GameAccess, action: Action, *, called_again: bool) -> str | None:
+    """Edits an action's card, and keeps the call under it unless the turn was `called_again`.
+
+    Returns what to tell the DM if the card had to be left as it was.
+    """
     # A private card cannot be edited as an ordinary message.
     if action.private:
         return None
@@ -73,8 +87,9 @@ async def redraw_card(interaction: Interaction, game: GameAccess, action: Action
     if message_id is None:
         return None
     try:
-        card = replace(host.card_of(action), campaign_id=game.campaign_id)
-        await _edit(interaction, (action.channel_id, message_id), card)
+        place = action.channel_id, message_id
+        call = await _call_under(interaction, place) if action.kind in CARRY_THE_CALL and not called_again else None
+        await _edit(interaction, place, replace(host.card_of(action), call=call, campaign_id=game.campaign_id))
     except discord.NotFound:
         pass
     except UNDELIVERED as error:

@@ -89,6 +89,8 @@ class Reply:
     picture: Picture | None = None
     pings: Sequence[int] = ()
     """The only users whom it may notify."""
+    call: "Reply | None" = None
+    """The call to whoever is up next, shown under this card with its buttons in a row of their own."""
     card_of: int | None = None
     tracker_of: int | None = None
     audience: Audience | None = None
@@ -122,7 +124,7 @@ def pages(reply: Reply) -> list[Reply]:
     if not earlier:
         return [reply if last == reply.lines else replace(reply, lines=last)]
     title = reply.title and f"{reply.title} (continued)"
-    blank = Reply(colour=reply.colour, audience=reply.audience, pings=reply.pings)
+    blank = Reply(colour=reply.colour, audience=reply.audience, pings=() if reply.call else reply.pings)
     first = [replace(blank, title=title if n else reply.title, lines=lines) for n, lines in enumerate(earlier)]
     return [*first, replace(reply, title=title, lines=last)]
 

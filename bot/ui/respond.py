@@ -38,6 +38,8 @@ _CAMPAIGN_WIDE = (
     ActionKind.TIME,
     ActionKind.IMPORT,
 )
+# The cards of one message hold 6,000 characters between them.
+_SHARED_LENGTH = 1000
 _BROKE = "Something went wrong on my side, and it has been logged. Check /history before you try again."
 
 
@@ -54,7 +56,20 @@ def _as_list(replies: Replies) -> list[Reply]:
     return replies if isinstance(replies, list) else [replies]
 
 
-async def commit(interaction: Interaction, game: GameAccess, function: GameFunction[Replies]) -> Outcome:
+def _sharing_a_message(replies: list[Reply], announcements: Announcements) -> Outcome:
+    """Puts this channel's call under the answer, if that is a card which everyone sees and there is room."""
+    call = next((each for each in announcements.calls if not each.channel_id), None)
+    if not (call and replies and replies[0].title) or replies[0].audience or len("".join(call.lines)) > _SHARED_LENGTH:
+        return Outcome(replies, announcements)
+    others = [each for each in announcements.calls if each is not call]
+    return Outcome(
+        [replace(replies[0], call=call, pings=call.pings), *replies[1:]], replace(announcements, calls=others)
+    )
+
+
+async def commit(
+    interaction: Interaction, game: GameAccess, function: GameFunction[Replies], audience: Audience | None = None
+) -> Outcome:
     """Makes an action's change, and returns its answer with what is to be announced."""
     invocation = invocation_of(interaction)
 
@@ -77,6 +92,8 @@ async def commit(interaction: Interaction, game: GameAccess, function: GameFunct
             and (name := table.campaign.server.name_to_show(table.campaign.id))
         ):
             replies[-1] = replace(replies[-1], footer=f"{replies[-1].footer} · {name}")
+        if audience == Audience.PUBLIC and action.kind in cards.CARRY_THE_CALL:
+            return _sharing_a_message(replies, announcements)
         return Outcome(replies, announcements)
 
     return await game.commit_action(act)
@@ -88,7 +105,7 @@ async def change(
     audience: Audience = Audience.PUBLIC,
 ) -> None:
     """Commits what an action changes, and only then shows it."""
-    await answer(interaction, partial(commit, interaction, function=function), audience)
+    await answer(interaction, partial(commit, interaction, function=function, audience=audience), audience)
 
 
 async def show(
@@ -267,9 +284,9 @@ async def _answer_and_announce(
     announcements: Announcements,
 ) -> None:
     await _send(interaction, game, delivery, pages, audience, vital=True)
-    if announcements.messages:
+    if messages := [*announcements.messages, *announcements.calls]:
         openly = audience == Audience.PUBLIC and not any(page.reply.audience for page in pages)
-        lines = await api.prepare(list(announcements.messages), game.campaign_id)
+        lines = await api.prepare(messages, game.campaign_id)
         await _send(interaction, game, delivery, lines, Audience.PUBLIC if openly else Audience.CHANNEL, vital=True)
 
 
@@ -305,6 +322,10 @@ async def _publish(
     finally:
         announced.set()
         problems = await trackers
-    problems += [await redrawing.redraw_card(interaction, game, action) for action in announcements.cards]
+    called_in = {call.channel_id or interaction.channel_id for call in announcements.calls}
+    for action in announcements.cards:
+        problems.append(
+            await redrawing.redraw_card(interaction, game, action, called_again=action.channel_id in called_in)
+        )
     for problem in filter(None, problems):
         await delivery.send(Page(Reply(lines=[problem])), Audience.PRIVATE, vital=False)

@@ -10,11 +10,12 @@ from functools import partial
 
 from tests.bench.measuring import SERVERS, burst, interleaved, megabytes, one, report, seat_party, start
 from tests.loopback.payloads import DM
-from tests.loopback.process import ROOT
+from tests.loopback.process import ROOT, until
 
 RELEASE = "9094e7e"
 TIMES_THE_RELEASE = 1.1
 _EDIT_SECONDS = 30
+_QUIET_SECONDS = 1
 
 
 def unpack_release(folder):
@@ -46,6 +47,20 @@ async def hit_in_a_fight(bot):
     return elapsed * 1000
 
 
+async def one_tap(discord, server=0):
+    """Starts a fight, taps the first call's Attack, and counts the requests and the new messages that follow."""
+    await discord.ask("fight add", server=server, user=DM, creature="Shark", hp=9999, encounter="Reef")
+    start = await discord.ask("fight start", server=server, user=DM, name="Reef")
+    await until(lambda: len(start.messages) > 1 and discord.posted)
+    call = next(message for message in start.messages if "sl:turn" in str(message["components"]))
+    await asyncio.sleep(_QUIET_SECONDS)
+    requests, posted = len(discord.requests), len(discord.posted)
+    tap = await discord.press(call, call["components"][0]["components"][0]["label"], server=server, user=DM)
+    assert not (await tap.done()).private, tap.text
+    await asyncio.sleep(_QUIET_SECONDS)
+    return len(discord.requests) - requests, len(tap.messages) + len(discord.posted) - posted
+
+
 async def compare(measure, rounds, *trials):
     ours, release, floor, baseline = await interleaved(rounds, *trials)
     report(f"{measure} / release {RELEASE}", ours, release, "ms", TIMES_THE_RELEASE)
@@ -74,6 +89,9 @@ async def speed(stack, folder):
     attacks = {each: partial(one, each, "attack", ac=3) for each in (*whole_bots, *bare_bots)}
     await compare("One /attack", 1000, *attacks.values())
     await compare("A burst of 200", 20, *(partial(burst, each) for each in attacks))
+    requests, messages = await one_tap(bot.discord, server=1)
+    report("Requests for one tap / allowed", requests, 2, "", 1)
+    report("New messages for one tap / allowed", messages, 1, "", 1)
     for each in whole_bots:
         await begin_fight(each)
     hits = [partial(hit_in_a_fight, each) for each in whole_bots]

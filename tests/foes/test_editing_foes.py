@@ -4,6 +4,8 @@ import re
 
 import pytest
 
+from tests.table import parts_of
+
 pytestmark = pytest.mark.usefixtures("fight")
 
 RENAMING = "SELECT number FROM actions WHERE summary LIKE '%changed: name'"
@@ -11,7 +13,8 @@ EELS = "/fight add creature:Moray ac:6 hd:1 hp:9 damage:bite 1d4"
 
 
 def up(table):
-    return next(message.content for message in reversed(table.server.channel.history()) if " up, " in message.content)
+    calls = (parts_of(message)[-1].content for message in reversed(table.server.channel.history()))
+    return next(call for call in calls if " up, " in call)
 
 
 async def turns_of_a_round(table, dm):

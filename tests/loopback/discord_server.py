@@ -99,6 +99,7 @@ class Discord:
         self.commands = {}
         """What is registered, by the path after /applications/, such as "42/commands"."""
         self.mishaps, self.pinged, self.deleted, self.uploads = [], [], [], []
+        self.requests = []
         self.upload_seconds = self.download_seconds = 0
         self.seconds_to_answer = 3
         """Tests lift this for a burst, whose speed depends on the machine and is the benchmark's to judge."""
@@ -149,6 +150,7 @@ class Discord:
     @web.middleware
     async def _with_mishaps(self, request, handler):
         line = f"{request.method} {request.path}"
+        self.requests.append(line)
         mishap = next((m for m in self.mishaps if m.met < m.times and re.search(m.request, line)), None)
         if mishap is None:
             return await handler(request)

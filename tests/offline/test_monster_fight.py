@@ -7,6 +7,7 @@ from playwright.async_api import expect
 
 from bot.app.offline import prompt
 from tests.browser import browser_tab, find_chromium, settle
+from tests.table import parts_of
 
 pytestmark = pytest.mark.skipif(not (find_chromium() or os.environ.get("CI")), reason="needs Chromium")
 
@@ -29,7 +30,8 @@ async def lay_the_table(dm):
 
 
 def latest_call(table):
-    return next(m for m in reversed(table.server.channel.history()) if not m.embeds and m.components)
+    parts = (parts_of(message)[-1] for message in reversed(table.server.channel.history()))
+    return next(part for part in parts if not part.embeds and part.components)
 
 
 async def test_six_characters_fight_four_kinds_of_monster_with_no_typed_command(table, dm):

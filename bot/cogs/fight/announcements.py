@@ -22,7 +22,7 @@ from bot.limits import WORST_AC
 from bot.store.actions import Action, ActionKind
 from bot.table import permissions
 from bot.table.table import Table
-from bot.ui.cards import Announcements
+from bot.ui.cards import CARRY_THE_CALL, Announcements
 from bot.ui.reply import Audience, Button, Reply, custom_id
 from bot.ui.text import escape, on_faces, reminder_words
 from bot.words import clip, counted, duration, numbered
@@ -134,7 +134,7 @@ def _whose_turn(fight: Fight, turn: _Turn, *, again: bool) -> tuple[str, list[in
 def _call(
     fight: Fight, turn: _Turn, advice: Sequence[str] = (), *, new_round: bool = False, again: bool = False
 ) -> Reply:
-    """Draws the call to whoever is up, which is a message of its own because editing the tracker notifies nobody.
+    """Draws the call to whoever is up, which is posted because editing the tracker notifies nobody.
 
     A turn is called `again` when the buttons of its first call are out of date.
     """
@@ -167,7 +167,7 @@ def _calls(table: Table, action: Action, turns_before: dict[int, _Turn]) -> tupl
             now.button_target != before.button_target and now.attacks_left
         ):
             calls.append((fight, _call(fight, now, _advice(table, fight, now), again=True)))
-        elif now.used_up and not before.used_up and action.kind in (ActionKind.ATTACK, ActionKind.CAST):
+        elif now.used_up and not before.used_up and action.kind in CARRY_THE_CALL:
             buttons = [tracker.next_button(fight)]
     # A call goes to its fight's channel. It is the whole answer to Next, so that one stays where Next was pressed.
     return [
@@ -229,15 +229,17 @@ def _announce(
 
     calls, buttons = _calls(table, action, turns_before)
     if lines:
-        first, *others = calls or [Reply()]
+        carriers = calls or [Reply()]
+        first = carriers[0]
         warned = [user_id for timed in (*ended, *ending) for user_id in timed.players_to_warn]
         pings = list(dict.fromkeys([*first.pings, *warned]))
-        calls = [replace(first, lines=[*lines, *first.lines], pings=pings), *others]
+        carriers[0] = replace(first, lines=[*lines, *first.lines], pings=pings)
+        replies += [] if calls else carriers
 
     changed = table.ledger.touched | {timed.effect.id for timed in ended}
     stale = tracker.trackers_showing(table, changed, turns_before)
     trackers = {fight_id: tracker.posted_tracker(table, fight_id) for fight_id in stale}
-    return Announcements([*replies, *calls], buttons, trackers)
+    return Announcements(replies, calls, buttons, trackers)
 
 
 def watch(table: Table) -> Callable[[Action], Announcements]:

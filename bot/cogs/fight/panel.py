@@ -14,14 +14,16 @@ from bot.cogs.fight.tracker import next_button
 from bot.cogs.fight.turns import turn_has_ended
 from bot.cogs.spells.cast import cast_at, may_cast_on, use_power
 from bot.cogs.spells.spellbook import CastRequest
-from bot.combat import attacks, figures, order, spells, targeting, turns
+from bot.combat import attacks, effects, figures, order, spells, targeting, turns
 from bot.combat.records.fights import Fight, Fighter
 from bot.combat.records.foes import Foe
 from bot.combat.records.rolls import Aim
 from bot.combat.spells import SpellOrPower, castings_left, is_harmful, repertoire
 from bot.errors import Refusal
+from bot.store.actions import ActionKind
 from bot.table import journal, permissions, roster
 from bot.table.table import Table
+from bot.ui import cards
 from bot.ui.reply import MENU_OPTIONS, Button, Menu, Reply, custom_id
 from bot.ui.text import escape, reminder_words
 from bot.words import counted
@@ -36,6 +38,7 @@ BONUS_UP_BUTTON = "up"
 BONUS_DOWN_BUTTON = "down"
 PANEL_ATTACK_BUTTON = "attack"
 PANEL_CAST_BUTTON = "cast"
+RANK_BUTTON = "rank"
 
 MOST_BONUS = 10
 MOST_PICKED = 20
@@ -121,7 +124,7 @@ def _usual_subject(table: Table, fight: Fight, who: Fighter, means: SpellOrPower
         return FOES if who.hostile == (means.usual_target == "allies") else PARTY
     if not is_harmful(means):
         return who.id
-    foe = targeting.usual_target(table, fight, who)
+    foe = targeting.usual_opponent(table, fight, who)
     return foe.id if foe else 0
 
 
@@ -264,6 +267,7 @@ def _spell_part(
 def _attack_part(table: Table, fight: Fight, who: Fighter, state: PanelState) -> tuple[PanelState, Reply, bool]:
     """Fills in an attack's target and depth, draws the Attack button, and says whether a depth can be picked."""
     targets, usual = targeting.opponents(table, fight, who), targeting.usual_target(table, fight, who)
+    targets.sort(key=lambda each: not (each.hostile and effects.is_helpless(table, each)))
     target = _pick(targets, state.target, usual.id if usual else None)
     state = state._replace(target=target.id if target else 0, others=(), target_picked=min(state.target_picked, 1))
     if target is None:
@@ -300,12 +304,28 @@ def open_panel(table: Table, state: PanelState, page_start: int | None = None) -
     menus += part.menus
     menus += _weapon_and_spell_menus(table, who, state, len(menus), asks_depth=asks_depth)
     notes, is_up = _power_notes(who), who.id in up
+    lines = [*part.lines] if state.round else ["**This round's turn is already used.**", *part.lines]
+    in_front = who.rank == "front"
+    rank = Button("Fall back" if in_front else "Step up", custom_id(RANK_BUTTON, fight.id, who.id, int(in_front)))
     return Reply(
         escape(who.name) + (" is up" if is_up else ""),
-        [*part.lines, "", *map(escape, notes)] if notes else part.lines,
+        [*lines, "", *map(escape, notes)] if notes else lines,
         menus=menus,
-        buttons=[*part.buttons, next_button(fight, "End turn")] if is_up else part.buttons,
+        buttons=[*part.buttons, rank, *([next_button(fight, "End turn")] if is_up else [])],
     )
+
+
+def press_rank(table: Table, fight_id: int, actor: int, to_rear: int) -> Reply:
+    """Moves a fighter to the rear or the front, which does not use their turn."""
+    roster.running_fight(table, fight_id)
+    who = _target(table, PanelState(fight_id, target=actor))
+    permissions.require_control(table, who)
+    rank: Literal["front", "rear"] = "rear" if to_rear else "front"
+    if who.rank == rank:
+        raise Refusal(f"{who.name} is already in the {rank}.")
+    who.rank = rank
+    summary = f"{who.name} {'falls back' if to_rear else 'steps up'} to the {rank}"
+    return cards.done(journal.log(table, ActionKind.CHARACTER, summary, [who]))
 
 
 def pick_spell(table: Table, state: PanelState, means: int) -> Reply:

@@ -119,7 +119,7 @@ def _ask_on_whom(table: Table, caster: Fighter | None, version: SpellVersion, le
     if "on_nobody" in table.caller.answers or not (table.fight and order.side(table, hostile=True)):
         return
     choices = {}
-    if caster and version.harmful and (usual := targeting.usual_target(table, table.fight, caster)):
+    if caster and version.harmful and (usual := targeting.usual_opponent(table, table.fight, caster)):
         choices[usual.name] = usual.name
         enemies = order.side(table, hostile=not caster.hostile)
         if len(enemies) <= (version.most_targets(level) or len(enemies)):
@@ -297,7 +297,7 @@ def _duration(request: CastRequest, known: CasterSpell, dice: Roller) -> tuple[i
             return listed, []
         seconds = listed
     if not seconds:
-        return 0, ["It has no duration to track. To time a spell that lasts, give /cast its rounds or turns."]
+        return 0, ["It has no duration to track. If it lasts, /effect add can time it, by its name and rounds."]
     notes = [*dice_notes, f"It lasts {duration(seconds)}: {counted(seconds // rules.ROUND_SECONDS, 'combat round')}."]
     if request.rounds or effects.in_rounds(request.duration):
         notes.append(f"Each listed round of a {spell.kind} spell is {duration(spell.seconds(rounds=1))}.")

@@ -6,7 +6,6 @@ import re
 import secrets
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
-from itertools import product
 from typing import Any, ClassVar, NamedTuple, TypeVar, cast
 
 import aiohttp
@@ -82,12 +81,10 @@ def _view(reply: Reply) -> discord.ui.View:
     view = discord.ui.View(timeout=None)
     for menu in reply.menus:
         view.add_item(_menu(menu, reply.campaign_id))
-    for button, row in [
-        *product(reply.buttons, [None]),
-        *product(reply.call.buttons if reply.call else (), [_LAST_ROW]),
-    ]:
-        style, custom_id = discord.ButtonStyle[button.style], in_campaign(button.custom_id, reply.campaign_id)
-        view.add_item(discord.ui.Button(style=style, label=button.label, custom_id=custom_id, row=row))
+    for row, buttons in ((None, reply.buttons), (_LAST_ROW, reply.call.buttons if reply.call else ())):
+        for button in buttons:
+            style, custom_id = discord.ButtonStyle[button.style], in_campaign(button.custom_id, reply.campaign_id)
+            view.add_item(discord.ui.Button(style=style, label=button.label, custom_id=custom_id, row=row))
     # Presses are routed by their ids, so discord.py need not keep the view.
     view.stop()
     return view

@@ -24,6 +24,7 @@ from bot.cogs.fight.panel import (
     PICK_SPELL_BUTTON,
     PICK_TARGET_BUTTON,
     PICK_WEAPON_BUTTON,
+    RANK_BUTTON,
     PanelState,
 )
 from bot.cogs.fight.tracker import END_FIGHT_BUTTON, NEXT_BUTTON, ORDER_BUTTON
@@ -196,6 +197,7 @@ def register(host: Host) -> None:
             PICK_WEAPON_BUTTON: _picking(lambda state, weapon: state._replace(means=weapon)),
             PICK_SPELL_BUTTON: _on_panel(_redrawing(panel.pick_spell)),
             PICK_DEPTH_BUTTON: _picking(lambda state, depth: state._replace(depth=depth)),
+            RANK_BUTTON: changing(panel.press_rank),
             BONUS_UP_BUTTON: _redrawing(_with_bonus),
             BONUS_DOWN_BUTTON: _redrawing(_with_bonus),
             PANEL_ATTACK_BUTTON: _on_panel(changing(panel.press_attack)),

@@ -28,7 +28,7 @@ async def test_the_result_comes_first_and_the_call_has_its_own_row_and_pings(ann
 async def test_a_fix_after_a_restart_marks_the_card_and_keeps_the_call(table, dm, ann, tap):
     card, call = map(table.text_of, parts_of(tap.message))
     await table.restart()
-    await dm(f"/dm fix roll:{tap.number} die:3")
+    await dm(f"/dm fix roll:{tap.number} bonus:1")
     fixed, kept = map(table.text_of, parts_of(tap.message))
     assert fixed != card and kept == call
     assert "Shark is up" in await ann.press(tap, "Attack Shark", 2, 2)

@@ -9,6 +9,7 @@ pytestmark = pytest.mark.asyncio(loop_scope="module")
 
 async def test_one_tap_is_two_requests_and_one_new_message(server):
     discord = server.discord
+    await server.ask("character edit", user=DM, character="Garth", ac=4)
     await server.ask("fight add", user=DM, creature="Shark", hp=9999, encounter="Reef")
     start = await server.ask("fight start", user=DM, name="Reef")
     await server.quiet()

@@ -42,7 +42,7 @@ class Client:
 
     async def act(self, label):
         self._card = await self._press(self._panel, label)
-        return text_of(self._card)
+        return text_of(self._card | {"embeds": self._card["embeds"][:1]})
 
     async def undo(self):
         return text_of(await self._press(self._card, "Undo", DM))

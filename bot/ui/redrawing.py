@@ -88,7 +88,8 @@ async def redraw_card(interaction: Interaction, game: GameAccess, action: Action
         return None
     try:
         place = action.channel_id, message_id
-        call = await _call_under(interaction, place) if action.kind in CARRY_THE_CALL and not called_again else None
+        keeps_call = action.fight_id and action.kind in CARRY_THE_CALL and not called_again
+        call = await _call_under(interaction, place) if keeps_call else None
         await _edit(interaction, place, replace(host.card_of(action), call=call, campaign_id=game.campaign_id))
     except discord.NotFound:
         pass

@@ -7,6 +7,7 @@ from playwright.async_api import expect
 
 from tests.browser import browser_tab, find_chromium, settle
 from tests.panel_orders import FOES, SETUP, WALKS, bare, walk
+from tests.table import parts_of
 
 pytestmark = pytest.mark.skipif(not (find_chromium() or os.environ.get("CI")), reason="needs Chromium")
 
@@ -56,7 +57,7 @@ class Page:
 
     async def act(self, label):
         await self._tap(self._panel.get_by_role("button", name=label, exact=True))
-        return self._table.text_of(self._latest("Undo"))
+        return self._table.text_of(parts_of(self._latest("Undo"))[0])
 
     async def undo(self):
         return (await self._table.dm.press(self._latest("Undo"), "Undo")).text

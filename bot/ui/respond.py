@@ -16,7 +16,7 @@ from bot.table import questions, transactions
 from bot.table.questions import Invocation
 from bot.table.table import Table
 from bot.table.transactions import GameAccess, GameFunction
-from bot.ui import api, cards, redrawing
+from bot.ui import api, cards, mentions, redrawing
 from bot.ui.api import Page
 from bot.ui.cards import Announcements
 from bot.ui.delivery import Delivery, post_if_permitted
@@ -83,6 +83,8 @@ async def commit(
         if action is None:
             return Outcome(replies, Announcements())
         announcements = replace(announce(action), cards=table.stale_cards)
+        if follow_ups := interaction.client.follow_ups(table, action):
+            announcements = replace(announcements, messages=[*announcements.messages, *follow_ups])
         if replies and announcements.buttons:
             replies[-1] = replace(replies[-1], buttons=[*replies[-1].buttons, *announcements.buttons])
         # A channel could be playing another campaign than the DM thinks.
@@ -260,7 +262,8 @@ async def _send(
     *,
     vital: bool,
 ) -> None:
-    for page in pages:
+    for plain in pages:
+        page = plain._replace(reply=mentions.linked(plain.reply, interaction.client.command_ids))
         if page.reply.channel_id:
             # If that channel is closed to the bot, the tracker's edit says so.
             with suppress(*api.UNDELIVERED):

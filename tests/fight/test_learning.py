@@ -101,3 +101,8 @@ async def test_a_fight_that_has_had_no_foes_is_not_over(table, dm):
     await dm("/dm undo")
     call = await dm("/fight next")
     assert " is up, @Player" in call and "End fight" not in call and "End fight" not in table.board
+
+
+async def test_a_call_warns_of_drag_that_another_weapon_would_escape(table, dm):
+    await dm("/dm setup natural20:true")
+    assert "The footman's mace is at -14 for drag. The dagger hits more often." in await call_odile(table, "dagger")

@@ -79,19 +79,24 @@ def _face_needed(attack: Attack) -> int:
 
 
 def _weapon_advice(table: Table, who: Character, victim: Fighter) -> list[str]:
-    """Warns of a weapon in hand that misses AC 10 on a 20. The target's own AC is not used, as it may be hidden."""
+    """Warns of a weapon in hand that drags, or misses AC 10 on a 20. It never uses the target's hidden AC."""
     usual, usable = targeting.usual_aim(who, victim), plans.usable_weapons(table, who)
     # All can read the call, so it uses only what they know. Of that, only a second bonus bears on hitting.
     rolls = plans.public_rolls(table, who, victim.id) if any(weapon.against for weapon in usable) else []
     easiest = replace(plans.as_players_know(usual, planning.target_of(table, usual), rolls), ac=ArmourClass(WORST_AC))
     held = planning.plan(table, who, usual, easiest).attack_with(planning.strikes_of(who, usual)[0])
-    if rules.judge(held, 20).hit:
+    can_hit = rules.judge(held, 20).hit
+    drag = rules.total(line for line in rules.to_hit(held) if line.cause in (rules.Cause.DRAG, rules.Cause.STYLE))
+    if can_hit and drag >= (held.house.penalty(who.swings) if held.learning else 0):
         return []
     weapons = {who.key_of(weapon): weapon for weapon in usable}
     aims = targeting.within_reach(table, who, [targeting.with_weapon(who, usual, key) for key in weapons])
     choices = [planning.plan(table, who, aim, easiest).attack_with(weapons[aim.weapon or ""]) for aim in aims]
     best = min(choices, key=lambda attack: (_face_needed(attack), -attack.weapon.damage.highest))
     held_name, best_name = (escape(str(attack.weapon).lower()) for attack in (held, best))
+    if can_hit:
+        better = f"⚠️ The {held_name} is at {drag} for drag. The **{best_name}** hits more often. Pick it under My turn."
+        return [better] if _face_needed(best) < _face_needed(held) else []
     lines = [f"⚠️ The {held_name} cannot hit AC {WORST_AC}, even on a 20."]
     if (face := _face_needed(best)) <= 20:
         hits = on_faces(max(1, face))

@@ -26,6 +26,9 @@ def losses(then, now, where=""):
     if isinstance(then, dict) and isinstance(now, dict):
         gone = [f"{where}/{key} is gone" for key in then if key not in now]
         return gone + [loss for key in then if key in now for loss in losses(then[key], now[key], f"{where}/{key}")]
+    if where.endswith("/limits") and not then:
+        # Releases up to 1.2 checked their limits in the bot, and told Discord of none.
+        return []
     if not (isinstance(then, list) and isinstance(now, list)):
         kept = then == now and type(then) is type(now)
     elif where.endswith("/required"):

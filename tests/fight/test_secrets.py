@@ -71,7 +71,8 @@ async def all_that_a_player_sees(path, ac, hp, thac0):
         seen.append(page.text)
         await ann.press(page, "Older")
         seen += [str(message.components) for message in table.server.channel.history(viewer=ann.member)]
-        return "\n".join([table.seen_by(ann), *seen]), table.seen_by(dm)
+        # Discord's ids come from its clock, and tell nothing of the fight.
+        return re.sub(r"\d{17,}", "ID", "\n".join([table.seen_by(ann), *seen])), table.seen_by(dm)
 
 
 async def test_a_whole_fight_shows_a_player_no_hidden_number(tmp_path):

@@ -11,7 +11,7 @@ from bot.readers import weapons
 from bot.readers.weapons import ALL_NAMES, Written, usual_spelling
 from rules import Use, Weapon
 
-_HOW_TO_DEFINE = "For one of your own, use /character weapon with speed, kind and damage."
+HOW_TO_DEFINE = "For one of your own, use /character weapon with speed, kind and damage."
 
 
 def split(typed: str) -> list[str]:
@@ -54,7 +54,7 @@ def _find(own: dict[str, Weapon], typed: str, *, for_the_sheet: bool) -> Weapon:
         return own.get(usual) or CATALOGUE[usual]
     if spelling := usual_spelling(typed):
         return _find(own, spelling, for_the_sheet=for_the_sheet)
-    return names.require_one(typed, CATALOGUE | own, "weapon", _HOW_TO_DEFINE)
+    return names.require_one(typed, CATALOGUE | own, "weapon", HOW_TO_DEFINE)
 
 
 def has_figures(weapon: Weapon, figures: weapons.Figures) -> bool:

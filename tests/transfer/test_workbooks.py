@@ -27,7 +27,7 @@ async def test_the_one_visible_sheet_with_a_party_is_read(dm):
     preview = await dm.upload(workbook(change=lambda book: with_sheets(book, state="hidden")), "party.xlsx")
     assert "Orla (new)" in preview and 'Sheets passed over: "Loot", "Foes" (hidden)' in preview
     both = workbook(change=lambda book: with_sheets(book, state="visible"))
-    await dm.refused(dm.upload(both), 'could be the party: "Sheet", "Foes"')
+    assert (await dm.upload(both)).labels == ['"Sheet"', '"Foes"']
 
 
 async def test_what_is_hidden_is_passed_over_with_a_note(dm):
@@ -120,7 +120,7 @@ from bot.errors import Refusal
 from bot.cogs.transfer.sheets import reading
 assert "openpyxl" not in sys.modules
 try:
-    reading.read_party(reading.decode(sys.stdin.buffer.read()))
+    reading.read_party(reading.decode(sys.stdin.buffer.read()).split("\\n", 1)[-1])
 except Refusal as refusal:
     assert not isinstance(refusal.__cause__, MemoryError)
     print(refusal)

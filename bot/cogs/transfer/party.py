@@ -14,9 +14,9 @@ from bot.cogs.characters.sheets import Sheet
 from bot.cogs.characters.weapons import WeaponList
 from bot.cogs.effects import wounds
 from bot.cogs.spells import spellbook
-from bot.cogs.transfer.sheets import columns, reading, rows
+from bot.cogs.transfer.sheets import columns, reading
 from bot.cogs.transfer.sheets.faults import Faults
-from bot.cogs.transfer.sheets.rows import Item, Row
+from bot.cogs.transfer.sheets.rows import HIT_POINT_COLUMNS, Item, Row, hit_points_lost
 from bot.combat.records.base import Operation
 from bot.combat.records.characters import Character
 from bot.combat.records.weapons import Carried
@@ -24,7 +24,7 @@ from bot.errors import Ambiguity, InvalidOption, Refusal
 from bot.readers import spells, weapons
 from bot.store.actions import ActionKind
 from bot.store.campaign import Draft
-from bot.table import journal, people, permissions, roster
+from bot.table import journal, people, permissions, roster, weapon_names
 from bot.table.bestiary import FoeKinds
 from bot.table.questions import UNARMOURED
 from bot.table.roster import by_name
@@ -39,6 +39,8 @@ PASTE_BUTTON = "paste"
 APPLY_BUTTON = "apply"
 
 _SEPARATORS = {"weapons": "; ", "spells": ", "}
+
+_HOW_TO_DEFINE = "For one of your own, give its figures in the cell, like Lance [speed 7, pierce, 1d6]."
 
 _NO_NAMES = re.compile(r"[\W\d]*|yes|no")
 """Some sheets keep the number of spells at each level under that heading, like 3/2/1."""
@@ -154,7 +156,8 @@ class Lists:
         try:
             yield
         except Refusal as refusal:
-            self.problems.append((item, refusal.problem if isinstance(refusal, InvalidOption) else str(refusal)))
+            problem = refusal.problem if isinstance(refusal, InvalidOption) else str(refusal)
+            self.problems.append((item, problem.replace(weapon_names.HOW_TO_DEFINE, _HOW_TO_DEFINE)))
 
     def _read_weapons(self, items: list[Item]) -> None:
         most = limits.WEAPONS_CARRIED
@@ -232,7 +235,13 @@ def _require_descending(table: Table, rows: list[Row]) -> None:
 def parse(table: Table, text: str) -> Parsed:
     """Read a sheet. This is a long read, since matching thousands of names takes seconds."""
     carried = {words.fold(character.name): character.weapons for character in table.characters}
-    # The answer goes into the text, which is all that Apply has.
+    # The answers go into the text, which is all that Apply has.
+    if text.startswith(columns.SHEET):
+        tabs = [tab.partition("\n") for tab in text.split(columns.SHEET)[1:]]
+        if len(tabs) > 1 and "tab" not in table.caller.answers:
+            choices = {title: {"tab": number} for number, (title, _, _) in enumerate(tabs)}
+            raise Ambiguity("Several sheets could be the party. Which one is to be imported?", choices, "campaign")
+        _, _, text = tabs[table.caller.answers.get("tab", 0)]
     if unarmoured := table.caller.answers.get("unarmoured"):
         text = f"{columns.ASCENDING}{unarmoured}{text}"
     ascending, kinds = _ASCENDING.match(text), FoeKinds(table)
@@ -242,14 +251,6 @@ def parse(table: Table, text: str) -> Parsed:
         party = party._replace(rows=[_descending(row, int(ascending[1])) for row in party.rows])
     lists = [Lists(table, kinds, row, carried.get(words.fold(row.sheet.name or ""), ())) for row in party.rows]
     return Parsed(text, party, lists, list(islice(_doubts(table, party.rows), _MOST_DOUBTS)))
-
-
-def _set_lists(table: Table, character: Character, row: Row, lists: Lists, faults: Faults) -> None:
-    if lists.before != character.weapons:
-        lists = Lists(table, FoeKinds(table), row, character.weapons)
-    for item, problem in lists.problems:
-        faults.add(item.where, item.column, problem)
-    lists.apply(character)
 
 
 @contextmanager
@@ -268,10 +269,6 @@ def _unknown(name: str, known: dict[str, Character]) -> NoReturn:
     raise Refusal(f"There is no character called {words.quoted(name)}.{names.nearest(name, known)} {advice}")
 
 
-def _find(name: str, by_folded_name: dict[str, Character]) -> Character:
-    return by_folded_name.get(words.fold(name)) or _unknown(name, by_name(by_folded_name.values()))
-
-
 def _find_master(name: str, by_folded_name: dict[str, Character]) -> Character:
     """Find a master by whole words of a name, such as Bede for Father Bede. The preview shows who was found."""
     if (key := words.fold(name)) in by_folded_name:
@@ -279,7 +276,7 @@ def _find_master(name: str, by_folded_name: dict[str, Character]) -> Character:
     found = [character for whole, character in by_folded_name.items() if f" {key} " in f" {whole} "]
     if len(found) > 1:
         raise Refusal(f"{words.quoted(name)} could be {words.listed(by_name(found))}. Give the whole name.")
-    return found[0] if found else _find(name, by_folded_name)
+    return found[0] if found else _unknown(name, by_name(by_folded_name.values()))
 
 
 def _enter(table: Table, row: Row, known: dict[str, Character]) -> Character:
@@ -313,13 +310,6 @@ def _enter_all(table: Table, rows: list[Row], faults: Faults) -> list[Character]
     return entered
 
 
-def _set_wounds(table: Table, character: Character, row: Row) -> None:
-    if row.current_hp and row.bad_columns.isdisjoint(rows.HIT_POINT_COLUMNS):
-        wounds = rows.wounds(row.current_hp, character.hp)
-        if wounds != character.wounds:
-            table.ledger.change(character, "wounds", Operation.SET, wounds)
-
-
 def _share_players(
     table: Table, rows: list[Row], entered: list[Character], players_before: dict[int, int | None]
 ) -> list[Character]:
@@ -343,13 +333,19 @@ def _import_rows(table: Table, parsed: Parsed) -> tuple[dict[int, ImportChange],
     vitals = wounds.vitals(table)
     entered = _enter_all(table, rows, faults)
     everyone = {words.fold(character.name): character for character in (*table.characters, *entered)}
-    for row, character, lists in zip(rows, entered, parsed.lists, strict=True):
+    for row, character, read in zip(rows, entered, parsed.lists, strict=True):
         if row.henchman_of:
             # Cleared first, so that a file may swap a master and a henchman.
             character.henchman_of = None
-        _set_lists(table, character, row, lists, faults)
+        lists = read if read.before == character.weapons else Lists(table, FoeKinds(table), row, character.weapons)
+        for item, problem in lists.problems:
+            faults.add(item.where, item.column, problem)
+        lists.apply(character)
         with _noting(faults, row):
-            _set_wounds(table, character, row)
+            if row.current_hp and row.bad_columns.isdisjoint(HIT_POINT_COLUMNS):
+                lost = hit_points_lost(row.current_hp, character.hp)
+                if lost != character.wounds:
+                    table.ledger.change(character, "wounds", Operation.SET, lost)
     for row, character in zip(rows, entered, strict=True):
         with _noting(faults, row, "henchman_of"):
             if row.henchman_of:
@@ -379,22 +375,17 @@ def preview(table: Table, parsed: Parsed, request: ImportRequest) -> Reply:
     with table.campaign.trial() as copy:
         changes, on_henchmen = _import_rows(Table(copy, table.caller, table.dice), parsed)
     _require_descending(table, parsed.party.rows)
-    if changes:
-        draft = Draft(text, request.reason, in_full(changes))
-        table.campaign.save_draft(table.caller.interaction_id, draft)
+    warnings = [f"⚠️ {escape(note)}" for note in (*on_henchmen, *notes)]
+    if not changes:
+        return Reply("Nothing to change", ["The party already matches that import.", *warnings])
+    draft_id = table.caller.interaction_id
+    table.campaign.save_draft(draft_id, Draft(text, request.reason, in_full(changes)))
     shown = [
         change._replace(lines=[people.with_names(table, line) for line in change.lines]) for change in changes.values()
     ]
-    return _preview_card(table.caller.interaction_id, shown, [*on_henchmen, *notes])
-
-
-def _preview_card(draft_id: int, changes: list[ImportChange], notes: list[str]) -> Reply:
-    warnings = [f"⚠️ {escape(note)}" for note in notes]
-    if not changes:
-        return Reply("Nothing to change", ["The party already matches that import.", *warnings])
     return Reply(
         f"This import changes {counted(len(changes), 'character')}",
-        paragraphs([*map(_change_lines, changes), warnings]),
+        paragraphs([*map(_change_lines, shown), warnings]),
         footer="Nothing is changed until you press Apply",
         buttons=[Button("Apply", custom_id(APPLY_BUTTON, draft_id), "primary")],
     )

@@ -21,6 +21,8 @@ _ESCAPED_RETURN = "_x000D_"
 
 NOTE = "\uffff"
 """Begins each of the first lines that is a note for the preview, and no row of the sheet."""
+SHEET = "\0"
+"""Begins each sheet of a workbook that could be the party, before a line with its title. No cell holds it."""
 DATE = "\ufdd0"
 """Begins a cell that a workbook holds as a date or a time."""
 UNCALCULATED = "\ufdd1"
@@ -32,56 +34,36 @@ ASCENDING = "\ufdd5"
 
 TEXT_COLUMNS = ("name", "class", "weapons", "henchman_of", "spells")
 _TAKEN_FOR_A_DATE = re.compile(r"18/(0[1-9]|1[0-2])")
-_WITH_SLASHES = ("attacks", "saves")
 
 _OF_ANY_ACTION = ("number", "time", "user", "kind", "summary", "reason", "voided_by")
 _OF_A_STRIKE = ("attacker", "target", "weapon", "d20", "modifiers", "total", "needed", "hit", "swing", "damage")
 
-_HIT_POINTS = ("hp", "hps", "hitpoints")
-_SPELLINGS = {
-    "name": ["character", "charactername", "pc", "pcname", "char", "charname"],
-    "player": ["playedby", "discordid"],
-    "class": ["classes", "cls", "classlevel", "classlvl"],
-    "level": ["lvl", "levels", "lv", "lev", "lvls"],
-    "hp": ["hitpoints", "hps", "hpcurmax", "hpcurrentmax"],
-    "max_hp": [each for hp in _HIT_POINTS for most in ("max", "maximum", "total") for each in (most + hp, hp + most)],
-    "current_hp": [
-        each for hp in _HIT_POINTS for left in ("cur", "curr", "current", "left") for each in (left + hp, hp + left)
-    ],
-    "swings": [
-        "swing",
-        "swingssofar",
-        "swingstodate",
-        "totalswings",
-        "swingcount",
-        "swingtally",
-        "successfulswings",
-        "tally",
-        "tallysofar",
-    ],
-    "thac0": ["thaco"],
-    "strength": ["str"],
-    "dexterity": ["dex"],
-    "weapons": ["weapon"],
-    "wisdom": ["wis"],
-    "ac": ["armorclass", "armourclass", "landac", "baseac"],
-    "henchman_of": ["master"],
-    "attacks": ["at", "att", "atk", "atks", "attacksperround"],
-    "saves": ["savingthrows"],
-}
-HEADINGS = {column.replace("_", ""): column for column in COLUMNS} | {
-    spelling: column for column, spellings in _SPELLINGS.items() for spelling in spellings
-}
-
-_WEAPON = "(weapon|wpn|weap)s?"
+_HP = "(hps?|hitpoints)"
 _WHICH = "[0-9]+|1st|2nd|3rd|4th|first|second|third|main|primary|secondary|other|backup|melee|missile|ranged|offhand"
 _READY = "memori[sz]ed|prepared|ready|today"
 _LEVEL = "[1-9](st|nd|rd|th)?(level|lvl)|(level|lvl)[1-9]"
-_LISTS = {
-    "weapons": re.compile(f"({_WHICH})?{_WEAPON}([0-9]*|carried)"),
-    "spells": re.compile(f"({_READY}|{_LEVEL})?spells?({_READY}|{_LEVEL}|list|[0-9]*)|memori[sz]ed"),
+_SPELLINGS = {column: column.replace("_", "") for column in COLUMNS} | {
+    "name": "name|((player)?character|pc|char)(name)?",
+    "player": "player|playedby|discordid",
+    "class": "cls|class(es)?((and)?(level|lvl)s?)?",
+    "level": "levels?|lvls?|lv|lev",
+    "hp": f"{_HP}(cur(rent)?max)?",
+    "max_hp": f"(max|maximum|total){_HP}|{_HP}(max|maximum|total)",
+    "current_hp": f"(curr?|current|left){_HP}|{_HP}(curr?|current|left)",
+    "swings": "(total|successful)?swings|swing(count|tally)?|swings(sofar|todate)|tally(sofar)?",
+    "thac0": "thac[0o]",
+    "strength": "str(ength)?",
+    "dexterity": "dex(terity)?",
+    "wisdom": "wis(dom)?",
+    "ac": "(land|base)?ac|armou?rclass",
+    "henchman_of": "henchmanof|master",
+    "attacks": "att?|atks?|attacks(perround)?",
+    "saves": "saves|savingthrows",
+    "weapons": f"({_WHICH})?(weapon|wpn|weap)s?([0-9]*|carried|(and)?(damage|dmg))",
+    "spells": f"({_READY}|{_LEVEL})?spells?({_READY}|{_LEVEL}|list|[0-9]*)|memori[sz]ed",
 }
-"""The columns of which a sheet may have several."""
+"""The pattern of each column's headings, once their spaces and punctuation are gone."""
+_HEADING = re.compile("|".join(f"(?P<{column}>{pattern})" for column, pattern in _SPELLINGS.items()))
 
 
 def is_blank(cell: str) -> bool:
@@ -120,7 +102,7 @@ def csv_header(columns: Iterable[str]) -> bytes:
 
 
 def _safe(column: str, cell: str) -> str:
-    like_a_date = "/" in cell if column in _WITH_SLASHES else _TAKEN_FOR_A_DATE.fullmatch(cell)
+    like_a_date = "/" in cell if column in ("attacks", "saves") else _TAKEN_FOR_A_DATE.fullmatch(cell)
     return guard(cell) if column in TEXT_COLUMNS or like_a_date else cell
 
 
@@ -165,19 +147,15 @@ def write_actions(actions: Iterable[tuple[Action, dict[int, int]]], party: dict[
 
 def column_for(heading: str) -> str | None:
     """Return the column that a heading stands for, if any."""
-    key = re.sub(r"[\W_]", "", fold(heading)) if heading else ""
-    lists = (column for column, pattern in _LISTS.items() if pattern.fullmatch(key))
-    return HEADINGS.get(key) or next(lists, None) if key else None
+    match = _HEADING.fullmatch(re.sub(r"[\W_]", "", fold(heading))) if heading else None
+    return match.lastgroup if match else None
 
 
 def is_list(column: str) -> bool:
-    return plain_column(column) in _LISTS
-
-
-def numbered(column: str, position: int) -> str:
-    """Return the key of a further column for the same list."""
-    return f"{column} {position}"
+    """Say whether a sheet may have several such columns."""
+    return plain_column(column) in ("weapons", "spells")
 
 
 def plain_column(key: str) -> str:
+    """Return a column without the position that tells a list's further columns apart."""
     return key.partition(" ")[0]

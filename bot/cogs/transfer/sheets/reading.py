@@ -2,9 +2,8 @@
 
 import json
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
@@ -12,7 +11,7 @@ from bot import limits
 from bot.cogs.transfer.sheets import columns, tables
 from bot.cogs.transfer.sheets.columns import is_blank, is_list, unguard
 from bot.cogs.transfer.sheets.faults import Fault, Faults, Place
-from bot.cogs.transfer.sheets.rows import Row, read_lists, read_row
+from bot.cogs.transfer.sheets.rows import PlayerFinder, Row, read_lists, read_row
 from bot.cogs.transfer.sheets.tables import find_header, passed_over, table_cells, tally_cells
 from bot.errors import Refusal
 from bot.words import fold, listed, quoted
@@ -32,7 +31,8 @@ _OTHER_FILES = {
     b"<!DOCTYPE html": "a web page",
     b"<html": "a web page",
 }
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "cp1251")
+"""Windows-1250 is left out, since many Western files would be taken for it."""
 
 
 class Party(NamedTuple):
@@ -74,7 +74,8 @@ def decode(data: bytes) -> str:
     encoding = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=limits.IMPORT_BYTES)["encoding"]
     with suppress(UnicodeError):
         if encoding and "\0" not in (text := data.decode(encoding)):
-            return text
+            how = f"The file is not Unicode, and was read as {encoding}. If names look wrong, save it as CSV UTF-8."
+            return text if text.isascii() or encoding.lower().startswith("utf") else f"{columns.NOTE}{how}\n{text}"
     raise Refusal(f"That file is not text that can be read. {_SAVE_AS_CSV}")
 
 
@@ -115,14 +116,19 @@ def _entries(source: Iterator[tuple[Place, dict[str, str]]]) -> list[_Entry]:
 
 
 def _without_dividers(entries: list[_Entry], known: Collection[str], notes: list[str]) -> list[_Entry]:
-    """Drop totals, and rows of mere words unless they name a character or the sheet is only a list of names."""
+    """Drop totals, those who have left, and mere words, unless they name a character or the sheet has only names."""
     has_figures = any(tables.words_of(entry.cells) is None for entry in entries)
-    kept, totals, passed = [], [], []
+    kept, totals, passed, gone, among_the_gone = [], [], [], [], False
     for entry in entries:
-        words = tables.words_of(entry.cells)
-        if tables.is_total(entry.cells):
+        name = entry.cells["name"]
+        words = None if fold(unguard(name)) in known else tables.words_of(entry.cells)
+        if words and tables.is_divider(words):
+            among_the_gone = tables.GONE.fullmatch(fold(words)) is not None
+        if columns.names_a_total(name) and not any(map(str.isalpha, entry.cells.get("class", ""))):
             totals.append(entry.where.in_a_sentence)
-        elif words and fold(unguard(entry.cells["name"])) not in known and (has_figures or tables.is_divider(words)):
+        elif tables.STRUCK_OUT.match(name) or (among_the_gone and not words):
+            gone.append(f"{quoted(name.replace('~~', ''))} in {entry.where.in_a_sentence}")
+        elif words and (has_figures or among_the_gone or tables.is_divider(words)):
             passed.append(f"{quoted(words.replace(columns.DATE, ''))} in {entry.where.in_a_sentence}")
         else:
             kept.append(entry)
@@ -132,13 +138,15 @@ def _without_dividers(entries: list[_Entry], known: Collection[str], notes: list
     if passed:
         how = "A new character needs a class and a level, or a THAC0."
         notes.append(f"Passed over as a divider or a footer: {listed(passed)}. {how}")
+    if gone:
+        notes.append(f"Passed over as dead, retired or struck out: {listed(gone)}.")
     return kept
 
 
-def _rows(entries: Iterable[_Entry], faults: Faults) -> list[Row]:
+def _rows(entries: Iterable[_Entry], faults: Faults, person_called: PlayerFinder) -> list[Row]:
     rows: dict[str, Row] = {}
     for where, cells, further in entries:
-        row = read_row(where, cells, faults)
+        row = read_row(where, cells, faults, person_called)
         more = [item for below in further for item in read_lists(*below, faults)]
         if row is None:
             continue
@@ -149,22 +157,11 @@ def _rows(entries: Iterable[_Entry], faults: Faults) -> list[Row]:
     return list(rows.values())
 
 
-def _without_notes(text: str) -> tuple[str, list[str]]:
-    notes = match[0] if (match := _NOTES.match(text)) else ""
-    return text[len(notes) :], notes.replace(columns.NOTE, "").splitlines()
-
-
-def _with_player(row: Row, person_called: Callable[[str], int | None]) -> Row:
-    if row.unknown_player and (player := person_called(row.unknown_player)):
-        return replace(row, sheet=row.sheet.model_copy(update={"player": player}), unknown_player=None)
-    return row
-
-
 def _notes_on(rows: list[Row]) -> list[str]:
     notes = []
     if remarks := [row.where.fault(column, "").address for row in rows for column in row.remarks]:
         notes.append(f"A remark in brackets is passed over, in {listed(remarks)}.")
-    if strangers := [row.where.in_a_sentence for row in rows if row.unknown_player]:
+    if strangers := [row.where.in_a_sentence for row in rows if row.has_unknown_player]:
         how = (
             "A name will do if it is the display name of just one person who has played here. "
             "Otherwise write it as <@123456789012345678>, or use /character edit with player afterwards."
@@ -173,23 +170,24 @@ def _notes_on(rows: list[Row]) -> list[str]:
     return notes
 
 
-def read_party(
-    text: str, known: Collection[str] = (), person_called: Callable[[str], int | None] = lambda _: None
-) -> Party:
+def read_party(text: str, known: Collection[str] = (), person_called: PlayerFinder = lambda _: None) -> Party:
     """Read the rows of a table or a tally. A blank cell changes nothing. `known` are the party's folded names."""
     if max(text.count("\n"), text.count("\r")) > _MOST_LINES:
         raise Refusal(f"An import has at most {limits.IMPORT_ROWS} rows. Delete the rest, and the empty ones too.")
-    text, notes = _without_notes(_CODE_FENCE.sub("", text))
+    noted = match[0] if (match := _NOTES.match(text)) else ""
+    text, notes = _CODE_FENCE.sub("", text.removeprefix(noted)), noted.replace(columns.NOTE, "").splitlines()
     _refuse_json(text)
     faults, header = Faults(), find_header(text)
+    header = header and tables.with_total_as_tally(header)
     entries = _entries(table_cells(text, header, faults) if header else tally_cells(text, known, faults))
     if header and (ignored := passed_over(text, header)):
         notes.append(f"{'Rows' if header.on_its_side else 'Columns'} passed over: {listed(ignored)}.")
+        if set(header.columns) == {"name", None} and any(fold(entry.cells["name"]) in known for entry in entries):
+            raise Refusal(f"Only the names could be read. {notes[-1]} If one is the tally, head it Swings.")
     if longer := [entry.where.in_a_sentence for entry in entries if entry.cells.pop("more", None)]:
         notes.append(f"All but the name and the tally is passed over, in {listed(longer)}.")
-    rows = _rows(_without_dividers(entries, known, notes), faults)
+    rows = _rows(_without_dividers(entries, known, notes), faults, person_called)
     if not rows:
         faults.refuse_if_any()
         raise Refusal("There is nobody in that. Paste lines like Garth 11, or attach a sheet with a name column.")
-    rows = [_with_player(row, person_called) for row in rows]
     return Party(rows, notes + _notes_on(rows), tuple(faults.found))

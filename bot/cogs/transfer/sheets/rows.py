@@ -1,7 +1,7 @@
 """Reading the cells of one character's row into a sheet."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from decimal import Decimal
@@ -16,6 +16,8 @@ from bot.combat.records import classes
 from bot.errors import InvalidOption, parsed
 from bot.readers import weapons
 from bot.words import fold, quoted
+
+PlayerFinder = Callable[[str], int | None]
 
 HIT_POINT_COLUMNS = ("max_hp", "current_hp", "hp")
 _PAIR = re.compile(r"([+-]?[0-9]{1,9}) ?(?:/|of) ?([0-9]{1,9})")
@@ -34,6 +36,7 @@ _TURNED_INTO_DATES = {
 }
 # Three levels look like a date too, but a date's year has four digits, and no class is at a level like 03.
 _LEVELS = re.compile(r"(0|[1-9][0-9]{0,2})( ?/ ?(0|[1-9][0-9]{0,2}))+")
+_SHARED_LEVEL = re.compile(r"([^0-9(]+/[^0-9(]+?) ?\(?([0-9]{1,3})\)?")
 _MORE_FIGURES_THAN_A_DATE = re.compile(r"[0-9]+( ?/ ?[0-9]+){3,}")
 _WHOLE_NUMBER = re.compile(r"([+-]?[0-9]{1,9})(?:[.,]0{1,2})?")
 _SCIENTIFIC = re.compile(r"[+-]?[0-9](?:[.,](?P<decimals>[0-9]{1,15}))?e\+?(?P<power>0?[0-8])")
@@ -77,11 +80,11 @@ def _read_hit_points(values: Mapping[str, str | None]) -> tuple[Figure | None, F
                 raise InvalidOption(column, f"the {which} hit points are given as both {other} and {figure.value}.")
     current, maximum = figures.get("current"), figures.get("maximum")
     if current and maximum:
-        wounds(current, maximum.value)
+        hit_points_lost(current, maximum.value)
     return current, maximum
 
 
-def wounds(current: Figure, maximum: int | None) -> int:
+def hit_points_lost(current: Figure, maximum: int | None) -> int:
     if maximum is None:
         raise InvalidOption(current.column, "current hit points need a maximum. Write both, like 24/28.")
     if current.value > maximum:
@@ -106,8 +109,7 @@ class Row:
     whole_line: str | None = None
     """A tally like "Guard 2", which may really be a name that lacks its number."""
     current_hp: Figure | None = None
-    unknown_player: str | None = None
-    """What the player's cell holds, if that is no id."""
+    has_unknown_player: bool = False
     names_no_player: bool = True
     """Whether the player's cell is blank, so that a henchman may take their master's."""
     remarks: tuple[str, ...] = ()
@@ -136,14 +138,12 @@ def _require_a_value(column: str, cell: str) -> None:
 
 
 def _whole_number(column: str, plain: str) -> str | None:
-    if whole := _WHOLE_NUMBER.fullmatch(plain):
-        return whole[1]
     if scientific := _SCIENTIFIC.fullmatch(plain):
         if int(scientific["power"]) > len(scientific["decimals"] or ""):
             raise InvalidOption(column, f"{quoted(plain)} may have been rounded. Format it as a plain number.")
         number = Decimal(plain.replace(",", "."))
         return str(int(number)) if number == int(number) else None
-    return None
+    return whole[1] if (whole := _WHOLE_NUMBER.fullmatch(plain)) else None
 
 
 def _without_remark(column: str, cell: str) -> str:
@@ -183,11 +183,11 @@ def _value(column: str, cell: str) -> str | None:
     raise InvalidOption(column, f"{quoted(text)} will not do: write a whole number, without separators.")
 
 
-def _player(cell: str | None) -> int | None:
-    if cell and (re.fullmatch(r"\d([.,]\d+)?e\+?\d+", cell) or _ROUNDED_ID.fullmatch(cell)):
+def _player(cell: str, person_called: PlayerFinder) -> int | None:
+    if re.fullmatch(r"\d([.,]\d+)?e\+?\d+", cell) or _ROUNDED_ID.fullmatch(cell):
         raise InvalidOption("player", "the spreadsheet has rounded this id. Write it as <@123456789012345678>.")
-    mention = re.fullmatch(r"<@!?([0-9]{1,19})>|([0-9]{15,19})", cell or "")
-    return int(mention[1] or mention[2]) if mention else None
+    mention = re.fullmatch(r"<@!?([0-9]{1,19})>|([0-9]{15,19})", cell)
+    return int(mention[1] or mention[2]) if mention else person_called(cell)
 
 
 def _class_with_levels(cell: str | None, levels: str) -> str:
@@ -242,7 +242,7 @@ def read_lists(where: Place, cells: dict[str, str], faults: Faults) -> list[Item
     return items
 
 
-def read_row(where: Place, cells: dict[str, str], faults: Faults) -> Row | None:
+def read_row(where: Place, cells: dict[str, str], faults: Faults, person_called: PlayerFinder) -> Row | None:
     """Read a row, noting each bad cell and leaving it out. Without a name there is no row."""
     whole_line = cells.pop("whole_line", None)
     problems: dict[str, str] = {}
@@ -254,9 +254,11 @@ def read_row(where: Place, cells: dict[str, str], faults: Faults) -> Row | None:
     named, master = values.pop("player", None), values.pop("henchman_of", None)
     player, current, maximum = None, None, None
     with _noting(problems):
-        player = _player(named)
+        player = _player(named, person_called) if named and named != NOBODY else None
     with _noting(problems):
         current, maximum = _read_hit_points(values)
+    if (shared := _SHARED_LEVEL.fullmatch(values.get("class") or "")) and classes.read_classes(shared[1]).names:
+        values["class"] = "/".join(f"{name} {shared[2]}" for name in shared[1].split("/"))
     if (levels := values.get("level")) and "/" in levels:
         values["level"] = None
         with _noting(problems):
@@ -278,7 +280,7 @@ def read_row(where: Place, cells: dict[str, str], faults: Faults) -> Row | None:
         master,
         whole_line,
         current,
-        unknown_player=named if player is None and named != NOBODY else None,
+        has_unknown_player=player is None and named not in (None, NOBODY),
         names_no_player=named is None,
         remarks=tuple(column for column, figure in figures.items() if figure != cells[column]),
         bad_columns=frozenset(problems),

@@ -8,14 +8,18 @@ from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
-from bot.cogs.transfer.sheets.columns import column_for, is_blank, is_list, names_a_total, numbered, plain_column
+from bot.cogs.transfer.sheets.columns import column_for, is_blank, is_list, names_a_total, plain_column
 from bot.cogs.transfer.sheets.faults import Faults, Place, letters
+from bot.combat.records.classes import read_classes
 from bot.errors import Refusal
 from bot.words import fold, quoted, tidy
 
 _RULE = re.compile(r"[-–—=_:+|*~ ]*")
+STRUCK_OUT = re.compile(r"[-*•\d.) ]{0,5}~~.+~~")
+GONE = re.compile(r"\W*(the )?(retired|dead|deceased|fallen|former|inactive|graveyard)( (characters|pcs|or \w+))?\W*")
+"""A divider above those who have left the party."""
 _GROUP = re.compile(
-    r"\W*(hench(men|man)|hirelings|retainers|followers|n?pcs|(the )?party|(player )?characters|players|retired|dead)\W*"
+    r"\W*(hench(men|man)|hirelings|retainers|followers|n?pcs|(the )?party|(player )?characters|players|active)\W*"
 )
 _FOOTER = re.compile(r"\W*((last )?(updated|edited|changed|revised)\b|as (of|at)\b|notes? ?:)")
 _CELLS_IN_A_FOOTER = 3
@@ -26,15 +30,19 @@ _LINES_BEFORE_A_HEADER = 20
 _ROWS_ON_ITS_SIDE = 200
 _COLUMNS_BEFORE_THE_HEADINGS = 5
 _CORNERS = {"", "stat", "stats", "attribute", "field"}
-_EMPHASIS = re.compile(r"(\*{1,3}|_{1,2}|`)(.+)\1")
+_EMPHASIS = re.compile(r"(?<!\w)(\*{1,3}|_{1,2}|`)(\S.{0,200}?)\1(?!\w)")
+_LINK = re.compile(r"\[([^][]{1,200})\]\([^()]{0,500}\)|\[\[([^][]{1,200})\]\]")
 _END = "\uffffend"
 
 Records = list[tuple[int, list[str]]]
 
 _SWINGS = r"(?P<swings>-?\d+(?:[.,]\d+)?)(?: ?(?:of|/) ?\d+)?(?: swings?)?"
-_NAME = r"(?:[-*•] )?(?P<name>.+?)(?P<separator> [-–—] | ?[:,;=|] ?| )"
+_NAME = r"(?:[-*•] |\d{1,3}[.)] )?(?P<name>.+?)(?P<separator> [-–—] | ?[:,;=|] ?| )"
 _TALLY = re.compile(rf"{_NAME}{_SWINGS}[,; ]*")
 _WITH_A_REMARK = re.compile(rf"(?P<tally>{_NAME}{_SWINGS})(?P<rest> \(.*\)| [-–—] \D.*| -\d+|[,;] \D.*| [^\W\d]\D*)")
+_BEFORE_A_TALLY = re.compile(
+    r"(?:(?<=[\d)])|(?<=\d swings))(?: ?[,;&/|] ?| )(?:and )?(?=(?P<name>[^\W\d][^\d,;|\t(]{0,60}?)[ :=–—-]+\d)"
+)
 _BETWEEN_CELLS = (r"[\t|]", ";", ",", " {2,}")
 _HOW = "A line is a name and a number, like Garth 11; a table needs a header with a name column."
 
@@ -45,13 +53,9 @@ def is_rule(cells: Iterable[str]) -> bool:
     return len(text) > 1 and _RULE.fullmatch(text) is not None
 
 
-def is_total(cells: Mapping[str, str]) -> bool:
-    return names_a_total(cells["name"]) and not any(map(str.isalpha, cells.get("class", "")))
-
-
 def is_divider(text: str) -> bool:
     """Say whether the words alone show that a text is a divider or a footer."""
-    return bool(_GROUP.fullmatch(fold(text)) or _FOOTER.match(fold(text)))
+    return bool(_GROUP.fullmatch(fold(text)) or GONE.fullmatch(fold(text)) or _FOOTER.match(fold(text)))
 
 
 def words_of(cells: Mapping[str, str]) -> str | None:
@@ -79,9 +83,13 @@ def _unclosed_quotation(row: int) -> Refusal:
     return Refusal(f"Row {row} runs on into the next. Look there for a quotation mark that is never closed.")
 
 
-def _without_emphasis(cell: str) -> str:
-    """Remove Markdown's emphasis from a cell."""
-    return match[2] if (match := _EMPHASIS.fullmatch(cell.strip())) else cell
+def _too_wide(row: int) -> Refusal:
+    return Refusal(f"Row {row} has more than {MOST_COLUMNS} columns, which is the most in an import.")
+
+
+def _without_marks(text: str) -> str:
+    """Remove Markdown's links and emphasis."""
+    return _EMPHASIS.sub(r"\2", _LINK.sub(r"\1\2", text))
 
 
 def _records(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
@@ -97,19 +105,18 @@ def _records(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
                 break
             number += 1
             if "".join(cells[MOST_COLUMNS:]).strip():
-                raise Refusal(f"Row {number} has more than {MOST_COLUMNS} columns, which is the most in an import.")
+                raise _too_wide(number)
             cells = cells[:MOST_COLUMNS]
             if "".join(cells).strip() and not is_rule(cells):
-                yield number, list(map(_without_emphasis, cells)) if delimiter == "|" else cells
+                yield number, list(map(_without_marks, cells)) if delimiter == "|" else cells
     raise _unclosed_quotation(number + 1)
 
 
 def _early_records(text: str, delimiter: str) -> Records:
-    records = []
+    records: Records = []
     # With the wrong delimiter, a sound file may be unreadable.
     with suppress(Refusal):
-        for record in islice(_records(text, delimiter), _ROWS_ON_ITS_SIDE):
-            records.append(record)
+        records.extend(islice(_records(text, delimiter), _ROWS_ON_ITS_SIDE))
     return records
 
 
@@ -161,6 +168,16 @@ def find_header(text: str) -> Header | None:
     return best
 
 
+def with_total_as_tally(header: Header) -> Header:
+    """Take a lone `Total` for the tally where no other figure is read, as after a column for each session."""
+    totals = [names_a_total(heading) and "total" in fold(heading) for heading in header.headings]
+    if sum(totals) != 1 or set(header.columns) - {None, "name", "player"}:
+        return header
+    return header._replace(
+        columns=["swings" if total else at for total, at in zip(totals, header.columns, strict=True)]
+    )
+
+
 def _entries(text: str, header: Header) -> Iterator[tuple[int, list[str]]]:
     """Yield each character's cells, in the order of the headings."""
     if not header.on_its_side:
@@ -178,7 +195,7 @@ def _positions(header: Header, faults: Faults) -> dict[str, tuple[int, str]]:
     kind, across = ("Column", "rows") if header.on_its_side else ("Row", "columns")
     for position, (column, heading) in enumerate(zip(header.columns, header.headings, strict=True), 1):
         if column and column in positions and is_list(column):
-            positions[numbered(column, position)] = (position, heading)
+            positions[f"{column} {position}"] = (position, heading)
         elif column in positions:
             problem = f"there are two {across} for it, with {quoted(positions[column][1])}. Delete or rename one."
             faults.add(Place(kind, header.number, {column: (position, heading)}), column, problem)
@@ -201,7 +218,11 @@ def table_cells(text: str, header: Header, faults: Faults) -> Iterator[tuple[Pla
                 where, "", f"the row has more cells than the header. Put quotation marks round any {delimiter!r}."
             )
             continue
-        yield where, {column: cells[at - 1] if at <= len(cells) else "" for column, (at, _) in positions.items()}
+        read = {column: cells[at - 1] if at <= len(cells) else "" for column, (at, _) in positions.items()}
+        # A divider may stand in a column that is not read, as a Markdown heading between two tables does.
+        if not "".join(read.values()).strip() and is_divider(words := "".join(cells)):
+            read["name"] = words
+        yield where, read
 
 
 def passed_over(text: str, header: Header) -> list[str]:
@@ -245,26 +266,41 @@ def _read_line(line: str, known: Collection[str]) -> dict[str, str] | None:
     simple = _cells(match, plain, line) if (match := _TALLY.fullmatch(plain)) else None
     if simple and fold(simple["name"]) in known:
         return simple
-    if is_divider(plain) and fold(plain) not in known:
+    if (is_divider(plain) and fold(plain) not in known) or STRUCK_OUT.match(plain):
         return {"name": plain}
+    if simple and fold(name := simple["name"].partition(" (")[0]) in known:
+        return simple | {"name": name, "more": "yes"}
     remarked = _WITH_A_REMARK.fullmatch(plain)
     if remarked and fold(remarked["name"]) in known:
         return _cells(remarked, remarked["tally"], line) | {"more": "yes"}
     return _from_columns(line) or simple
 
 
+def _tallies(text: str, known: Collection[str]) -> Iterator[tuple[Place, str]]:
+    """Yield each line, or each part of one like `Garth 20, Odile 9`. In `Garth 20, Level 7` the rest is a remark."""
+
+    def parted(match: re.Match[str]) -> str:
+        name = match["name"]
+        could_be_new = name[0].isupper() and not column_for(name) and not read_classes(name).names
+        return "\n" if fold(name) in known or (could_be_new and match[0] != " ") else match[0]
+
+    for number, line in enumerate(io.StringIO(text.replace("−", "-"), None), 1):
+        if max(map(line.rstrip(f"{_DELIMITERS}\n").count, _DELIMITERS)) >= MOST_COLUMNS:
+            raise _too_wide(number)
+        whole = _TALLY.fullmatch(tidy(line[:200]))
+        if not (whole and fold(whole["name"]) in known):
+            line = _BEFORE_A_TALLY.sub(parted, _without_marks(line), MOST_COLUMNS)
+        parts = (part[:200] for part in line.split("\n"))
+        yield from ((Place("Line", number), part) for part in parts if tidy(part).strip(",; ") and not is_rule([part]))
+
+
 def tally_cells(text: str, known: Collection[str], faults: Faults) -> Iterator[tuple[Place, dict[str, str]]]:
-    """Yield each line's `name` and `swings`, and `more` if it held more. `known` are the party's folded names."""
-    for number, whole in enumerate(io.StringIO(text, None), 1):
-        where, line = Place("Line", number), whole[:200].replace("−", "-")
-        if not tidy(line).strip(",; ") or is_rule([line]):
-            continue
+    """Yield each tally's `name` and `swings`, and `more` if it held more. `known` are the party's folded names."""
+    for where, line in _tallies(text, known):
         try:
-            cells = _read_line(line, known)
+            if cells := _read_line(line, known):
+                yield where, cells
+            elif not _is_caption(tidy(line)):
+                faults.add(where, "", f"{quoted(line)} is not a tally. {_HOW}")
         except ValueError as error:
             faults.add(where, "", str(error))
-            continue
-        if cells:
-            yield where, cells
-        elif not _is_caption(tidy(line)):
-            faults.add(where, "", f"{quoted(line)} is not a tally. {_HOW}")

@@ -1,6 +1,5 @@
-"""Turning an .xlsx workbook into the text of its party's sheet, within limits, since openpyxl has none."""
+"""Turning an .xlsx workbook into the text of its party's sheets, within limits, since openpyxl has none."""
 
-import csv
 import io
 import zipfile
 from collections import Counter
@@ -35,6 +34,7 @@ SMALLER = "Copy the party into a new workbook, or save its sheet as CSV."
 
 MOST_ROWS = 2000
 MOST_SHEETS = 50
+_MOST_CHOICES = 20
 _MOST_MERGED_CELLS = 20_000
 _DIGITS_KEPT = 15
 _STRICT = b"http://purl.oclc.org/ooxml/spreadsheetml/main"
@@ -204,17 +204,12 @@ def _visible_sheets(data: bytes, allowance: _Allowance) -> tuple[list[_Sheet], l
 
 
 def _rows(cells: Cells) -> list[list[str]]:
-    width = max(column for _, column in cells)
-    rows = {row: [""] * width for row in {row for row, _ in cells}}
-    for (row, column), cell in cells.items():
-        rows[row][column - 1] = cell
-    return [rows.get(row, []) for row in range(1, max(rows) + 1)]
+    filled, across = {row for row, _ in cells}, range(1, max(column for _, column in cells) + 1)
+    return [[cells.get((row, at), "") for at in across] if row in filled else [] for row in range(1, max(filled) + 1)]
 
 
 def _as_csv(cells: Cells) -> str:
-    text = io.StringIO()
-    csv.writer(text).writerows(_rows(cells))
-    return text.getvalue()
+    return columns.csv_lines(_rows(cells)).decode()
 
 
 def _header_of(sheet: _Sheet) -> Header | None:
@@ -252,13 +247,6 @@ def _with_merged_cells_shared(sheet: _Sheet, header: Header, allowance: _Allowan
     return cells
 
 
-def _as_tally_or_table(cells: Cells) -> str:
-    text = _as_csv(cells)
-    if find_header(text):
-        return text
-    return "\n".join("\t".join(" ".join(cell.split()) for cell in row if cell) for row in _rows(cells))
-
-
 def party_text(data: bytes) -> str:
     allowance = _Allowance()
     try:
@@ -272,17 +260,18 @@ def party_text(data: bytes) -> str:
         raise Refusal("That file is damaged, or is not an .xlsx workbook. Save it again, as .xlsx or CSV.") from error
     if not sheets:
         raise Refusal("That file has nothing in its visible cells. Unhide the party, or attach another file.")
-    parties = [(sheet, header) for sheet in sheets if (header := _header_of(sheet))]
-    if len(parties) > 1:
-        titles = listed(quoted(sheet.title) for sheet, _ in parties)
-        raise Refusal(f"That file has several sheets that could be the party: {titles}. Hide all but one of them.")
-    if parties:
-        chosen, text = parties[0][0], _as_csv(_with_merged_cells_shared(*parties[0], allowance))
-    elif len(sheets) == 1:
-        chosen, text = sheets[0], _as_tally_or_table(sheets[0].cells)
-    else:
+    parties: list[tuple[_Sheet, Header | None]] = [(each, found) for each in sheets if (found := _header_of(each))]
+    if len(parties) > _MOST_CHOICES:
+        raise Refusal(f"That file has {len(parties)} sheets that could be the party. Hide all but one of them.")
+    if not parties and len(sheets) > 1:
         raise Refusal("That file has no sheet with a name column and another, such as class. Add those headings.")
-    notes = list(chosen.notes)
-    if others := [quoted(sheet.title) for sheet in sheets if sheet is not chosen] + hidden:
-        notes.append(f"The sheet {quoted(chosen.title)} was read. Sheets passed over: {listed(others)}.")
-    return "".join(f"{columns.NOTE}{note}\n" for note in notes) + text
+    texts = []
+    for chosen, header in parties or [(sheets[0], None)]:
+        notes = list(chosen.notes)
+        if others := [quoted(sheet.title) for sheet in sheets if sheet is not chosen] + hidden:
+            notes.append(f"The sheet {quoted(chosen.title)} was read. Sheets passed over: {listed(others)}.")
+        text = _as_csv(_with_merged_cells_shared(chosen, header, allowance) if header else chosen.cells)
+        if not (header or find_header(text)):
+            text = "\n".join("\t".join(" ".join(cell.split()) for cell in row if cell) for row in _rows(chosen.cells))
+        texts += [f"{columns.SHEET}{quoted(chosen.title)}\n", *(f"{columns.NOTE}{note}\n" for note in notes), text]
+    return "".join(texts)

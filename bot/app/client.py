@@ -30,6 +30,7 @@ from bot.errors import Refusal, StorageFailure
 from bot.store import inventory
 from bot.store.database import NO_SERVER, Store
 from bot.ui import respond
+from bot.ui.boxes import on_submit
 from bot.ui.buttons import ANSWERS, Control
 from bot.ui.host import Host, Interaction
 from rules import Roller
@@ -117,6 +118,7 @@ class SeaLegs(ReconnectingHost):
         )
         self.rehearsals = Rehearsals()
         self.add_buttons(ANSWERS)
+        self.add_listener(on_submit, "on_interaction")
         for feature in FEATURES:
             if feature.register:
                 feature.register(self)

@@ -20,8 +20,10 @@ _UNKNOWN = "That button is from an older version of Sea Legs, and no longer work
 
 
 def changing(function: Callable[..., Replies], audience: Audience = Audience.PUBLIC) -> Handler:
-    """Makes the handler of an action, which is given the table and then the control's numbers."""
-    return lambda press, *numbers: respond.change(press, lambda table: function(table, *numbers), audience)
+    """Makes the handler of an action, which is given the table and then the control's numbers, and a box's fields."""
+    return lambda press, *numbers, **typed: respond.change(
+        press, lambda table: function(table, *numbers, **typed), audience
+    )
 
 
 def showing(function: Callable[..., Replies], audience: Audience = Audience.PRIVATE) -> Handler:

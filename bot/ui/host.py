@@ -101,10 +101,10 @@ def invocation_of(interaction: Interaction) -> Invocation:
 
 
 def _posted_by(interaction: Interaction) -> int | None:
-    if interaction.type != discord.InteractionType.component:
-        return None
-    _, _, campaign_id = cast(dict[str, str], interaction.data)["custom_id"].partition("@")
-    return int(campaign_id) if campaign_id else FIRST_CAMPAIGN
+    _, _, campaign_id = cast(dict[str, str], interaction.data or {}).get("custom_id", "").partition("@")
+    if campaign_id:
+        return int(campaign_id)
+    return FIRST_CAMPAIGN if interaction.type == discord.InteractionType.component else None
 
 
 def name_of(who: discord.User | discord.Member | discord.Role) -> str:

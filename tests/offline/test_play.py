@@ -36,7 +36,7 @@ def test_without_a_token_it_says_so_and_plays(tmp_path):
         *("/attack ac:3 die:15 target:Giant Crab", "press why", "press Undo", "press My turn", "pick Mage"),
         *("press Attack", "/attack ac:three", "/attack colour:red", "/nonsense", "press Nothing", "as dm"),
         *("/dm import", "paste Garth 11\\nMage 3", "press Apply", "/dm import file:party.csv", "/dm export"),
-        *("/fight add", "/dm setup rules:other", "/character lend Garth player:Player2", "quit", "/party"),
+        *("/fight edit", "/dm setup rules:other", "/character lend Garth player:Player2", "quit", "/party"),
     ]
     played = sealegs(tmp_path, typed="\n".join(lines))
     assert (played.returncode, played.stderr) == (0, "")

@@ -38,7 +38,7 @@ HELP = """\
   /attack ac:3 die:15     any slash command; /help says where to start
   press Again             the latest button whose label starts so
   pick Shark              an option in the latest menu; several targets of a spell take commas
-  paste Garth 11\\nMage 3  fill in the box that /dm import opens
+  paste Garth 11\\nMage 3  fill in the box that has opened; a form takes its fields, as in paste ac:4
   as DM                   speak as DM, Player1, Player2 or Player3
   in the-wreck            move to the other channel; in the-reef comes back
   quit"""
@@ -166,6 +166,11 @@ def _bare_label(label: str) -> str:
     return " ".join(filter(None, (word.strip("[]()?!:,.…·") for word in words.fold(label).split())))
 
 
+def _fields_of(box: Result) -> dict[str, str]:
+    inputs = [row["component"] for row in (box.modal or {})["components"]]
+    return {each["custom_id"]: each.get("value") or "" for each in inputs}
+
+
 class Prompt:
     def __init__(self, server: Server) -> None:
         self._server = server
@@ -235,8 +240,14 @@ class Prompt:
 
     async def _paste(self, text: str) -> Result:
         if self._box is None:
-            raise Refusal("There is no box to paste into. The DM opens one with /dm import.")
-        return await self.speaker.submit_modal(self._box, {"text": text.replace("\\n", "\n")})
+            raise Refusal("There is no box to paste into. The DM opens one with /dm import or /fight add.")
+        fields = _fields_of(self._box)
+        first, *named = re.split(rf"(?:^| )({'|'.join(fields)}):", text)
+        typed = dict(zip(named[::2], named[1::2], strict=True)) | ({"text": first} if first else {})
+        if not typed.keys() <= fields.keys():
+            raise Refusal(f"Name what to change, as in paste ac:4. The fields are: {', '.join(fields)}.")
+        fields |= {name: value.strip(" ").replace("\\n", "\n") for name, value in typed.items()}
+        return await self.speaker.submit_modal(self._box, fields)
 
     async def _execute(self, line: str) -> None:
         verb, _, rest = line.partition(" ")
@@ -263,7 +274,11 @@ class Prompt:
             return
         self._box = result if result.modal else None
         if self._box:
-            print("A box opens. Fill it in with: paste Garth 11\\nMage 3")
+            fields = _fields_of(self._box)
+            how = "paste and its lines, with \\n between them" if "text" in fields else "what is to change: paste ac:4"
+            print(f"A box opens. Fill it in with {how}")
+            for name, value in fields.items():
+                print(f"  {name}:{value}".replace("\n", "\\n"))
         await self.show_new()
 
     async def _show_progress(self) -> None:

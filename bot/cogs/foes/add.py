@@ -1,12 +1,14 @@
 """/fight add, which brings in fresh foes, a prepared encounter, foes that fled, or a character who left."""
 
+from typing import Annotated
+
 from bot import limits, names, words
 from bot.cogs.foes import cards, encounters, figures
 from bot.cogs.foes.figures import FoeRequest
 from bot.combat import effects, initiative, order
 from bot.combat.records.characters import Character
 from bot.combat.records.fights import Fight
-from bot.combat.records.foes import Foe
+from bot.combat.records.foes import Foe, FoeGroup
 from bot.errors import Ambiguity, Refusal
 from bot.names import spelled_out
 from bot.store.actions import ActionKind
@@ -15,9 +17,18 @@ from bot.table.bestiary import PREPARED, Encounter
 from bot.table.roster import by_name
 from bot.table.table import Table
 from bot.ui.reply import Reply
+from bot.ui.requests import Option, text_of
 
 FLED = " (fled)"
 """This label tells the troll that fled from a fresh troll."""
+
+
+class AddRequest(FoeRequest):
+    creature: Annotated[
+        str,
+        text_of(limits.OPTION_LENGTH),
+        Option("From the bestiary, a stat line, or a new name with ac and hp. Leave it out to paste several"),
+    ] = ""
 
 
 def fled_foes(table: Table) -> dict[str, Foe]:
@@ -102,6 +113,30 @@ def _fled_or_fresh(table: Table, foe: Foe) -> Ambiguity:
     )
 
 
+def require_somewhere(table: Table, encounter: str | None) -> None:
+    """Makes sure that new foes have a place to go: the encounter that was named, or else the channel's fight."""
+    if encounter:
+        encounters.require_new_on_purpose(table, encounter)
+    elif table.fight is None:
+        raise Refusal(
+            "There is no fight in this channel. Begin one with /fight start, "
+            "or give encounter a name to prepare these foes in private."
+        )
+
+
+def place(table: Table, encounter: str | None, groups: list[FoeGroup], notes: list[str], *, editable: bool) -> Reply:
+    """Puts new foes in an encounter, or else in the fight, as one action."""
+    if encounter:
+        card, prepared = encounters.prepare(table, encounter, groups, notes)
+        edits = [(group.foes.kind, group.id, 0) for group in prepared]
+    else:
+        fight = roster.require_fight(table)
+        entered = [encounters.enter_fight(table, fight, group) for group in groups]
+        card = _log_arrival(table, fight, [foe for foes in entered for foe in foes], notes)
+        edits = [(foes[0].kind, foes[0].id, foes[-1].id) for foes in entered]
+    return cards.with_edit(card, edits) if editable else card
+
+
 def add_foes(table: Table, request: FoeRequest) -> Reply:
     permissions.require_dm(table, "add foes")
     character = names.find_exact(request.creature, by_name(table.characters))
@@ -122,24 +157,18 @@ def add_foes(table: Table, request: FoeRequest) -> Reply:
         return _add_fled(table, fled, request)
     if fled and not request.given("creature"):
         raise _fled_or_fresh(table, fled[0])
-    if request.encounter:
-        encounters.require_new_on_purpose(table, request.encounter)
-        return encounters.prepare(table, request.encounter, *figures.group_for(table, request))
-    if (fight := table.fight) is None:
-        raise Refusal(
-            "There is no fight in this channel. Begin one with /fight start, "
-            "or give encounter a name to prepare these foes in private."
-        )
+    require_somewhere(table, request.encounter)
     if encounter and not request.given("creature"):
         raise Ambiguity(
             f"Nothing was added. {encounter.name} is both a prepared encounter and a creature. Which do you mean?",
             {"The encounter": {"creature": encounter.name + PREPARED}, "One creature": {"count": 1}},
         )
     group, notes = figures.group_for(table, request)
-    if encounter:
+    if encounter and not request.encounter:
         how = f"/fight add creature:{encounter.name}{PREPARED}"
         notes.append(f"The encounter {encounter.name} is still waiting. To bring it in: {how}")
-    if fled:
+    if fled and not request.encounter:
         how = f"/fight add creature:{fled[0].name}{FLED}"
         notes.append(f"This is not the {fled[0].name} that fled. To bring that one back: {how}")
-    return _log_arrival(table, fight, encounters.enter_fight(table, fight, group), notes)
+    was_read = figures.stat_line_in(request.creature, known) is not None
+    return place(table, request.encounter, [group], notes, editable=was_read)

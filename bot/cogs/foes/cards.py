@@ -1,6 +1,7 @@
 """The DM's private cards of foes, in a fight or prepared."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from bot.combat import figures, order, turns
 from bot.combat.records.characters import Character
@@ -17,6 +18,7 @@ from bot.ui.text import armour_words, escape, fight_title, spells_with_counts
 from bot.words import counted
 from rules import Does
 
+EDIT_BUTTON = "edit_foes"
 SECRETS_BUTTON = "secrets"
 REHEARSE_FIGHT_BUTTON = "rehearse"
 REHEARSE_PREPARED_BUTTON = "try"
@@ -96,6 +98,15 @@ def secrets_after_change(table: Table, fight: Fight, notes: Sequence[str] = ()) 
     """Moves the turn on before drawing the DM's view, since a turn that begins can change hit points."""
     turns.settle(table)
     return secrets_card(table, fight, notes)
+
+
+def with_edit(card: Reply, groups: Sequence[tuple[str, int, int]]) -> Reply:
+    """Adds Edit for each group: its kind, and the ids of its first and last foe, or a prepared group's id and 0."""
+    buttons = [
+        Button("Edit" if len(groups) == 1 else f"Edit {kind}", custom_id(EDIT_BUTTON, first, last))
+        for kind, first, last in groups
+    ]
+    return replace(card, buttons=[*card.buttons, *buttons])
 
 
 def show_secrets(table: Table, fight_id: int) -> Reply:

@@ -6,15 +6,16 @@ from typing import Annotated
 from discord.ext import commands
 
 from bot.cogs.foes import add, cards, edit, encounters
-from bot.cogs.foes.cards import SECRETS_BUTTON
+from bot.cogs.foes.add import AddRequest
+from bot.cogs.foes.boxes import LINES_BOX, add_lines, edit_form, lines_box, submit_form
+from bot.cogs.foes.cards import EDIT_BUTTON, SECRETS_BUTTON
 from bot.cogs.foes.edit import FoeEditRequest
-from bot.cogs.foes.figures import FoeRequest
 from bot.cogs.spells import spellbook
 from bot.table import permissions
 from bot.table.bestiary import PREPARED
 from bot.table.table import Table
-from bot.ui import respond, suggestions
-from bot.ui.buttons import showing
+from bot.ui import boxes, respond, suggestions
+from bot.ui.buttons import changing, showing
 from bot.ui.host import Host, Interaction
 from bot.ui.options import slash, suggesting
 from bot.ui.reply import Audience
@@ -48,8 +49,11 @@ class FoeSubcommands(commands.Cog):
         encounter=encounters.suggested_encounters,
         spells=spellbook.several_spells,
     )
-    async def add(self, interaction: Interaction, request: FoeRequest) -> None:
-        await respond.change(interaction, partial(add.add_foes, request=request), audience=Audience.PRIVATE)
+    async def add(self, interaction: Interaction, request: AddRequest) -> None:
+        if request.creature:
+            await respond.change(interaction, partial(add.add_foes, request=request), audience=Audience.PRIVATE)
+        else:
+            await boxes.show(interaction, partial(lines_box, request=request))
 
     @slash("DM: correct, rename or reveal foes, or set an initiative, privately", without=["count", "apart"])
     @suggesting(creature=editable_foes, encounter=encounters.suggested_encounters, spells=spellbook.several_spells)
@@ -69,4 +73,11 @@ class FoeSubcommands(commands.Cog):
 
 
 def register(host: Host) -> None:
-    host.add_buttons({SECRETS_BUTTON: showing(cards.show_secrets)})
+    host.add_buttons(
+        {
+            SECRETS_BUTTON: showing(cards.show_secrets),
+            EDIT_BUTTON: lambda press, first, last: boxes.show(press, partial(edit_form, first=first, last=last)),
+            boxes.filled(EDIT_BUTTON): changing(submit_form, Audience.PRIVATE),
+            boxes.filled(LINES_BOX): changing(add_lines, Audience.PRIVATE),
+        }
+    )

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 from bot import limits, names, words
 from bot.cogs.foes import cards, encounters, figures
@@ -19,7 +19,7 @@ from bot.table.roster import by_name, departed_foes
 from bot.table.table import Table
 from bot.ui.reply import Reply
 from bot.ui.requests import Name, Option, Several, Typed, between
-from rules import Cause, Initiative, Modifier
+from rules import Cause, Initiative, Modifier, Power
 
 _LEARNED = {"thac0": "thac0", "damage": "routine", "powers": "powers", "spells": "spells", "type": "creature_type"}
 """The options that a campaign's own creature learns from, and their fields."""
@@ -42,6 +42,15 @@ class FoeEditRequest(FoeRequest):
     initiative: Annotated[
         int | None, between(*limits.INITIATIVE), Option("Its place in the order, highest first. Also for characters")
     ] = None
+
+
+class FormDetails(NamedTuple):
+    """What the form behind Edit can say, and the options cannot."""
+
+    hit_points: tuple[int, ...] = ()
+    """One total for each foe, in place of the request's one for all."""
+    kept_powers: tuple[Power, ...] = ()
+    """Those that stay beside the request's."""
 
 
 def _update_creature(
@@ -152,13 +161,18 @@ def _follow_hit_dice(table: Table, before: Placed, request: FoeEditRequest, note
     return changes
 
 
-def _changes(table: Table, foe: Placed, request: FoeEditRequest, notes: list[str]) -> dict[str, Any]:
+def _changes(table: Table, foe: Placed, request: FoeEditRequest, form: FormDetails, notes: list[str]) -> dict[str, Any]:
     """Returns the new values of the fields that a foe has whether it fights or waits."""
     stated = {"revealed": request.reveal, "ally": request.ally, "position": request.place, "rank": request.rank}
-    changes = request.figures() | {field: value for field, value in stated.items() if value is not None}
+    changes = request.figures()
+    changes |= {field: value for field, value in stated.items() if value is not None}
     if request.damage:
         changes["routine"] = bestiary.checked_routine(table, request.damage, notes)
     changes |= figures.typed_powers(table, request, request.damage or foe.routine, notes)
+    if "powers" in changes:
+        changes["powers"] = tuple(dict.fromkeys((*form.kept_powers, *changes["powers"])))
+        if len(changes["powers"]) > limits.POWERS:
+            raise InvalidOption("powers", f"a creature can have at most {limits.POWERS} powers.")
     changes |= _follow_hit_dice(table, foe, request, notes)
     if changes.keys() & {"routine", "powers", "spells"}:
         notes += figures.warnings(table, foe.copy(**changes))
@@ -183,9 +197,9 @@ def _with_their_losses(table: Table, fight: Fight, foes: list[Foe], typed: str) 
     return [foe for foe in everyone if foe in foes or (foe.kind in kinds and not foe.in_play)]
 
 
-def _change(table: Table, fight: Fight, foe: Foe, request: FoeEditRequest, notes: list[str]) -> None:
+def _change(table: Table, fight: Fight, foe: Foe, changes: dict[str, Any]) -> None:
     before = foe.copy()
-    foe.update(_changes(table, foe, request, notes) | {"hp": request.hp or foe.hp})
+    foe.update(changes)
     if (foe.routine, foe.actions) != (before.routine, before.actions):
         foe.wielded, foe.last_aim = None, foe.last_aim and foe.last_aim.with_weapon(None)
     if foe.ally != before.ally:
@@ -194,13 +208,14 @@ def _change(table: Table, fight: Fight, foe: Foe, request: FoeEditRequest, notes
         initiative.leave_group(table, fight, foe)
 
 
-def _edit_in_fight(table: Table, request: FoeEditRequest) -> Reply:
-    fight, options = roster.require_fight(table), request.given(*_NOT_CHANGES)
-    named = _named_fighters(table, fight, request)
+def edit_in_fight(
+    table: Table, fight: Fight, named: Sequence[Fighter], request: FoeEditRequest, form: FormDetails
+) -> Reply:
+    options = request.given(*_NOT_CHANGES)
     foes = [who for who in named if isinstance(who, Foe)]
     before, notes = [foe.copy() for foe in foes], list[str]()
-    for foe in foes:
-        _change(table, fight, foe, request, notes)
+    for foe, hp in zip(foes, form.hit_points or [request.hp or foe.hp for foe in foes], strict=True):
+        _change(table, fight, foe, _changes(table, foe, request, form, notes) | {"hp": hp})
     if request.name:
         _rename(table, fight, _with_their_losses(table, fight, foes, request.creature), request.name)
     moved = _set_initiative(table, fight, named, request.initiative) if request.initiative else []
@@ -228,15 +243,17 @@ def _waiting_groups(encounter: Encounter, typed: str) -> list[PreparedGroup]:
     return [group for group in encounter.groups if meant & {group.foes.creature, group.foes.kind}]
 
 
-def _edit_prepared(table: Table, encounter: Encounter, request: FoeEditRequest) -> Reply:
+def edit_prepared(
+    table: Table, encounter: Encounter, groups: list[PreparedGroup], request: FoeEditRequest, form: FormDetails
+) -> Reply:
     if request.initiative:
         raise Refusal("Prepared foes have no initiative yet. Set it once they are in the fight.")
-    groups, options, notes = _waiting_groups(encounter, request.creature), request.given(*_NOT_CHANGES), list[str]()
+    options, notes = request.given(*_NOT_CHANGES), list[str]()
     before = [group.foes for group in groups]
     for group in groups:
-        changes = _changes(table, group.foes, request, notes)
+        changes = _changes(table, group.foes, request, form, notes)
         if request.hp:
-            changes["hit_points"] = (request.hp,) * len(group.foes.hit_points)
+            changes["hit_points"] = form.hit_points or (request.hp,) * len(group.foes.hit_points)
         if request.name:
             changes["alias"] = _alias_for(table, request.name, group.foes.creature, numbered_later=True)
         group.foes = group.foes.copy(**changes)
@@ -256,5 +273,7 @@ def edit_foes(table: Table, request: FoeEditRequest) -> Reply:
     if not request.given(*_NOT_CHANGES):
         raise Refusal("Give something to change, such as ac, hp or reveal.")
     if request.encounter:
-        return _edit_prepared(table, encounters.require_encounter(table, request.encounter), request)
-    return _edit_in_fight(table, request)
+        encounter = encounters.require_encounter(table, request.encounter)
+        return edit_prepared(table, encounter, _waiting_groups(encounter, request.creature), request, FormDetails())
+    fight = roster.require_fight(table)
+    return edit_in_fight(table, fight, _named_fighters(table, fight, request), request, FormDetails())

@@ -145,13 +145,16 @@ def _how_to_use(table: Table, name: str) -> str:
     return f"They wait for a fight called {name}. To bring them into this one, type {reinforce}"
 
 
-def prepare(table: Table, name: str, group: FoeGroup, notes: list[str]) -> Reply:
-    encounter = encounter_named(table, name)
-    require_room(table, encounter, group)
-    name = encounter.name if encounter else name
-    added = table.ledger.add(PreparedGroup(encounter=name, foes=group))
-    journal.log(table, ActionKind.FIGHT, f"Prepared for {name}: {group.title}", visibility=Visibility.PRIVATE)
-    return prepared_card([waiting(table)[name]], [*notes, _how_to_use(table, name)], changed=[added])
+def prepare(table: Table, name: str, groups: Sequence[FoeGroup], notes: list[str]) -> tuple[Reply, list[PreparedGroup]]:
+    added = []
+    for group in groups:
+        encounter = encounter_named(table, name)
+        require_room(table, encounter, group)
+        name = encounter.name if encounter else name
+        added.append(table.ledger.add(PreparedGroup(encounter=name, foes=group)))
+    summary = f"Prepared for {name}: {listed(group.title for group in groups)}"
+    journal.log(table, ActionKind.FIGHT, summary, visibility=Visibility.PRIVATE)
+    return prepared_card([waiting(table)[name]], [*notes, _how_to_use(table, name)], changed=added), added
 
 
 def list_prepared(table: Table) -> Reply:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from typing import Annotated, Any, TypeVar, cast
+from typing import Annotated, TypeVar
 
 import discord
 from discord.ext import commands
@@ -22,10 +22,11 @@ from bot.store.archive import checking, importing, reading, writing
 from bot.store.database import Store
 from bot.table import permissions
 from bot.table.transactions import GameAccess
-from bot.ui import api, redrawing, respond
+from bot.ui import api, boxes, redrawing, respond
 from bot.ui.api import UNDELIVERED
 from bot.ui.buttons import changing
 from bot.ui.cards import Announcements
+from bot.ui.forms import Box, Field
 from bot.ui.gate import Heavy
 from bot.ui.host import Host, Interaction, game_for, note_invocation
 from bot.ui.options import slash
@@ -38,9 +39,6 @@ log = logging.getLogger(__name__)
 
 PREVIEW = "preview"
 """The name under which `preview_text` is run again once its question is answered."""
-_PASTE_BOX = custom_id(PASTE_BUTTON)
-_LONGEST_PASTE = 4000
-"""The most that Discord allows in a box."""
 
 
 async def read(reader: Callable[[bytes], T], data: bytes) -> T:
@@ -117,21 +115,11 @@ async def open_paste_box(interaction: Interaction, reason: str | None = None) ->
     except Refusal as refusal:
         await respond.refuse(interaction, refusal)
         return
-    box = discord.ui.Modal(title="Import a tally or a party", custom_id=_PASTE_BOX, timeout=None)
-    text: discord.ui.TextInput[Any] = discord.ui.TextInput(
-        custom_id="text", style=discord.TextStyle.paragraph, placeholder="Garth 11\nDanica 4", max_length=_LONGEST_PASTE
-    )
-    why: discord.ui.TextInput[Any] = discord.ui.TextInput(
-        custom_id="reason", required=False, default=reason, max_length=limits.REASON_LENGTH
-    )
-    box.add_item(discord.ui.Label(text="Names and swings, or spreadsheet cells", component=text))
-    box.add_item(discord.ui.Label(text="Reason", component=why))
-    # `on_paste` hears the answer, even after a restart, so discord.py need not keep the box.
-    box.stop()
-    try:
-        await api.attempt(interaction.client, lambda: interaction.response.send_modal(box))
-    except UNDELIVERED as error:
-        log.warning("Could not open the paste box for interaction %s: %s", interaction.id, error)
+    fields = [
+        Field("text", "Names and swings, or spreadsheet cells", example="Garth 11\nDanica 4", required=True, tall=True),
+        Field("reason", "Reason", reason, longest=limits.REASON_LENGTH),
+    ]
+    await boxes.send(interaction, Box("Import a tally or a party", custom_id(PASTE_BUTTON), fields))
 
 
 async def offer_paste_box(interaction: Interaction, reason: str | None) -> None:
@@ -155,7 +143,7 @@ async def _preview_party(interaction: Interaction, game: GameAccess, text: str, 
     return Outcome([await game.write_bookkeeping(partial(party.preview, parsed=parsed, request=request))])
 
 
-async def preview_text(interaction: Interaction, text: str, reason: str | None) -> None:
+async def preview_text(interaction: Interaction, text: str, reason: str | None = None) -> None:
     produce = partial(_preview_party, interaction, text=text, reason=reason)
     await respond.answer(interaction, produce, Audience.PRIVATE, heavy=Heavy.WORK)
 
@@ -167,13 +155,6 @@ async def apply_party(press: Interaction, draft_id: int) -> None:
         return await respond.commit(press, game, partial(party.apply, draft_id=draft_id, parsed=parsed))
 
     await respond.answer(press, produce, Audience.PUBLIC, heavy=Heavy.WORK)
-
-
-async def on_paste(interaction: Interaction) -> None:
-    data = cast(dict[str, Any], interaction.data or {})
-    if interaction.type == discord.InteractionType.modal_submit and data["custom_id"] == _PASTE_BOX:
-        typed = {row["component"]["custom_id"]: row["component"].get("value") for row in data["components"]}
-        await preview_text(interaction, typed["text"] or "", typed.get("reason"))
 
 
 async def import_file(interaction: Interaction, file: discord.Attachment, reason: str | None) -> None:
@@ -196,10 +177,10 @@ async def import_file(interaction: Interaction, file: discord.Attachment, reason
 
 
 def register(host: Host) -> None:
-    host.add_listener(on_paste, "on_interaction")
     host.add_buttons(
         {
             PASTE_BUTTON: open_paste_box,
+            boxes.filled(PASTE_BUTTON): preview_text,
             PREVIEW: preview_text,
             APPLY_BUTTON: apply_party,
             APPLY_CAMPAIGN_BUTTON: apply_campaign,

@@ -1,0 +1,188 @@
+"""The box that takes several stat lines, and the form behind Edit."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+from zlib import crc32
+
+from bot import limits, names, words
+from bot.cogs.foes import add, cards, edit, encounters, figures
+from bot.cogs.foes.add import AddRequest
+from bot.cogs.foes.edit import FoeEditRequest, FormDetails
+from bot.cogs.foes.figures import FoeRequest
+from bot.combat.records.foes import Foe, KnownCreature, Placed, PreparedGroup
+from bot.errors import Ambiguity, InvalidOption, Refusal, parsed
+from bot.readers.powers.phrases import in_words
+from bot.readers.routines import parse_routine, routine_words
+from bot.table import bestiary, permissions, roster
+from bot.table.table import Table
+from bot.ui.forms import LONGEST, Box, Field
+from bot.ui.reply import Reply, custom_id
+from rules import HitDice, Power
+
+LINES_BOX = "lines"
+
+_HIT_DICE_AND_POINTS = re.compile(r"(?:hd ?(?P<hd>.+?))?[,; ]*(?:hp ?(?P<hp>[0-9]{1,9}(?:[, ]+[0-9]{1,9})*))?", re.I)
+_OPTIONS = {"ac": "AC", "hd": "Hit dice", "hp": "Hit points", "damage": "Attacks"}
+"""What the form calls the options of /fight edit."""
+
+
+def lines_box(table: Table, request: AddRequest) -> Box:
+    permissions.require_dm(table, "add foes")
+    if options := request.given("creature", "encounter"):
+        raise Refusal(f"Give creature as well, or leave out {', '.join(options)} to paste several stat lines.")
+    example = "7 sahuagin\nEel priest: AC 4; HD 5; hp 27; D 2-8"
+    label = "Prepare them as this encounter" if table.fight is None else "Or keep them for this later encounter"
+    fields = [
+        Field("text", "Stat lines, one to a line or paragraph", example=example, required=True, tall=True),
+        Field("encounter", label, request.encounter, longest=limits.NAME_LENGTH, required=table.fight is None),
+    ]
+    return Box("Add foes", custom_id(LINES_BOX), fields)
+
+
+def _stands_alone(text: str, known: dict[str, KnownCreature]) -> bool | None:
+    """Says whether a line is a creature by itself: a known name, or a name with an AC and hit dice or points.
+
+    It returns None for figures that cannot be read alone, such as the rest of a line that was wrapped.
+    """
+    try:
+        line = figures.stat_line_in(text, known)
+    except Refusal:
+        return None
+    if line and (line.ac, line.ascending_ac) != (None, None) and (line.hit_dice or line.hit_points):
+        return True
+    return names.find_whole_name(line.name if line else text, known) is not None
+
+
+def _creatures_in(text: str, known: dict[str, KnownCreature]) -> list[str]:
+    """Cuts a paste into creatures. A paragraph is one creature, unless it is a list of them."""
+    paragraphs = [list(filter(None, map(words.tidy, each.splitlines()))) for each in re.split(r"\n\s*\n", text)]
+    paragraphs, creatures = list(filter(None, paragraphs)), []
+    for first, *rest in paragraphs:
+        alone = [_stands_alone(line, known) for line in rest]
+        # A block's first line is a bare name. With no blank line anywhere, any fuller one begins a list.
+        is_list = any(alone) or (len(paragraphs) == 1 and re.search("[0-9]", first) and _stands_alone(first, known))
+        creatures.append(first)
+        for line, stands in zip(rest, alone, strict=True):
+            if is_list and stands is not None:
+                creatures.append(line)
+            else:
+                creatures[-1] += f" {line}"
+    return creatures
+
+
+def add_lines(table: Table, text: str, encounter: str = "") -> Reply:
+    """Adds or prepares all the creatures of a paste, as one action."""
+    permissions.require_dm(table, "add foes")
+    name = AddRequest(encounter=table.caller.answers.get("encounter", encounter.strip() or None)).encounter
+    add.require_somewhere(table, name)
+    creatures = _creatures_in(text, bestiary.known_creatures(table))
+    if not 1 <= len(creatures) <= limits.GROUPS_IN_AN_ENCOUNTER:
+        raise Refusal(f"Nothing was added. Paste 1 to {limits.GROUPS_IN_AN_ENCOUNTER} stat lines at a time.")
+    groups, notes = [], []
+    for number, creature in enumerate(creatures, 1):
+        try:
+            group, said = figures.group_for(table, FoeRequest(creature=creature, encounter=name))
+        except Refusal as refusal:
+            problem = refusal.problem if isinstance(refusal, InvalidOption) else str(refusal)
+            message = f"Nothing was added. Stat line {number}, {words.quoted(creature)}: "
+            message += problem.removeprefix("Nothing was added. ")
+            if isinstance(refusal, Ambiguity):
+                raise Ambiguity(message, refusal.answers, refusal.holds_for) from None
+            raise Refusal(message) from None
+        groups.append(group)
+        notes += said
+    return add.place(table, name, groups, notes, editable=True)
+
+
+def _power_line(power: Power) -> str:
+    return words.clip(words.tidy(in_words(power)), LONGEST // limits.POWERS - 1)
+
+
+def _of_button(table: Table, first: int, last: int) -> tuple[list[Foe] | PreparedGroup, Placed, Sequence[int]]:
+    """Returns whom an Edit button is for, the figures to show for them, and the hit points of each."""
+    permissions.require_dm(table, "change a foe")
+    if not last:
+        group = encounters.group_of_button(table, first)
+        return group, group.foes, group.foes.hit_points
+    foes = [foe for foe in table.foes(roster.require_fight(table)) if first <= foe.id <= last]
+    if not foes:
+        raise Refusal("Those foes are no longer in this channel's fight.")
+    return foes, foes[0], [foe.hp for foe in foes]
+
+
+def _fields(foe: Placed, hit_points: Sequence[int]) -> list[Field]:
+    hit_dice = f"HD {foe.hit_dice}, " if foe.hit_dice else ""
+    hits = f"{hit_dice}hp {', '.join(map(str, hit_points))}"
+    powers = "\n".join(map(_power_line, foe.powers))
+    return [
+        Field("name", "Name", foe.kind, longest=limits.CHOICE_LENGTH, required=True),
+        Field("ac", "AC", str(foe.ac), longest=3, required=True),
+        Field("hp", "Hit dice and points", hits, "HD 2+2, hp 11, 9", required=True),
+        Field("attacks", "Attacks", routine_words(foe.routine), "2 × claw 1d4, bite 1d8"),
+        Field("powers", "Powers, one to a line", powers, "bite: save poison or die\nregenerates 3", tall=True),
+    ]
+
+
+def _checksum(text: str | None) -> int:
+    return crc32(" ".join((text or "").split()).encode(errors="replace"))
+
+
+def edit_form(table: Table, first: int, last: int) -> Box:
+    """Draws the form. Its id has a checksum of each field, so that one left alone never takes back a later change."""
+    fields = _fields(*_of_button(table, first, last)[1:])
+    checksums = (_checksum(field.value) for field in fields)
+    return Box("Edit what was read", custom_id(cards.EDIT_BUTTON, first, last, *checksums), fields)
+
+
+def _read_changes(foe: Placed, hit_points: Sequence[int], typed: dict[str, str]) -> tuple[dict[str, Any], FormDetails]:
+    """Turns the changed fields into options of /fight edit, and what its options cannot say."""
+    options: dict[str, Any] = {"name": typed.get("name")}
+    points: tuple[int, ...] = ()
+    kept: tuple[Power, ...] = ()
+    if "ac" in typed:
+        if not re.fullmatch(r"[-+]?[0-9]{1,3}", ac := typed["ac"].strip().replace("−", "-")):
+            raise InvalidOption("ac", "use a whole number.")
+        options["ac"] = int(ac)
+    if "hp" in typed:
+        if not (match := _HIT_DICE_AND_POINTS.fullmatch(words.tidy(typed["hp"])[: limits.POWERS_LENGTH])):
+            raise Refusal("Write hit dice and points as in HD 2+2, hp 11, 9")
+        if (hit_dice := parsed("hd", HitDice, match["hd"])) != foe.hit_dice:
+            options["hd"] = hit_dice
+        points = tuple(int(each) for each in re.findall("[0-9]+", match["hp"] or ""))
+        if len(points) not in (0, 1, len(hit_points)):
+            raise InvalidOption("hp", f"give one figure, or one for each of the {len(hit_points)}.")
+        if not all(1 <= each <= limits.HIT_POINTS for each in points):
+            raise InvalidOption("hp", f"use numbers from 1 to {limits.HIT_POINTS}.")
+        points = points * len(hit_points) if len(points) == 1 else points
+        options["hp"] = points[0] if points and points != tuple(hit_points) else None
+    if "attacks" in typed:
+        # A strike's words leave out some of its figures, such as its damage to large foes.
+        usual = {routine_words((weapon,)): weapon for weapon in foe.routine}
+        routine = parsed("damage", parse_routine, typed["attacks"]) or ()
+        options["damage"] = tuple(usual.get(routine_words((weapon,)), weapon) for weapon in routine)
+    if "powers" in typed:
+        lines = list(filter(None, map(words.tidy, typed["powers"].splitlines())))
+        kept = tuple(power for power in foe.powers if _power_line(power) in lines)
+        new = (line for line in lines if line not in map(_power_line, kept))
+        options["powers"] = "; ".join(re.sub("^(Reminder:|On a hit with its) ", "", line) for line in new) or "none"
+    return options, FormDetails(points, kept)
+
+
+def submit_form(table: Table, first: int, last: int, *checksums: int, **typed: str) -> Reply:
+    whom, foe, hit_points = _of_button(table, first, last)
+    shown = {field.name: checksum for field, checksum in zip(_fields(foe, hit_points), checksums, strict=True)}
+    changed = {name: text for name, text in typed.items() if _checksum(text) != shown[name]}
+    try:
+        options, details = _read_changes(foe, hit_points, changed)
+        request = FoeEditRequest(creature=foe.creature if isinstance(whom, PreparedGroup) else whom[0].name, **options)
+        if not request.given("creature"):
+            raise Refusal("Nothing was changed.")
+        if isinstance(whom, PreparedGroup):
+            encounter = encounters.require_encounter(table, whom.encounter)
+            reply = edit.edit_prepared(table, encounter, [whom], request, details)
+        else:
+            reply = edit.edit_in_fight(table, roster.require_fight(table), whom, request, details)
+    except InvalidOption as invalid:
+        raise InvalidOption(_OPTIONS.get(invalid.option, invalid.option.capitalize()), invalid.problem) from None
+    return cards.with_edit(reply, [(foe.kind, first, last)])

@@ -29,7 +29,7 @@ async def test_a_stat_line_is_shown_back(dm):
     assert "Lacedon 1 · AC 6 · 9/9 hp\nLacedon 2 · AC 6 · 11/11 hp\nLacedon 3 · AC 6 · 7/7 hp" in added
     assert "Read: Lacedon; count 3; AC 6; HD 2; hp 9, 11, 7; 2 × " in added
     assert 'Passed over: MV //9".' in added and "Missing" not in added
-    assert added.text.count("or Paralysed until removed") == 1
+    assert "or Paralysed for " in added and "until removed" not in added
 
 
 async def test_options_win_over_the_line(dm):

@@ -98,7 +98,7 @@ def test_the_name_is_singular(plural, name):
         ("M9", "needs a THAC0"),
         ("F/T 4", "not one level"),
         ("LVL 3-5", "not one level"),
-        ("Atk +3, 1d6 bite", "no damage"),
+        ("D +3", "no damage"),
         ("D 17", "D 17"),
         ("#AT 1d4", "not a whole number"),
         ("Atk 1-4 bites", "not a whole number"),
@@ -117,9 +117,9 @@ def test_each_unused_part_is_named():
     assert line.passed_over == (
         '"(8 asleep)" after AC',
         "or 1-6 (a foe has one routine)",
-        *("MV 9", "hides in weed"),
+        "MV 9",
     )
-    assert line.powers == ("poison", "shock")
+    assert line.powers == ("poison", "shock", "hides in weed")
 
 
 @pytest.mark.parametrize(

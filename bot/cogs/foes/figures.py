@@ -42,6 +42,7 @@ _WORDS = {
     "spells": "spell",
 }
 _OPTIONS_FOR = {"AC": "ac", "hit points": "hp or hd"}
+_MOST_CHOICES = 10
 _STYLES = {"Sea creature": Style.SUPERIOR, "Amphibious": Style.UNDERWATER, "Land-dweller": Style.NONE}
 _NEW_CREATURE = "For a new creature give ac and hp, or ac and hd, and damage if it attacks."
 _PowersText = Annotated[str, text_of(limits.POWERS_LENGTH)]
@@ -151,10 +152,16 @@ def _reading_notes(line: StatLine, printed: Figures, typed: Figures) -> list[str
     return notes
 
 
+def _in_any_order(name: str, known: dict[str, KnownCreature]) -> KnownCreature | None:
+    """Finds a known creature by its whole name, also as an index prints it: "Octopus, Giant"."""
+    noun, _, kind = name.partition(",")
+    return names.find_whole_name(name, known) or names.find_whole_name(f"{kind} {noun}".strip(), known)
+
+
 def _named_by(line: StatLine, given: Figures, known: dict[str, KnownCreature]) -> KnownCreature | None:
     """Finds the known creature that a stat line names. Its hit dice are tried first, as in "Shark (5 HD)"."""
     spellings = (f"{line.name} ({given.get('hit_dice')} HD)", line.name_as_typed, line.name)
-    return next(filter(None, (names.find_whole_name(name, known) for name in spellings)), None)
+    return next(filter(None, (_in_any_order(name, known) for name in spellings)), None)
 
 
 def _lacking(given: Figures) -> list[str]:
@@ -226,10 +233,12 @@ def _unfinished(
     line: StatLine, given: Figures, said: str, known: dict[str, KnownCreature], *, on_trial: bool
 ) -> Refusal:
     """Returns the refusal for a stat line that lacks a figure. `said` is how the line was read."""
+    if not given.keys() - {"count"} and not line.unclear and (nearest := names.nearest(line.name, known)):
+        return Refusal(f"There is no creature called {words.quoted(line.name_as_typed)}.{nearest}")
     acs = " or ".join(f"AC {ac}" for ac in stat_line.descending_acs(line) if "ac" not in given)
     sentences = (
         "" if on_trial else "Nothing was added.",
-        names.nearest(line.name, known).strip(),
+        "" if _named_by(line, given, known) else names.nearest(line.name, known).strip(),
         said,
         _missing(given, with_options=not on_trial),
         "Add that to the line." if on_trial else "Add that to the line, or give it as an option.",
@@ -247,9 +256,33 @@ def _answer_or_ask(table: Table, request: FoeRequest, key: str, question: str, a
     raise Ambiguity(question, buttons, "campaign" if request.encounter else "fight")
 
 
-def _descending_ac(table: Table, request: FoeRequest, line: StatLine, said: str) -> Any:
+def _settled(table: Table, request: FoeRequest, line: StatLine, given: Figures, said: str) -> Figures:
+    """Asks about each figure that the line leaves open, and that no option gives."""
+    settled: Figures = {}
+    for figure, choices in line.unclear:
+        if figure not in given and 1 < len(choices) <= _MOST_CHOICES:
+            question = f"Nothing was added. {said} Which {_WORDS[figure]} does it have?"
+            answer = _answer_or_ask(table, request, figure, question, {f"{_WORDS[figure]} {n}": n for n in choices})
+            settled[figure] = HitDice(str(answer)) if figure == "hit_dice" else answer
+    return settled
+
+
+def _descending_ac(table: Table, request: FoeRequest, line: StatLine, creature: KnownCreature | None, said: str) -> Any:
+    if creature and creature.ac in stat_line.descending_acs(line):
+        return creature.ac
     question = f"Nothing was added. {said} Which descending AC does AC {line.ascending_ac} stand for?"
     return _answer_or_ask(table, request, "ac", question, {f"AC {ac}": ac for ac in stat_line.descending_acs(line)})
+
+
+def _rolled_count(table: Table, request: FoeRequest, dice: Dice, notes: list[str]) -> Any:
+    most = limits.FOES_IN_A_FIGHT
+    if dice.lowest < 1 or dice.highest > most:
+        question = f"Nothing was added. {dice} may not give a count from 1 to {most}. How many? Or give count."
+        counts = sorted({1, 10, min(most, max(1, dice.lowest))})
+        return _answer_or_ask(table, request, "count", question, {str(count): count for count in counts})
+    count = dice.total(dice.roll(table.dice))
+    notes.append(f"The count was rolled on {dice}: {count}.")
+    return count
 
 
 def _style(table: Table, request: FoeRequest, name: str, given: Figures, line: StatLine | None) -> Figures:
@@ -273,7 +306,7 @@ def _named_creature(
     name = request.creature
     if len(name) > limits.CHOICE_LENGTH:
         raise InvalidOption("creature", f"use 1 to {limits.NAME_LENGTH} characters for its name, or paste a stat line.")
-    if (creature := names.find_whole_name(name, known)) is None and _lacking(given):
+    if (creature := _in_any_order(name, known)) is None and _lacking(given):
         advice = f"{_NEW_CREATURE} {_missing(given)}"
         creature = names.require_one(name, known, "creature", advice)
         # Part of a name with figures of its own is as likely to be a new creature that lacks one.
@@ -296,18 +329,18 @@ def _completed_line(
     """Adds to the given figures all that the line implies, and then what the creature of its name has."""
     given = given | stat_line.from_classes(table, line, given, notes)
     if line.count_dice and "count" not in given:
-        given["count"] = stat_line.rolled_count(table, line.count_dice, notes)
+        given["count"] = _rolled_count(table, request, line.count_dice, notes)
     elif line.count_dice:
         notes.append(f"Your count of {given['count']} wins over the line's {line.count_dice}.")
     if creature and line.routine and request.damage is None:
         given["routine"] = stat_line.named_routine(line, creature, notes)
-    inherited = _inherited(creature, given) if creature else {}
+    inherited = _inherited(creature, dict(line.unclear) | given) if creature else {}
     if line.attacks and "routine" in inherited and len(inherited["routine"]) != line.attacks:
         notes.append(f"Its usual routine, {routine_words(inherited.pop('routine'))}, does not fit the line's attacks.")
     usual_powers, usual_spells = inherited.pop("powers", ()), inherited.pop("spells", ())
     has_no_spells = Sort.SPELLS in line.denied and not line.spells and request.spells is None
     if request.powers is None:
-        printed = stat_line.printed_powers(line, (inherited | given).get("routine", ()), notes)
+        printed = stat_line.printed_powers(line, (inherited | given).get("routine", ()), usual_powers, notes)
         # A caster with no list would have every spell of its class.
         printed = tuple(power for power in printed if not (has_no_spells and power.does == Does.CASTS))
         inherited["powers"] = stat_line.kept_powers(usual_powers, line, printed, notes)
@@ -333,11 +366,15 @@ def group_for(table: Table, request: FoeRequest, *, on_trial: bool = False) -> t
     if line := stat_line_in(request.creature, known):
         printed = _known({figure: getattr(line, figure) for figure in _WORDS if figure not in ("powers", "spells")})
         given, name, notes = printed | typed, line.name, _reading_notes(line, printed, typed)
+        given |= _settled(table, request, line, given, said := " ".join(notes))
         creature = _named_by(line, given, known)
-        if creature is None and (lacking := _lacking(given)):
-            if lacking != ["AC"] or line.ascending_ac is None:
-                raise _unfinished(line, given, " ".join(notes), known, on_trial=on_trial)
-            given["ac"] = _descending_ac(table, request, line, " ".join(notes))
+        # A known creature fills in only what the line does not print.
+        unread = {"AC" if figure == "ac" else "hit points" for figure, _ in line.unclear if figure != "routine"}
+        lacking = [figure for figure in _lacking(given) if creature is None or figure in unread]
+        if lacking and (lacking != ["AC"] or line.ascending_ac is None):
+            raise _unfinished(line, given, said, known, on_trial=on_trial)
+        if line.ascending_ac is not None and "ac" not in given:
+            given["ac"] = _descending_ac(table, request, line, creature, said)
     else:
         given, name, notes = typed, request.creature, []
         creature = _named_creature(table, request, given, known, notes)

@@ -11,8 +11,8 @@ from bot import limits, words
 from bot.cogs.spells import spellbook
 from bot.combat.records import classes, weapons
 from bot.combat.records.foes import KnownCreature
-from bot.errors import InvalidOption
-from bot.readers.powers.phrases import read_phrases
+from bot.readers.powers.phrases import read_phrases, tells_more
+from bot.readers.powers.results import NO_FIGURES
 from bot.readers.routines import routine_words
 from bot.readers.spells import beginning_with, whole_name
 from bot.readers.stat_lines.reading import StatLine
@@ -25,7 +25,7 @@ from rules.spell_index import INDEX
 Routine = tuple[Weapon, ...]
 _UNNAMED = re.compile(r"attack\b ?[0-9]*", re.IGNORECASE)
 _SWIMS = re.compile(
-    r"\b(?:mv|move|movement)\b.*(?://|(?<![a-z])sw(?:im\w*)?(?![a-z]))|^(?:sw|swim\w*)\b", re.IGNORECASE
+    r"(?:\b(?:mv|move|movement)\b|^[0-9]).*(?://|(?<![a-z])sw(?:im\w*)?(?![a-z]))|^(?:sw|swim\w*)\b", re.IGNORECASE
 )
 
 
@@ -84,14 +84,6 @@ def swims(line: StatLine) -> bool:
     return any(map(_SWIMS.search, line.passed_over))
 
 
-def rolled_count(table: Table, dice: Dice, notes: list[str]) -> int:
-    if dice.lowest < 1 or dice.highest > limits.FOES_IN_A_FIGHT:
-        raise InvalidOption("creature", f"use dice that give a count from 1 to {limits.FOES_IN_A_FIGHT}.")
-    count = dice.total(dice.roll(table.dice))
-    notes.append(f"The count was rolled on {dice}: {count}.")
-    return count
-
-
 def from_classes(table: Table, line: StatLine, given: dict[str, Any], notes: list[str]) -> dict[str, Any]:
     """Works out a missing THAC0 and saves from classes, unless hit dice were given, which are the better measure."""
     has_hit_dice = given.get("hit_dice") != (line.hit_dice if line.level_as_hit_dice else None)
@@ -140,8 +132,24 @@ def _casting_as(line: StatLine) -> list[ClassLevel]:
     return [each for each in levelled if rules.spells_of(each)] or (levelled if line.spells else [])
 
 
-def printed_powers(line: StatLine, routine: Routine, notes: list[str]) -> tuple[Power, ...]:
-    read = read_phrases(line.powers, routine)
+def _with_figures(power: Power, own: Sequence[Power], routine: Routine) -> list[Power]:
+    """Gives a power that is only named, as in `SA paralysis`, the figures of the creature's own."""
+    strikes = {weapon.name for weapon in routine}
+    told = [
+        replace(
+            each,
+            strike=power.strike or (each.strike if each.strike in strikes else None),
+            save_bonus=power.save_bonus or each.save_bonus,
+        )
+        for each in own
+        if power.when == When.HIT and power.reminder == NO_FIGURES and tells_more(each, power)
+    ]
+    return told or [power]
+
+
+def printed_powers(line: StatLine, routine: Routine, own: Sequence[Power], notes: list[str]) -> tuple[Power, ...]:
+    printed = read_phrases(line.powers, routine)
+    read = tuple(dict.fromkeys(each for power in printed for each in _with_figures(power, own, routine)))
     if not any(power.does == Does.CASTS for power in read):
         casts = (Power(When.ALWAYS, Does.CASTS, subject=name, amount=Dice(str(n))) for name, n in _casting_as(line))
         read = (*casts, *read)

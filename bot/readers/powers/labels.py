@@ -177,7 +177,7 @@ _KINDS = {
     **dict.fromkeys(("blunt", "bludgeoning"), (Kind.CRUSH, Kind.STAFF)),
 }
 _MAGIC_WEAPON = r"(?:an? )?(?:\+([0-9]{1,2})(?: or better)?(?: magic(?:al)?)?(?: weapons?)?|magic(?:al)? weapons?)"
-_MAGIC_WEAPON_OR_BETTER = rf"{_MAGIC_WEAPON}(?: or better)?"
+_MAGIC_WEAPON_OR_BETTER = rf"(?:silver(?: weapons?)? or )?{_MAGIC_WEAPON}(?: or better)?"
 _CASTS = r"(?:casts(?: spells)?|spells) as (?:an? )?"
 _CLASS = r"(?P<class>[a-z][a-z -]*)"
 
@@ -212,7 +212,8 @@ def _half_from(written: re.Match[str]) -> list[Power]:
 
 
 def _needs_magic(written: re.Match[str]) -> list[Power]:
-    return [Power(When.ALWAYS, Does.NEEDS_MAGIC, amount=_figure(written[1] or "1", limits.MAGIC[1]))]
+    silver = "Silver weapons harm it too." if "silver" in written[0] else None
+    return [Power(When.ALWAYS, Does.NEEDS_MAGIC, amount=_figure(written[1] or "1", limits.MAGIC[1]), reminder=silver)]
 
 
 def _magic_resistance(written: re.Match[str]) -> list[Power]:
@@ -242,7 +243,7 @@ _FORMS: dict[str, Callable[[re.Match[str]], list[Power]]] = {
     r"(?:takes )?(?:half|1/2)(?: damage)? from (.+?)(?: weapons)?": _half_from,
     rf"(?:needs|requires) {_MAGIC_WEAPON_OR_BETTER}(?: to hit)?": _needs_magic,
     rf"{_MAGIC_WEAPON_OR_BETTER}(?: needed| required)?(?<![0-9]) to hit": _needs_magic,
-    rf"(?:(?:hit|harmed) only|only (?:hit|harmed)) by {_MAGIC_WEAPON_OR_BETTER}": _needs_magic,
+    rf"(?:(?:hit|harmed) only|(?:can )?only (?:be )?(?:hit|harmed)) by {_MAGIC_WEAPON_OR_BETTER}": _needs_magic,
     r"(?:magic resistance|mr):? ([0-9]{1,3}) ?%?": _magic_resistance,
     r"(?:magic resistan(?:ce|t)|resists magic|mr) \(([0-9]{1,3}) ?%\)": _magic_resistance,
     r"([0-9]{1,3}) ?% resistan(?:ce|t) to magic": _magic_resistance,

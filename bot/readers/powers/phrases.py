@@ -149,7 +149,8 @@ def _add(powers: list[Power], phrase: str, routine: Sequence[Weapon], *, printed
     powers += new
 
 
-def _tells_more(rider: Power, vague: Power) -> bool:
+def tells_more(rider: Power, vague: Power) -> bool:
+    """Says whether the rider is about the same poison or paralysis as one that has no figures."""
     if rider.when != When.HIT or rider == vague:
         return False
     if rider.does == Does.REMINDER:
@@ -176,7 +177,7 @@ def _without_repeats(powers: list[Power]) -> tuple[Power, ...]:
     powers = [each for each in powers if not any(_is_said_better(each, other) for other in powers)]
     vague = [each for each in powers if each.when == When.HIT and not each.strike and each.reminder == NO_FIGURES]
     told = [each for each in powers if each not in vague]
-    repeats = [each for each in vague if not each.save_bonus and any(_tells_more(rider, each) for rider in told)]
+    repeats = [each for each in vague if not each.save_bonus and any(tells_more(rider, each) for rider in told)]
     return _unless_fearless([each for each in powers if each not in repeats])
 
 

@@ -6,179 +6,125 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from bot import limits
-from bot.readers import routines
 from bot.readers.routines import NOT_HIT_POINTS, parse_routine
-from bot.readers.stat_lines.fields import Field, Notes, depths, split_outside_brackets
+from bot.readers.stat_lines.fields import Field, Notes, balanced, split_outside_brackets
+from bot.readers.stat_lines.headings import NUMBERS
 from bot.words import counted
 from rules import Weapon
 
-MARK = "\x01"
-"""Stands where an aside was. A plain line has no control characters of its own."""
-_SPECIAL = r"poison|paraly[a-z]+|disease|special(?!i[sz])|drain|petrif[a-z]+|save|see [a-z]+"
-_ELEMENT = r"(?:acid|fire|heat|cold|electric[a-z]*|lightning|shock|poison|blood|drain)\b"
-_AMOUNT = r"(?:[0-9]*d[0-9]+|[0-9]+-[0-9]+)"
-_START = re.compile(
-    r" ?(?:\+|\bplus\b) ?"
-    rf"(?=(?!d[0-9])[a-z]|(?:{_AMOUNT}|[0-9]+)(?: {NOT_HIT_POINTS}|/(?:round|rd|level))|{_AMOUNT} (?!each|x)[a-z])"
-    # With no spaces, `1d8+1 cold` is one roll of cold damage.
-    rf"| (?:\+|plus) (?=[0-9]+ (?:{_ELEMENT}|[a-z]+ [a-z]))"
-    rf"| (?:and|&) (?={_SPECIAL})"
-    rf"|(?<=[0-9]), (?=(?:{_SPECIAL})[^()]*\))"
-    rf"|(?P<bracket> ?\((?:\+ ?|plus )?)(?={_SPECIAL})"
-)
-_NEXT_STRIKE = re.compile(r"/(?!round|rd\b|turn|day|level|hit)| and (?=[^()]*\([0-9]*d[0-9])")
-
-
-def mark_asides(text: str) -> tuple[str, list[str]]:
-    """Returns the text with a `MARK` in place of each aside, and the asides in order."""
-    open_at, asides, kept, done = depths(text), [], "", 0
-    while (start := _START.search(text, done)) and start.end() < len(text):
-        end, depth = start.end(), open_at[start.end()]
-        while end < len(text):
-            ends_strike = not start["bracket"] and _NEXT_STRIKE.match(text, end)
-            if open_at[end] == depth and (text[end] in ")]" or ends_strike):
-                break
-            end += 1
-        asides.append(text[start.end() : end].strip())
-        kept += text[done : start.start()] + MARK
-        done = end + bool(start["bracket"])
-    return kept + text[done:], asides
-
-
 _UNNAMED = "Attack"
 _PLACES = ("First", "Second", "Third", "Fourth", "Fifth", "Sixth", "Seventh", "Eighth", "Ninth", "Tenth")
-_DICE = r"[0-9]*d[0-9]|[0-9]-[0-9]"
-_OR = r",? or (?!(?:die|be|take|suffer|fall|lose)\b)"
-_BRACKETS = re.compile(r" ?[(\[](?!x ?[0-9]+\))[^()\[\]]*[)\]]")
-_BY_WEAPON = re.compile(r"(?:by |as |per )?weapon(?: type)?(?: \(([^()]*)\))?")
-_ANOTHER_ATTACK = re.compile(rf" ?(?:and )?(?:[0-9]|(?:\+[0-9] )?(?:[a-z]+:? ){{1,3}}(?:\+[0-9] )?\(?(?:{_DICE}))")
-_CHOICE_IN_BRACKETS = re.compile(rf"(?<=[0-9{MARK}]) or [^()]*(?=\))")
-_BONUS_TO_HIT = re.compile(rf"(?<![0-9])(?<![0-9] )\+[0-9] (?=[a-z' -]+\((?:{_DICE}))")
-_BONUS_BESIDE_DICE = re.compile(rf"{_BONUS_TO_HIT.pattern}|(?<=[a-z]) ?\+[0-9](?= \((?:{_DICE}))")
-_UNIT = re.compile(r"(?<=[0-9]) (?:(?:hit )?points?(?: of damage)?|damage|dmg|hp)(?! [a-z])\b")
-_PLUS_ANOTHER_ATTACK = re.compile(rf"(?<=\)) (?:\+|plus) (?=(?:[0-9] )?[a-z ]+ \((?:{_DICE}))")
-_WORDS_FOR_DICE = re.compile(r"(?:[0-9] )?[a-z ]+ \([a-z ]+\)")
-_ROLLED_COUNT = re.compile(
-    r"(?:^|[,/] ?| and | or )[0-9]*[-d][0-9]+(?:$| or | ?x| \(| [a-z ]+(?:s\b| \())", re.IGNORECASE
+_DICE = r"(?:(?<![a-z])[0-9]*d[0-9]+|[0-9]+-[0-9]+)"
+_ROLL = re.compile(rf"{_DICE}(?: ?[+-] ?[0-9]+(?![0-9d-]))?")
+_SPECIAL = r"poison|paraly[a-z]+|disease|special(?!i[sz])|drain|petrif[a-z]+|save|see [a-z]+"
+_ASIDE = re.compile(
+    rf" ?(?:\+|\bplus\b) ?(?=(?!d[0-9])[a-z]|(?:{_DICE}|[0-9]+)(?: {NOT_HIT_POINTS}|/[a-z])|{_DICE} (?!each|x)[a-z])"
+    # With no spaces, `1d8+1 cold` is one roll of cold damage.
+    r"| (?:\+|plus) (?=[0-9]+ (?!each|x|vs)[a-z])"
+    rf"|(?<=[0-9)])(?: and | & |, | ?\(| )(?={_SPECIAL})"
 )
-"""Among attacks, dice count the strikes in `1-4 bites` and `1d4 x arm (1d6)`."""
-_COUNT_THEN_DICE = re.compile(r"([0-9]{1,2}) ?\(((?:[0-9]*d[0-9]|[0-9]+-[0-9])[^()]*)\)", re.IGNORECASE)
+_OR = r",? or (?!(?:die|be|take|suffer|fall|lose)\b)"
+_NEXT_ATTACK = (
+    rf"(?:,? and |,| & )(?! ?(?:\+[0-9] vs|(?!special)(?:{_SPECIAL})))"
+    rf"|(?<=\)) (?:\+|plus) (?=(?:[0-9] )?[a-z ]+ \({_DICE})"
+)
+_NOISE = re.compile(
+    r"(?<=[0-9]) (?:(?:hit )?points?(?: of damage)?|damage|dmg|hp|slashing|piercing|crushing|blunt|melee)"
+    r"(?! (?!plus|and|or|each)[a-z])\b"
+    rf"|(?<=-[0-9]) \({_ROLL.pattern}\)|(?<=-[0-9]{{2}}) \({_ROLL.pattern}\)| for(?= {_DICE})"
+)
+"""Words that add nothing to the dice, and dice that only repeat a range."""
+_NO_ATTACK = re.compile(
+    rf"\b(?:on|in|of|at|to|within|regenerat[a-z]+|range|lair):? {_DICE}|^[^+(]*[0-9] (?:{NOT_HIT_POINTS}|rounds|turns)"
+    r"|^[+-][0-9]+$"
+)
+"""Dice that are a chance, a time or a drain, and a bonus alone."""
+_ROLLED_COUNT = re.compile(rf"(?:^|[,/] ?| and ){_DICE}(?: ?x ?[a-z]| \({_DICE}| (?!plus)[a-z ]+(?:s\b| \({_DICE}))")
+_BONUS_TO_HIT = re.compile(rf"(?<![0-9])(?<![0-9] ) ?\+[0-9]+(?=[a-z' -]*[( ]{_DICE})")
+_ROLLS = rf"{_ROLL.pattern}(?:/{_ROLL.pattern})+"
+_COUNT_AND_LIST = re.compile(rf"\b([2-9]) (?:x )?([a-z]+) (\({_ROLLS}\)|{_ROLLS}(?=$|,))")
+_TWO_LISTS = re.compile(rf"([0-9]{{1,2}}|[^()]*[a-z]/[a-z/ ]+) ?\(({_DICE}[^()]*)\)")
 
 
 class _Strike(NamedTuple):
-    weapon: Weapon
-    asides: tuple[str, ...] = ()
+    weapon: Weapon | None
+    aside: str = ""
+    is_remark: bool = False
+    """Words with no damage are an attack in `1d4/special`, and only a remark in `1d4, pounces`."""
 
 
-class Attacks(NamedTuple):
-    routine: tuple[Weapon, ...] = ()
-    powers: tuple[str, ...] = ()
-    """What its hits do besides damage."""
+def _one_by_one(attack: re.Match[str]) -> str:
+    """Writes `2 x pincer (1-6/1-6)` as two pincers, since the count is that of the list."""
+    name, rolls = attack[2].removesuffix("s"), attack[3].strip("()").split("/")
+    return "/".join(f"{name} {roll}" for roll in rolls) if len(rolls) == int(attack[1]) else attack[0]
 
 
-def _without_remark(text: str) -> tuple[str, str]:
-    """Splits off a remark after a comma. A comma may also lead to another attack, or to more about one weapon."""
-    first, *others = split_outside_brackets(",", text)
-    while others:
-        if len(routines.pieces(f"{first},{others[0]}")) == len(routines.pieces(first)):
-            first += "," + others.pop(0)
-        elif _ANOTHER_ATTACK.match(others[0]):
-            first += "/" + others.pop(0).strip().removeprefix("and ")
-        else:
+def _plain(text: str) -> str:
+    text = re.sub(r"\b[a-z]+(?= [a-z])", lambda word: str(NUMBERS.get(word[0], word[0])), text.lower())
+    return _COUNT_AND_LIST.sub(_one_by_one, _NOISE.sub("", text))
+
+
+def _read_attack(text: str, notes: Notes) -> list[_Strike]:
+    """Reads as much of one attack as is a name and damage. The rest is its aside."""
+    text = re.sub(r"^(?:by |as |per )weapon(?: type)? \(([^()]*)\)", r"\1", text)
+    aside, roll = _ASIDE.search(text), _ROLL.search(text)
+    splits = [aside.span() if aside else (len(text), len(text))]
+    if roll and roll.end() < splits[0][0]:
+        splits.append((roll.end(), roll.end()))
+    for end, start in splits:
+        head, rest = balanced(text[:end]), re.sub(r"^\((.*)\)$", r"\1", balanced(text[start:]).strip(" ,"))
+        if _NO_ATTACK.search(head) or _NO_ATTACK.match(text[: splits[0][0]]):
             break
-    return first, ",".join(others)
+        # Printed dice include the weapon's bonus, unless they are its plain ones, which is when a routine reads both.
+        for attack in dict.fromkeys((head, _BONUS_TO_HIT.sub("", head).strip())):
+            with suppress(ValueError):
+                strikes = [_Strike(weapon, rest) for weapon in parse_routine(attack)]
+                if attack != head:
+                    notes.add(f"the bonus in {head}", "the dice are as printed, and it is not added to hit")
+                return strikes
+    return []
 
 
-def _strikes_in(piece: str) -> int | None:
-    try:
-        return len(parse_routine(piece.replace(MARK, "")))
-    except ValueError:
-        return None
-
-
-def _with_asides(text: str, asides: list[str]) -> tuple[list[_Strike], list[str]]:
-    """Returns the strikes of a marked text, and the asides that belong to none of them."""
-    routine = parse_routine(text.replace(MARK, ""))
-    pieces = routines.pieces(text)
-    sizes = [_strikes_in(piece) or 0 for piece in pieces]
-    if not all(sizes):
-        # The names and the dice are in two lists.
-        pieces = [piece for piece in pieces if re.search(_DICE, piece)]
-        sizes = [1] * len(pieces)
-    if sum(sizes) != len(routine) or "".join(pieces).count(MARK) != len(asides):
-        return [_Strike(weapon) for weapon in routine], asides
-    waiting, each = iter(asides), []
-    for piece, size in zip(pieces, sizes, strict=True):
-        each += [tuple(next(waiting) for _ in range(piece.count(MARK)))] * size
-    return [_Strike(*pair) for pair in zip(routine, each, strict=True)], []
-
-
-def _without_harmless(text: str) -> tuple[str, list[str]]:
-    """Takes out of a list of whole attacks those that have words for their dice, such as `1 x gaze (charm)`."""
-    pieces = split_outside_brackets("/| and ", text)
-    harmless = [piece for piece in pieces if _WORDS_FOR_DICE.fullmatch(piece) and not _strikes_in(piece)]
-    if len(harmless) in (0, len(pieces)):
-        return text, []
-    return "/".join(piece for piece in pieces if piece not in harmless), harmless
-
-
-def _one_routine(text: str, field: Field, notes: Notes) -> list[_Strike]:
-    text = _PLUS_ANOTHER_ATTACK.sub("/", re.sub(r"^\[(.*)\]$", r"\1", text.strip()))
-    if re.match(r"[+-][0-9]+ ?(?:[,/(]|$)", text):
-        raise ValueError("a bonus alone is not damage")
-    text, remark = _without_remark(text)
-    text, harmless = _without_harmless(text)
-    text, asides = mark_asides(_UNIT.sub("", text))
-    unused = [remark, *harmless, *_CHOICE_IN_BRACKETS.findall(text)]
-    text = _CHOICE_IN_BRACKETS.sub("", text)
-    # Printed dice include the weapon's bonus, unless they are its plain ones, which is when a routine can read both.
-    beside_dice = _BONUS_TO_HIT if _strikes_in(text) else _BONUS_BESIDE_DICE
-    bonuses, text = beside_dice.findall(text), beside_dice.sub("", text)
-    if by_weapon := _BY_WEAPON.fullmatch(text.replace(MARK, "")):
-        text = by_weapon[1] + MARK * len(asides) if by_weapon[1] else ""
-    if not text or re.search(r"\b(?:by|as|per) weapon", _BRACKETS.sub("", text)):
-        raise ValueError("it names no weapon and no dice")
-    try:
-        strikes, unplaced = _with_asides(text, asides)
-    except ValueError:
-        # Without its brackets, "2 claws (1d4 each round)" would be a different attack, so the dice must be outside.
-        bare = _BRACKETS.sub("", text)
-        if not re.search(_DICE, bare):
-            raise
-        strikes, unplaced = _with_asides(bare, asides)
-        unused += _BRACKETS.findall(text)
-    for words in (*unused, *unplaced):
-        notes.add_rest(field, words.replace(MARK, ""))
-    for bonus in bonuses:
-        notes.add(f"the {bonus.strip()} in {field.label}", "the dice are as printed, and it is not added to hit")
+def _read_list(text: str, notes: Notes) -> list[_Strike]:
+    strikes = []
+    for part in split_outside_brackets(_NEXT_ATTACK, re.sub(r"^\[(.*)\]$", r"\1", text.strip())):
+        # Some slashes part no attacks, as in `long sword 1d8/1d12` and `claw/bite 1d4/1d6`.
+        if "/" in part and not _ASIDE.search(part) and not _NO_ATTACK.search(part):
+            with suppress(ValueError):
+                strikes += map(_Strike, parse_routine(part))
+                continue
+        for piece in filter(None, map(str.strip, split_outside_brackets("/(?!round|rd|turn|day|level|hit)", part))):
+            is_remark = "/" not in part and not piece.startswith("special")
+            strikes += _read_attack(piece, notes) or [_Strike(None, piece, is_remark)]
     return strikes
 
 
-def _first_routine(field: Field, notes: Notes) -> tuple[list[_Strike], int]:
-    """Returns the first choice of attacks that can be read, and its place among the choices."""
-    choices = split_outside_brackets(_OR, field.value.lower())
+def is_attack(text: str) -> bool:
+    """Says whether words with no label start with an attack and its dice, as `bite 2d4` does."""
+    first = _read_list(split_outside_brackets(_OR, _plain(text))[0], Notes())[:1]
+    is_short = re.match(rf"(?:[0-9]+ (?:x )?)?(?:[a-z+0-9/]+ ){{0,3}}\(?{_DICE}", _plain(text))
+    return bool(is_short and first and first[0].weapon) and not _ROLLED_COUNT.match(_plain(text))
+
+
+def _first_choice(text: str, notes: Notes) -> tuple[list[_Strike], int]:
+    """Returns the first choice of attacks that does damage, and its place among the choices."""
+    choices = split_outside_brackets(_OR, text)
     for place, choice in enumerate(choices):
-        with suppress(ValueError):
-            strikes = _one_routine(choice, field, notes)
+        if any(strike.weapon for strike in _read_list(choice, Notes())):
             for other in choices[:place] + choices[place + 1 :]:
                 notes.add(f"or {other}", "a foe has one routine")
-            return strikes, place
-    notes.add(field, "no damage that can be rolled")
+            return _read_list(choice, notes), place
     return [], 0
 
 
 def _attack_names(text: str) -> list[str]:
-    """Returns a name for each strike in `2 claws, 1 bite` or `3 (claw/claw/bite)`, and none for other text."""
-    if total := re.fullmatch(r"([0-9]{1,2}) \((.*)\)", text):
-        names = _attack_names(total[2])
-        return names * int(total[1]) if len(names) == 1 else names if len(names) == int(total[1]) else []
-    if (total := re.fullmatch(r"([0-9]{1,2}) (?:x )?(([a-z]+)/\3\b.*)", text)) and (
-        len(names := _attack_names(total[2])) == int(total[1])
-    ):
-        return names
+    """Returns a name for each strike in `2 claws, 1 bite`, `3 (claw/claw/bite)` or `2`, and none for other text."""
+    if total := re.fullmatch(r"([0-9]{1,2})(?:/1)?(?: ?\((.*)\)| x ([a-z]+/.*))?", text):
+        names, times = _attack_names(total[2] or total[3] or "") or [""], int(total[1])
+        return names if len(names) == times else [] if total[3] else [names[0] if len(names) == 1 else ""] * times
     names = []
-    for piece in re.split(r", and | and |[,/]", text):
-        match = re.fullmatch(r"(?:([0-9]{1,2}) (?:x )?)?([a-z]+(?: [a-z]+)?)", piece.strip())
+    for piece in re.split(r", and | and |[,/&]", text):
+        match = re.fullmatch(r"(?:([0-9]{1,2}) (?:x )?)?([a-z]+(?: [a-z]+){0,2})(?: \(.*\))?", piece.strip())
         if match is None:
             return []
         times = int(match[1] or 1)
@@ -186,110 +132,97 @@ def _attack_names(text: str) -> list[str]:
     return names
 
 
-def _named(strikes: list[_Strike], names: list[str]) -> list[_Strike] | None:
-    if any(strike.weapon.name != _UNNAMED for strike in strikes):
-        return None
-    try:
-        return [
-            strike._replace(weapon=weapon)
-            for name, strike in zip(names, strikes, strict=True)
-            for weapon in parse_routine(f"{name} {strike.weapon.damage}")
-        ]
-    except ValueError:
-        return None
+def _named(strike: _Strike, name: str) -> _Strike:
+    if strike.weapon and strike.weapon.name == _UNNAMED:
+        with suppress(ValueError):
+            return strike._replace(weapon=parse_routine(f"{name} {strike.weapon.damage}")[0])
+    return strike
 
 
-def _chosen_count(strikes: list[_Strike], place: int, attacks: Field, notes: Notes) -> str:
-    """Returns the choice in `1 or 3` that goes with the damage that was read."""
-    choices = split_outside_brackets(_OR, attacks.value.lower())
-    if len(strikes) > 1 and str(len(strikes)) in choices:
-        place = choices.index(str(len(strikes)))
+def _counted(strikes: list[_Strike], place: int, attacks: Field, notes: Notes) -> list[_Strike]:
+    """Repeats and names the strikes as the number of attacks says. It raises `ValueError` if they disagree."""
+    harmful = [strike for strike in strikes if strike.weapon]
+    choices = split_outside_brackets(_OR, _plain(attacks.value))
+    if len(harmful) > 1 and str(len(harmful)) in choices:
+        place = choices.index(str(len(harmful)))
     is_a_count = place < len(choices) and not re.match("see |special", choices[place])
-    choice = choices.pop(place if is_a_count else 0)
-    for other in choices:
-        notes.add_rest(attacks, f"or {other}")
-    return choice
-
-
-def _counted(strikes: list[_Strike], place: int, attacks: Field, damage: Field, notes: Notes) -> list[_Strike]:
-    text = _chosen_count(strikes, place, attacks, notes)
-    if not _attack_names(text):
-        text, remark = _without_remark(text)
-        marked, others = mark_asides(text)
-        text = marked.replace(MARK, "")
-        for words in (*others, remark):
-            notes.add_rest(attacks, words)
-        if others:
-            # In `1 bite + gaze; D 1-10 + petrification`, the aside is not the bite's.
-            for aside in dict.fromkeys(aside for strike in strikes for aside in strike.asides):
-                notes.add(f"{aside} in {damage.label}", "it may belong to another attack")
-            strikes = [_Strike(strike.weapon) for strike in strikes]
-    names = _attack_names(text) if re.match("[0-9]|.*/", text) else []
-    number = re.fullmatch(r"([0-9]{1,9})(?:/1)?( ?\(.*| [a-z ]+)?", text)
-    if not names and not number:
-        notes.add(attacks, f"not a whole number of attacks, so {damage.label} is used once a round")
+    text, *others = split_outside_brackets(r" ?(?:\+|\bplus\b) ?(?![0-9])", choices.pop(place if is_a_count else 0))
+    for words in (*others, *(f"or {choice}" for choice in choices)):
+        notes.add_rest(attacks, words)
+    if others and any(strike.aside for strike in harmful):
+        # In `1 bite + gaze; D 1-10 + petrification`, the aside may not be the bite's.
+        notes.add(", ".join(strike.aside for strike in harmful), "it may belong to another attack")
+        strikes = harmful = [_Strike(strike.weapon) for strike in harmful]
+    if not (names := _attack_names(text.replace(" + ", ", "))):
+        notes.add(attacks, "not a whole number of attacks, so the damage is used once a round")
         return strikes
-    times = int(number[1]) if number and not names else len(names)
-    if not 1 <= times <= limits.STRIKES_IN_A_ROUTINE:
-        notes.add(f"{attacks}; {damage}", f"a routine has 1 to {limits.STRIKES_IN_A_ROUTINE} attacks")
-        return []
+    if "(" in text and not all(names):
+        notes.add_rest(attacks, text[text.index("(") :])
+    if len(names) > limits.STRIKES_IN_A_ROUTINE:
+        raise ValueError(f"a routine has 1 to {limits.STRIKES_IN_A_ROUTINE} attacks")
     kinds = list(dict.fromkeys(names))
-    if len(strikes) == len(kinds) < times:
-        strikes = [strikes[kinds.index(name)] for name in names]
-    if len(strikes) not in (1, times):
-        notes.add(f"{attacks}; {damage}", f"{counted(times, 'attack')}, but damage for {len(strikes)}")
-        return []
-    strikes = strikes * (times // len(strikes))
-    named = _named(strikes, names)
-    if named is None:
-        notes.add_rest(attacks, (number[2] or "") if number else text)
-    return named or strikes
+    for listed in ([strike for strike in strikes if not strike.is_remark], harmful):
+        rest = [strike for strike in strikes if strike not in listed]
+        if len(listed) == len(names):
+            return [*map(_named, listed, names), *rest]
+        if len(listed) in (1, len(kinds)):
+            return [*(_named(listed[kinds.index(name) % len(listed)], name) for name in names), *rest]
+    raise ValueError(f"{counted(len(names), 'attack')}, but damage for {len(harmful)}")
+
+
+def _is_a_rolled_count(attacks: Field) -> bool:
+    """Tells `#AT 1d4` and `Attacks 1-4`, which are numbers of attacks, from `Atk 1d4`, which is damage."""
+    return bool(re.fullmatch(rf"(?:#|n).* {_DICE}|.* [0-9]-[0-9]", str(attacks).lower()) and " " not in attacks.value)
 
 
 def _strikes(attacks: Field | None, damage: Field | None, notes: Notes) -> list[_Strike]:
-    if attacks and damage is None:
-        if both := _COUNT_THEN_DICE.fullmatch(attacks.value):
-            return _strikes(attacks._replace(value=both[1]), attacks._replace(value=both[2]), notes)
-        if _ROLLED_COUNT.search(re.sub(r"\([^()]*\)", "()", attacks.value)):
-            notes.add(attacks, "not a whole number of attacks")
-            return []
-        if re.search(r"[a-z]", attacks.value, re.IGNORECASE) and not re.match(r"\d+ or ", attacks.value):
-            return _first_routine(attacks, notes)[0]
-        notes.add(attacks, "no damage is given")
+    """Returns the strikes. It raises `ValueError`, with the reason, if none can be read."""
+    if attacks and (damage is None or is_attack(attacks.value)):
+        if damage:
+            notes.add(damage, "the attacks have their own dice")
+        first, *others = split_outside_brackets(_OR, _plain(attacks.value))
+        if both := _TWO_LISTS.fullmatch(first):
+            attacks, damage = attacks._replace(value=both[1].strip()), attacks._replace(value=both[2])
+            notes.add_rest(attacks, " or ".join(["", *others]))
+        elif _ROLLED_COUNT.search(first) or re.fullmatch(r"[0-9/ ()]+", first) or _is_a_rolled_count(attacks):
+            raise ValueError("no damage is given" if first.isdigit() else "not a whole number of attacks")
+        else:
+            attacks, damage = None, attacks
     if damage is None:
         return []
-    strikes, place = _first_routine(damage, notes)
-    if attacks is None:
-        return strikes
-    if not strikes:
-        notes.add(attacks, "its damage was not read")
-        return []
-    return _counted(strikes, place, attacks, damage, notes)
+    strikes, place = _first_choice(_plain(damage.value), notes)
+    # Few attacks deal a flat figure as high as an ability score.
+    if not strikes or re.fullmatch(r"D (?:[7-9]|[0-9]{2})", str(damage)):
+        raise ValueError("no damage that can be rolled")
+    strikes = _counted(strikes, place, attacks, notes) if attacks else strikes
+    if sum(bool(strike.weapon) for strike in strikes) > limits.STRIKES_IN_A_ROUTINE:
+        raise ValueError(f"a routine has 1 to {limits.STRIKES_IN_A_ROUTINE} attacks")
+    return strikes
 
 
-def _phrase(aside: str, place: int, strikes: list[_Strike]) -> str:
-    """Labels an aside with its strike, which goes by its number where no name tells it from the others."""
-    name = strikes[place].weapon.name
-    if not all(aside in strike.asides for strike in strikes if strike.weapon.name == name):
-        return f"attack {place + 1}: {aside}"
-    return aside if name == _UNNAMED else f"{name.lower()}: {aside}"
-
-
-def read_attacks(attacks: Field | None, damage: Field | None, notes: Notes) -> Attacks:
-    strikes = _strikes(attacks, damage, notes)
+def read_attacks(attacks: Field | None, damage: Field | None, notes: Notes) -> tuple[tuple[Weapon, ...], list[str]]:
+    """Returns the routine, and phrases for what its hits do besides and for the attacks that do no damage."""
+    try:
+        strikes = _strikes(attacks, damage, notes)
+    except ValueError as why:
+        notes.add("; ".join(str(field) for field in (attacks, damage) if field), str(why))
+        return (), []
+    routine: list[Weapon] = []
     phrases = []
-    for place, strike in enumerate(strikes):
-        for aside in strike.asides:
-            if re.fullmatch(r"special|see [a-z]+", aside):
-                notes.add(f'"{aside}" after the damage')
-            else:
-                phrases.append(_phrase(aside, place, strikes))
-    routine = [strike.weapon for strike in strikes]
-    for place, weapon in enumerate(routine):
-        # A power rides on a name, so a strike that goes by its number needs a name of its own.
-        if weapon.name == _UNNAMED and any(phrase.startswith(f"attack {place + 1}:") for phrase in phrases):
-            routine[place] = replace(weapon, name=f"{_PLACES[place]} attack")
-    return Attacks(tuple(routine), tuple(phrases))
+    for weapon, aside, _ in strikes:
+        label = weapon.name.lower() if weapon and weapon.name != _UNNAMED else ""
+        if re.fullmatch(r"special|see [a-z]+|or .*", aside):
+            notes.add(f'"{aside}" after the damage')
+        elif aside:
+            if weapon and any(
+                each.weapon and each.weapon.name == weapon.name for each in strikes if each.aside != aside
+            ):
+                # A power rides on a name, so a strike that goes by its number needs a name of its own.
+                weapon = weapon if label else replace(weapon, name=f"{_PLACES[len(routine)]} attack")
+                label = f"attack {len(routine) + 1}"
+            phrases.append(f"{label}: {aside}" if label else aside)
+        routine += [weapon] if weapon else []
+    return tuple(routine), phrases
 
 
 def number_of_attacks(attacks: Field | None) -> int | None:

@@ -7,11 +7,12 @@ from typing import NamedTuple
 from bot import limits
 from bot.combat.records.classes import CLASS_NAMES, UNCLEAR_LETTERS
 from bot.limits import WORST_AC
-from bot.readers.stat_lines.fields import Field, Figure, Notes
+from bot.readers.stat_lines.fields import Field, Notes
+from bot.readers.stat_lines.labels import Figure
 from bot.words import counted
 from rules import ClassLevel, HitDice, RulesError, SaveKind
 
-_WHOLE = re.compile(r"([+-]?[0-9]{1,9})(?!\w|\.[0-9]| ?(?:[-+] ?|to |or )-?[0-9]| [0-9])(.*)")
+_WHOLE = re.compile(r"([+-]?[0-9]{1,9})(?!\w|\.[0-9]| ?(?:[-+] ?|to |or )-?[0-9]| [0-9]| (?i:hd))(.*)")
 _BOTH_SCALES = (19, 20)
 """What a descending AC and its ascending twin add up to."""
 _HIT_DICE = re.compile(r"([0-9]+(?: ?[-+/d] ?[0-9]+){0,2}(?: ?hp)?)(?![\w.]| ?[-+/,]? ?[0-9]| (?:to|or) )(.*)")
@@ -30,19 +31,16 @@ _CLASSES = rf"{_CLASS}(?:/{_CLASS}){{0,2}}"
 _NUMBER = r"[0-9]{1,2}(?:st|nd|rd|th)?"
 _NUMBERS = rf"{_NUMBER}(?:/{_NUMBER}){{0,2}}"
 _ONE = rf"{_CLASS}[ /-]?[0-9]{{1,2}}"
-_PERSON = (
-    r"(?:(?:[lnc][gne]|n|(?:fe)?male|human|(?:half-)?(?:el(?:f|ven)|orc)|dwar(?:f|ven)|gnome|halfling|[hedg][mf]) )"
+PERSON = (
+    r"(?:(?:[lnc][gne]|n|lawful|neutral|chaotic|good|evil|(?:fe)?male|human|(?:half-)?(?:el(?:f|ven)|orc)|"
+    r"dwar(?:f|ven)|gnome|halfling|[hedg][mf]),? )"
 )
 _LEVEL_FIRST = rf"(?:{_NUMBERS}|zero)[ -](?:level|lvl)|(?:level|lvl) {_NUMBERS}"
 LEVEL = re.compile(
-    rf"{_PERSON}{{0,3}}(?:{_ONE}(?:/{_ONE}){{0,2}}|{_CLASSES} ?(?:level )?{_NUMBERS}|"
-    rf"(?:{_LEVEL_FIRST})(?: {_PERSON}{{0,3}}{_CLASSES}s?| human)?|normal (?:man|human)|(?-i:NM))",
+    rf"{PERSON}{{0,3}}(?:{_ONE}(?:/{_ONE}){{0,2}}|{_CLASSES} ?(?:level )?{_NUMBERS}|"
+    rf"(?:{_LEVEL_FIRST})(?: {PERSON}{{0,3}}{_CLASSES}s?| human)?|normal (?:man|human)|(?-i:NM))",
     re.IGNORECASE,
 )
-IN_A_NAME = re.compile(rf"\b(?:{_LEVEL_FIRST}) {_PERSON}{{0,3}}{_CLASSES}s?$", re.IGNORECASE)
-_STRENGTH = re.compile(r"\bS(?:tr)?:? ?[0-9]")
-_ABILITY_SCORE = re.compile(r"[iwdc] ?([0-9]+)", re.IGNORECASE)
-_HIGH_SCORE = 13
 
 
 def _whole(field: Field, allowed: tuple[int, int], notes: Notes) -> tuple[int | None, str]:
@@ -76,6 +74,14 @@ def armour_class(field: Field, notes: Notes) -> tuple[int | None, int | None]:
     else:
         notes.add_rest(field, rest)
     return ac, None
+
+
+def choices(field: Field) -> tuple[int, ...]:
+    """Returns the numbers that a figure such as `5 or 7` or `3-8` leaves open."""
+    if span := re.match(r"([0-9]{1,2}) ?(?:-|to) ?([0-9]{1,2})\b", field.value):
+        return tuple(range(int(span[1]), int(span[2]) + 1))
+    listed = re.match(r"-?[0-9]{1,2}(?:(?:,? or|,) -?[0-9]{1,2}\b(?![-+]))+", field.value)
+    return tuple(map(int, re.findall("-?[0-9]+", listed[0]))) if listed else ()
 
 
 def thac0(field: Field, notes: Notes) -> int | None:
@@ -181,27 +187,11 @@ class Level(NamedTuple):
     """One for each level."""
 
 
-def _is_level(field: Field, *, after_strength: bool) -> bool:
-    if field.figure == Figure.HIT_DICE and field.value == "0":
-        return True
-    if field.label and field.figure not in (Figure.HIT_DICE, Figure.CLASS):
-        return False
-    # `C 15` and `D17` are ability scores far more often than a cleric and a druid.
-    score = _ABILITY_SCORE.fullmatch(field.value)
-    if score and not field.label and (after_strength or int(score[1]) >= _HIGH_SCORE):
-        return False
-    is_spell_level = field.figure == Figure.SPELLS and field.value[:1].isdigit()
-    return bool(LEVEL.fullmatch(field.value)) and not is_spell_level
-
-
-def with_levels(fields: list[Field]) -> list[Field]:
+def with_level(field: Field) -> Field:
     """Finds a level where it has no label, or stands for hit dice, as in `F3`, `HD F3` and `HD 0`."""
-    found, after_strength = [], False
-    for field in fields:
-        is_level = _is_level(field, after_strength=after_strength)
-        found.append(field._replace(figure=Figure.LEVEL) if is_level else field)
-        after_strength = after_strength or bool(_STRENGTH.search(str(field)))
-    return found
+    may_be_one = field.figure in (Figure.HIT_DICE, Figure.CLASS, Figure.LEFTOVER, Figure.POWERS)
+    is_level = (may_be_one and LEVEL.fullmatch(field.value)) or (field.figure, field.value) == (Figure.HIT_DICE, "0")
+    return field._replace(figure=Figure.LEVEL) if is_level else field
 
 
 def read_level(field: Field, notes: Notes, *, has_other_measure: bool) -> Level:

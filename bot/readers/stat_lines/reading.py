@@ -1,14 +1,17 @@
 """Reads a whole stat line into a `StatLine`."""
 
 import re
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from bot import limits
 from bot.errors import InvalidOption
 from bot.readers.stat_lines import figures, headings, specials
-from bot.readers.stat_lines.attacks import number_of_attacks, read_attacks
-from bot.readers.stat_lines.fields import ASIDE_FROM_FIGURES, Field, Figure, Notes, cut, plain, split_outside_brackets
+from bot.readers.stat_lines.attacks import is_attack, number_of_attacks, read_attacks
+from bot.readers.stat_lines.fields import VITAL, Field, Notes, cut, plain
+from bot.readers.stat_lines.headings import ONE_AT_A_TIME
+from bot.readers.stat_lines.labels import Figure
 from bot.words import fold, quoted
 from rules import ClassLevel, Dice, HitDice, Weapon
 
@@ -48,18 +51,15 @@ class StatLine:
     """Their names as printed, once for each casting."""
     denied: frozenset[specials.Sort] = frozenset()
     """The sorts of power that it says the creature has none of."""
+    unclear: tuple[tuple[str, tuple[int, ...]], ...] = ()
+    """Each figure above that is printed but was not read, by its name, with the numbers that it may be."""
 
 
 MAX_LENGTH = 1000
-_ONE_AT_A_TIME = "Add one kind of creature at a time."
-_PASSED_OVER = (Figure.UNUSED, Figure.UNKNOWN, Figure.PROSE)
-_FIRST_COUNTS = (Figure.LEVEL, Figure.CLASS, Figure.SAVES, Figure.MORALE, Figure.MAGIC_RESISTANCE)
-"""A second of these is a remark, where a second AC would be another creature's."""
-_NAME_AFTER_VALUE = re.compile(r"[0-9).,] (?!each:)[a-z][a-z' -]{2,}:$", re.IGNORECASE)
+_PASSED_OVER = (Figure.UNUSED, Figure.SCORE)
+_IN_A_NAME = (*_PASSED_OVER, Figure.POWERS, Figure.SPELLS, Figure.REMINDER, Figure.CLASS, Figure.LEFTOVER)
+_NAME_AT_END = re.compile(r"(?:^|[0-9).,] )(?!each:)[a-z][a-z' -]{2,}(?:\([0-9]+\))? ?[:(]$", re.IGNORECASE)
 _FIGURES_IN_BRACKETS = re.compile(r"\w [(\[](?:ac|hd|hp)\b[^()]*[;,] (?:ac|hd|hp|mv)\b", re.IGNORECASE)
-_LEVEL_AFTER_NAME = re.compile(
-    rf"(?:, | ?\(| (?=(?:[a-z]{{1,3}}/?|m-u)[0-9]))({figures.LEVEL.pattern})\)?$", re.IGNORECASE
-)
 
 
 def _refusal(problem: str) -> InvalidOption:
@@ -68,42 +68,40 @@ def _refusal(problem: str) -> InvalidOption:
 
 def is_stat_line(text: str) -> bool:
     """Says whether the text has a figure or a count in it, and so is more than a name."""
-    if headings.is_table(text[:MAX_LENGTH]):
-        return True
     heading, fields = cut(plain(text[:MAX_LENGTH]))
-    has_figure = any(field.figure not in ASIDE_FROM_FIGURES or re.search("[0-9]", field.value) for field in fields)
-    return has_figure or bool(headings.read_heading(heading).counts)
-
-
-def _starts_a_creature(field: Field, following: Field | None) -> bool:
-    if not field.label and _FIGURES_IN_BRACKETS.search(field.value):
-        return True
-    if following is None or following.figure in ASIDE_FROM_FIGURES:
-        return False
-    if field.figure == Figure.UNKNOWN:
-        return not field.value
-    if field.label and field.value.endswith(":"):
-        return field.figure != Figure.ATTACKS and bool(_NAME_AFTER_VALUE.search(field.value))
-    return field.value.endswith((":", "("))
+    has_figure = any(field.figure not in _IN_A_NAME or re.search("[0-9]", field.value) for field in fields)
+    return has_figure or bool(headings.split_counts(heading)[1])
 
 
 def _require_one_creature(fields: list[Field]) -> None:
-    for field, following in zip(fields, [*fields[1:], None], strict=False):
-        if _starts_a_creature(field, following):
-            raise _refusal(f"{quoted(str(field))} seems to start a second creature. {_ONE_AT_A_TIME}")
+    for field, following in pairwise([*fields, Field(Figure.UNUSED, "", "")]):
+        is_named = following.figure in VITAL and _NAME_AT_END.search(field.value)
+        if is_named or (not field.label and _FIGURES_IN_BRACKETS.search(field.value)):
+            raise _refusal(f"{quoted(str(field))} seems to start a second creature. {ONE_AT_A_TIME}")
+        if field.figure in VITAL and not following.label and following.value.isdigit():
+            raise _refusal(headings.UNEVEN)
 
 
-def _by_figure(fields: list[Field], notes: Notes) -> dict[Figure, Field]:
-    """Returns the field for each figure that a creature has only one of."""
+def _sorted(fields: list[Field], notes: Notes) -> tuple[dict[Figure, Field], list[str]]:
+    """Returns the first field for each figure that a creature has only one of, and the words that are left over."""
     found: dict[Figure, Field] = {}
+    leftovers, last = [], None
     for field in fields:
-        if field.figure in (Figure.POWERS, Figure.SPELLS):
+        first, has_words = found.get(field.figure), re.search(r"[^\W\d]{3}|[0-9][-d][0-9]", field.value)
+        if field.figure in (Figure.POWERS, Figure.SPELLS) or not field.value or (first and first.value == field.value):
             continue
-        if field.figure in _PASSED_OVER or (field.figure in _FIRST_COUNTS and field.figure in found):
+        if first and field.figure in VITAL and field.figure != last:
+            raise _refusal(f"this has both {quoted(str(first))} and {quoted(str(field))}. {ONE_AT_A_TIME}")
+        if field.figure in (Figure.LEFTOVER, Figure.REMINDER) and has_words and not specials.NIL.fullmatch(field.value):
+            leftovers.append(f"{field.label}: {field.value}" if field.label else field.value)
+        elif first and field.figure in (Figure.ATTACKS, Figure.DAMAGE):
+            leftovers.append(field.value)
+        elif first or field.figure in (*_PASSED_OVER, Figure.LEFTOVER, Figure.REMINDER):
             notes.add(field)
-        elif (first := found.setdefault(field.figure, field)).value != field.value:
-            raise _refusal(f"this has both {quoted(str(first))} and {quoted(str(field))}. {_ONE_AT_A_TIME}")
-    return found
+        else:
+            found[field.figure] = field
+        last = field.figure
+    return found, leftovers
 
 
 def _count_dice(written: list[str]) -> Dice | None:
@@ -128,22 +126,6 @@ def _count(written: list[str], notes: Notes) -> int | None:
     if not all(1 <= number <= limits.FOES_IN_A_FIGHT for number in numbers):
         raise _refusal(f"use a count from 1 to {limits.FOES_IN_A_FIGHT}.")
     return min(numbers, default=None)
-
-
-def _name_and_remarks(heading: str, *, has_figures: bool) -> tuple[str, list[Field]]:
-    name, remark = headings.split_remark(heading)
-    remarks = split_outside_brackets("[;,:]", remark)
-    if has_figures and (level := _LEVEL_AFTER_NAME.search(name)):
-        name, remarks = name[: level.start()], [level[1], *remarks]
-    elif has_figures and (level := figures.IN_A_NAME.search(name)):
-        remarks = [level[0], *remarks]
-    if len(name) > limits.NAME_LENGTH and (aside := re.search(r" ?[(\[,]", name)):
-        name, remarks = name[: aside.start()], [name[aside.start() :], *remarks]
-    if not any(character.isalpha() for character in fold(name)):
-        raise _refusal("start with the creature's name, as in Sahuagin (4): AC 5; HD 2+2.")
-    if len(headings.capitalised(name)) > limits.NAME_LENGTH:
-        raise _refusal(f"a name has at most {limits.NAME_LENGTH} characters, and {quoted(name)} is longer.")
-    return name, [Field(Figure.PROSE, "", remark.strip()) for remark in remarks]
 
 
 def _name(typed: str, creatures: Collection[str], *, several: bool) -> str:
@@ -176,6 +158,18 @@ def _level(found: dict[Figure, Field], notes: Notes) -> figures.Level:
     return figures.read_level(level, notes, has_other_measure=has_other_measure) if level else figures.Level()
 
 
+def _unclear(found: dict[Figure, Field], line: StatLine) -> Iterator[tuple[str, tuple[int, ...]]]:
+    if (ac := found.get(Figure.AC)) and line.ac is None and line.ascending_ac is None:
+        yield "ac", tuple(each for each in figures.choices(ac) if limits.AC[0] <= each <= limits.WORST_AC)
+    if (dice := found.get(Figure.HIT_DICE)) and line.hit_dice is None:
+        yield "hit_dice", tuple(filter(None, figures.choices(dice)))
+    if Figure.HIT_POINTS in found and not line.hit_points:
+        yield "hit_points", ()
+    printed = " ".join(found[figure].value for figure in (Figure.ATTACKS, Figure.DAMAGE) if figure in found)
+    if not line.routine and re.search("[0-9][-d][0-9]", printed):
+        yield "routine", ()
+
+
 def read(text: str, creatures: Collection[str] = ()) -> StatLine:
     """Reads a stat line. `creatures` are the known names, which tell a plural from a name that only looks like one.
 
@@ -184,15 +178,13 @@ def read(text: str, creatures: Collection[str] = ()) -> StatLine:
     if len(text) > MAX_LENGTH:
         raise _refusal(f"a stat line has at most {MAX_LENGTH:,} characters. Leave out the description.")
     start, fields = cut(plain(headings.as_line(text)))
-    heading, notes = headings.read_heading(start), Notes()
-    if heading.names_two:
-        raise _refusal(f"{quoted(start.strip(' :('))} seems to name two creatures. {_ONE_AT_A_TIME}")
-    typed, remarks = _name_and_remarks(heading.name, has_figures=bool(fields))
-    unused = Notes()
-    _require_one_creature(remarks + fields)
-    fields = figures.with_levels([field._replace(value=field.value.rstrip(" :")) for field in remarks + fields])
-    found = _by_figure(fields, unused)
-    counts = list(heading.counts)
+    start, counts = headings.split_counts(start)
+    is_counted, notes, unused = bool(counts), Notes(), Notes()
+    typed, remarks = headings.read_heading(start, has_figures=bool(fields) or ":" in start)
+    _require_one_creature(fields)
+    fields = [Field(Figure.LEFTOVER, "", remark) for remark in remarks] + fields
+    fields = [figures.with_level(field._replace(value=field.value.rstrip(" :"))) for field in fields]
+    found, leftovers = _sorted(fields, unused)
     if appearing := found.get(Figure.COUNT):
         counts.append(appearing.value)
     count_dice = _count_dice(counts)
@@ -209,13 +201,17 @@ def read(text: str, creatures: Collection[str] = ()) -> StatLine:
         if count_dice:
             notes.add(f"the count {counts[0]}", "each has its hit points listed")
             count_dice = None
-    several = count > 1 if count else bool(heading.counts or count_dice or (points and "each" in points.value.lower()))
+    several = count > 1 if count else bool(is_counted or count_dice or (points and "each" in points.value.lower()))
     attacks = found.get(Figure.ATTACKS)
+    has_damage = Figure.DAMAGE in found or (attacks and is_attack(attacks.value))
+    if not has_damage and (strikes := list(filter(is_attack, leftovers))):
+        found[Figure.DAMAGE] = Field(Figure.DAMAGE, "damage", ", ".join(strikes))
+        leftovers = [words for words in leftovers if words not in strikes]
     routine, asides = read_attacks(attacks, found.get(Figure.DAMAGE), notes)
     saves = figures.saves(found[Figure.SAVES], notes) if Figure.SAVES in found else None
     phrases, spells = specials.read_specials(fields, found, notes)
     large = figures.is_large(found[Figure.SIZE], notes) if Figure.SIZE in found else None
-    return StatLine(
+    line = StatLine(
         name=_name(typed, creatures, several=several),
         name_as_typed=typed,
         count=count,
@@ -232,7 +228,8 @@ def read(text: str, creatures: Collection[str] = ()) -> StatLine:
         classes=level.classes,
         level_as_hit_dice=dice is None and hit_dice is not None,
         saves=saves,
-        powers=tuple(dict.fromkeys((*asides, *phrases))),
+        powers=tuple(dict.fromkeys((*asides, *phrases, *leftovers))),
         spells=spells,
         denied=specials.denied(fields),
     )
+    return replace(line, unclear=tuple(_unclear(found, line)))

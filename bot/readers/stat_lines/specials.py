@@ -6,7 +6,8 @@ from enum import StrEnum
 from bot.readers.powers.labels import as_labelled
 from bot.readers.powers.results import is_named
 from bot.readers.spells import read_spells
-from bot.readers.stat_lines.fields import Field, Figure, Notes, split_outside_brackets
+from bot.readers.stat_lines.fields import Field, Notes, split_outside_brackets
+from bot.readers.stat_lines.labels import Figure
 from rules import Does, Power, When
 
 NIL = re.compile(r"nil|none|no|n/a|standard|normal|0 ?%?|-+", re.IGNORECASE)
@@ -31,7 +32,7 @@ _GOES_ON = re.compile(
 _DEFENCES = re.compile(r"sd|special defen[cs]es?", re.IGNORECASE)
 _SPELLS_IN_BRACKETS = re.compile(r"spells? \(((?!as |see ).*[a-z].*)\)", re.IGNORECASE)
 _ABOUT_SPELLS = re.compile(r"(?:as|casts?|any|per)\b|[0-9][0-9/, -]*$", re.IGNORECASE)
-_MORALE = re.compile(r"([0-9]{1,3}(?:-[0-9]{1,2})?)( ?%)?( ?\(.*)?|[a-z -]+\(([0-9]{1,2}(?:-[0-9]{1,2})?)\)")
+_MORALE = re.compile(r"([0-9]{1,3}(?:-[0-9]{1,2})?)( ?%)?( ?\(.*)?|[a-z -]*\(([0-9]{1,2}(?:-[0-9]{1,2})?)\)")
 
 
 class Sort(StrEnum):
@@ -58,8 +59,7 @@ def sort_of(power: Power) -> Sort | None:
 
 def _sorts_under(field: Field) -> set[Sort]:
     label = field.label.lower()
-    if not label or label.startswith("level"):
-        # `Level 3 spells: none` says nothing of the other levels.
+    if not label:
         return set()
     if field.figure != Figure.POWERS:
         return {_UNDER_FIGURE[field.figure]} if field.figure in _UNDER_FIGURE else set()

@@ -194,7 +194,7 @@ def _fields(label: re.Match[str], text: str) -> list[Field]:
         ends += [_NEXT_IN_LIST, _ATTACK_AHEAD]
     # The bracket that closes the whole list of figures ends a clause too.
     text = "".join(";" if c in ")]" and not depth else c for c, depth in zip(text, depths(text), strict=True))
-    value, *clauses = (each.strip(" ,./") for each in split_outside_brackets("|".join(ends), text))
+    value, *clauses = (each.strip(" ,.").rstrip(" /") for each in split_outside_brackets("|".join(ends), text))
     fields = [Field(figure, label["word"], value)]
     for clause in filter(None, clauses):
         more_spells = figure == Figure.SPELLS and (_MORE_SPELLS.match(clause) or not re.search("[,:]", value))

@@ -110,7 +110,10 @@ async def test_the_card_gives_a_chance_fit_for_practice(ann, dm):
     card = await dm("/fight wander", face_of("Kraken"))
     chance, swings = map(
         int,
-        re.search(r"wins (\d+)%.* someone falls in \d+%\nThe party should earn about (\d+) swing", card.text).groups(),
+        re.search(
+            r"wins (\d+)%.* someone falls in \d+%\nIt takes about \d+ rounds?, .* should earn about (\d+) swing",
+            card.text,
+        ).groups(),
     )
     assert "Kraken" not in card and chance >= 90 and 0 < swings <= 32
 

@@ -10,7 +10,7 @@ from bot.cogs.rehearsal.plays import FEWEST_FOR_A_FIGURE, CharacterScore, Findin
 from bot.cogs.rehearsal.setup import RehearsalPlan
 from bot.ui.reply import Button, Colour, Picture, Reply, custom_id
 from bot.ui.text import escape
-from bot.words import counted
+from bot.words import counted, listed
 
 DETAILS_BUTTON = "details"
 START_PREPARED_BUTTON = "start"
@@ -34,6 +34,10 @@ def percent(count: int, plays: int) -> int:
 
 def wins(score: Score) -> int:
     return percent(score.wins, score.plays)
+
+
+def rounds(score: Score) -> str:
+    return counted(max(1, round(score.rounds / score.plays)), "round")
 
 
 def _can_learn(findings: Findings) -> bool:
@@ -94,9 +98,10 @@ def _character_line(character: CharacterScore, plays: int) -> str:
 
 
 def _most_at_risk(findings: Findings) -> list[str]:
+    down = [escape(character.name) for character in findings.party if character.starts_down]
     by_risk = sorted(findings.party, key=lambda character: -character.falls)[:_NAMED_AT_RISK]
     named = [escape(each.name) for each in by_risk if percent(each.falls, findings.today.plays) >= _AT_RISK]
-    return [f"Most at risk: {', '.join(named)}"] if named else []
+    return [f"{label}: {listed(who)}" for label, who in (("Already down", down), ("Most at risk", named)) if who]
 
 
 def _plays_line(findings: Findings) -> str:
@@ -111,9 +116,8 @@ def _plays_line(findings: Findings) -> str:
 
 
 def _length_line(label: str, score: Score) -> str:
-    rounds = counted(max(1, round(score.rounds / score.plays)), "round")
     draws = f", and draws {percent(score.draws, score.plays)}%" if score.draws else ""
-    return f"{label}: wins {wins(score)}% of {counted(score.plays, 'play')}, in about {rounds}{draws}."
+    return f"{label}: wins {wins(score)}% of {counted(score.plays, 'play')}, in about {rounds(score)}{draws}."
 
 
 def _left_out_lines(findings: Findings) -> list[str]:

@@ -176,7 +176,8 @@ def _chance(table: Table, sized: Sized | None) -> str:
         return escape(f"This is not sized for the party, since {why}.")
     score = sized.score
     falls = card.percent(score.falls, score.plays)
-    chance = f"**The party wins {card.wins(score)}%** (±{ceil(score.margin)}) · someone falls in {falls}%\nThe party"
+    wins = f"**The party wins {card.wins(score)}%** (±{ceil(score.margin)}) · someone falls in {falls}%"
+    chance = f"{wins}\nIt takes about {card.rounds(score)}, and the party"
     if sized.swings is None:
         return f"{chance} has nothing left to learn."
     if swings := round(sized.swings / sized.score.plays):
@@ -215,4 +216,9 @@ def prepare(table: Table, proposal: Proposal, sized: Sized | None) -> Reply:
     encounters.require_room(table, encounters.encounter_named(table, name), foes)
     group = table.ledger.add(PreparedGroup(encounter=name, foes=foes))
     journal.log(table, ActionKind.FIGHT, f"Rolled for {name}: {foes.title}", visibility=Visibility.PRIVATE)
-    return _card(group, proposal.hd, _chance(table, sized), [*notes, f"They wait in private, prepared as {name}."])
+    return _card(
+        group,
+        proposal.hd,
+        _chance(table, sized),
+        [*notes, f"Only you can see them. They wait as {name} until you press Start."],
+    )

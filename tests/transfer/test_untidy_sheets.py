@@ -101,3 +101,7 @@ async def test_a_file_that_is_not_unicode_says_how_it_was_read(dm, name, encodin
     preview = await dm.upload(f"name,class,level\n{name},fighter,5".encode(encoding))
     assert f"{name} (new)" in preview
     assert ("save it as CSV UTF-8" in preview) == (encoding != "utf-8")
+
+
+def test_a_list_of_names_with_notes_can_still_add_someone():
+    assert list(tallies("Name,Notes\nGarth,tall\nOdile,new")) == ["Garth", "Odile"]

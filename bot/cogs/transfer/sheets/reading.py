@@ -182,12 +182,12 @@ def read_party(text: str, known: Collection[str] = (), person_called: PlayerFind
     entries = _entries(table_cells(text, header, faults) if header else tally_cells(text, known, faults))
     if header and (ignored := passed_over(text, header)):
         notes.append(f"{'Rows' if header.on_its_side else 'Columns'} passed over: {listed(ignored)}.")
-        if set(header.columns) == {"name", None} and any(fold(entry.cells["name"]) in known for entry in entries):
-            raise Refusal(f"Only the names could be read. {notes[-1]} If one is the tally, head it Swings.")
     if longer := [entry.where.in_a_sentence for entry in entries if entry.cells.pop("more", None)]:
         notes.append(f"All but the name and the tally is passed over, in {listed(longer)}.")
     rows = _rows(_without_dividers(entries, known, notes), faults, person_called)
     if not rows:
         faults.refuse_if_any()
         raise Refusal("There is nobody in that. Paste lines like Garth 11, or attach a sheet with a name column.")
+    if header and set(header.columns) == {"name", None} and all(fold(row.sheet.name or "") in known for row in rows):
+        raise Refusal(" ".join(["Only the names could be read. If a column is the tally, head it Swings.", *notes]))
     return Party(rows, notes + _notes_on(rows), tuple(faults.found))

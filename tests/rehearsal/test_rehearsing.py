@@ -164,7 +164,8 @@ async def test_the_offline_tables_welcome_rehearses_its_fight(table, dm):
 async def test_the_card_says_who_starts_down_what_cannot_be_harmed_and_that_only_a_note_was_left_out(ann, bob, dm):
     await bob("/character add name:Odile class:cleric level:5 ac:4 hp:20")
     await dm("/damage amount:25 on:Odile")
-    assert "Already down: Odile" in (card := await dm("/fight rehearse name:sea hag"))
+    card = await dm("/fight rehearse name:sea hag")
+    assert "Already down: Odile" in card
     card = await dm.press(card, "Details")
     assert "Odile starts down" in card and "Harmed by nobody's weapon in hand: Sea hag." in card
     assert "the note on Gaze" in card

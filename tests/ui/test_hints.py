@@ -11,7 +11,7 @@ NAMES = ("Dan", "Garth", "D'Arcy the Bold", "Zoë 2", "*Eel*", "Hedda")
 # Each gives: who types the hint, whom its answer must name, and the lines that lead to it.
 SITUATIONS = [
     ("cy", "joins the party", [("cy", "/attack ac:3")]),
-    ("ann", "{second}", [("ann", "/character add name:{second} thac0:20 weapon:club")]),
+    ("cy", "{second}", [("cy", "/character add name:{second} thac0:20 weapon:club")]),
     ("ann", "{second}", [("ann", "/character add name:{second} thac0:20"), ("ann", "/attack character:{second}")]),
     ("ann", "{first}", [("ann", "/attack target:Nothing")]),
     ("dm", "{first}", [("dm", "/attack character:{first}")]),

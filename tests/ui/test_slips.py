@@ -54,6 +54,7 @@ LOOKED_UP = {
     ("fight end", "name"): ("", ("Wreck", "wrecks", "Wrekc")),
     ("fight ready", "weapon"): ("character:Vladimir", TRIDENT),
     ("fight ready", "character"): ("weapon:dagger", GARTH),
+    ("swing", "character"): ("", GARTH),
     ("dm swings", "character"): ("add:1", GARTH),
     ("dm fix", "target"): ("roll:9", SHARK),
     ("dm fix", "weapon"): ("roll:9", TRIDENT),

@@ -19,8 +19,8 @@ def parts_of(message):
     if len(message.embeds) < 2:
         return [message]
     card, call = copy(message), copy(message)
-    card.content, card.embeds, card.components = "", message.embeds[:1], message.components[:-1]
-    call.content, call.embeds, call.components = message.embeds[1].description, [], message.components[-1:]
+    card.content, card.embeds, card.components = "", message.embeds[:1], message.components[1:]
+    call.content, call.embeds, call.components = message.embeds[1].description, [], message.components[:1]
     return [card, call]
 
 
@@ -223,7 +223,7 @@ def check_payloads(env):
             assert mentions["parse"] == [] and not mentions.get("roles")
             if mentions.get("users"):
                 said = body["embeds"][1]["description"] if body.get("embeds") else body["content"]
-                assert re.search(r" (is|are) up, |(ended|ends in .*)\. <@", said) and "<@" in body["content"]
+                assert re.search(r" (is|are) up[,.]|has ended\.|ends in .*\.", said) and "<@" in body["content"]
 
 
 @asynccontextmanager

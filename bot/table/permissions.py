@@ -31,10 +31,18 @@ def controls(table: Table, who: Fighter) -> bool:
     return is_dm(table) or plays(table, who)
 
 
+def how_to_get(table: Table, character: Character) -> str:
+    """Says how the caller can come to play a character who has no player."""
+    how = f"/character edit character:{character.name} player:@{table.caller.user_name}"
+    return f"Nobody plays {character.name} yet. The DM can give them to you with {how}"
+
+
 def require_control(table: Table, who: Fighter) -> None:
     if isinstance(who, Foe):
         require_dm(table, "act for a foe")
     elif not controls(table, who):
+        if not who.player:
+            raise Refusal(how_to_get(table, who))
         raise Refusal(f"{who.name} is not your character. Their player can lend them to you with /character lend.")
 
 

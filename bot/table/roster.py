@@ -134,6 +134,9 @@ def find_character(table: Table, name: str | None) -> Character:
         advice = "/party lists everyone." if present else f"Add one with {how_to_add(table)}"
         return find_among(table, name, present) or names.require_one(name, present, "character", advice)
     if (default := default_character(table)) is None:
+        unplayed = next((who for who in table.characters if not (who.player or who.dead)), None)
+        if unplayed and not permissions.is_dm(table):
+            raise Refusal(f"You have no character yet. {permissions.how_to_get(table, unplayed)}")
         others = "Name one with the character option, or add" if table.characters else "Add"
         raise Refusal(f"You have no character yet. {others} one with {how_to_add(table)}")
     return default

@@ -18,7 +18,8 @@ _PICTURE = "chart.png"
 _ALT_LENGTH = 1024
 _OPTION_LENGTH = 100
 _MOST_PINGS = 100
-_LAST_ROW = 4
+_BUTTONS_IN_A_ROW = 5
+_MENTION = re.compile(r",? <@\d+>")
 _DIRECTION_CONTROLS = re.compile("[\u202a-\u202e\u2066-\u2069]")
 
 T = TypeVar("T")
@@ -79,12 +80,16 @@ def _menu(menu: Menu, campaign_id: int) -> discord.ui.Select[Any]:
 
 def _view(reply: Reply) -> discord.ui.View:
     view = discord.ui.View(timeout=None)
+    placed: list[tuple[Button, int | None]] = [(button, None) for button in reply.buttons]
+    if reply.call:
+        # The call's buttons come straight under its words, and only they may be blue.
+        placed = [(button, 0) for button in reply.call.buttons]
+        placed += [(replace(b, style="secondary"), 1 + n // _BUTTONS_IN_A_ROW) for n, b in enumerate(reply.buttons)]
     for menu in reply.menus:
         view.add_item(_menu(menu, reply.campaign_id))
-    for row, buttons in ((None, reply.buttons), (_LAST_ROW, reply.call.buttons if reply.call else ())):
-        for button in buttons:
-            style, custom_id = discord.ButtonStyle[button.style], in_campaign(button.custom_id, reply.campaign_id)
-            view.add_item(discord.ui.Button(style=style, label=button.label, custom_id=custom_id, row=row))
+    for button, row in placed:
+        style, custom_id = discord.ButtonStyle[button.style], in_campaign(button.custom_id, reply.campaign_id)
+        view.add_item(discord.ui.Button(style=style, label=button.label, custom_id=custom_id, row=row))
     # Presses are routed by their ids, so discord.py need not keep the view.
     view.stop()
     return view
@@ -98,7 +103,8 @@ def message(reply: Reply, png: bytes | None = None) -> dict[str, Any]:
         else {"content": _without_direction_marks("\n".join(reply.lines))}
     )
     if reply.call:
-        arguments["embeds"].append(discord.Embed(description=_without_direction_marks("\n".join(reply.call.lines))))
+        call = _MENTION.sub("", "\n".join(reply.call.lines))
+        arguments["embeds"].append(discord.Embed(description=_without_direction_marks(call)))
         # Discord shows text above a card, and only a mention in that text notifies, so it holds nothing else.
         if reply.pings:
             arguments["content"] = " ".join(f"<@{user_id}>" for user_id in reply.pings[:_MOST_PINGS])
@@ -123,7 +129,7 @@ def as_edit(arguments: dict[str, Any]) -> dict[str, Any]:
 
 def call_in(posted: discord.Message) -> Reply | None:
     """Reads back the call under a posted card, if it has one."""
-    if len(posted.embeds) < 2 or not isinstance(row := posted.components[-1], discord.ActionRow):
+    if len(posted.embeds) < 2 or not isinstance(row := posted.components[0], discord.ActionRow):
         return None
     buttons = [
         Button(each.label or "", (each.custom_id or "").partition("@")[0], cast("Any", each.style.name))

@@ -39,7 +39,7 @@ async def test_each_strike_at_a_hidden_foe_says_what_it_would_hit_here_and_on_la
 @pytest.mark.parametrize("ac", [10, -3])
 async def test_a_call_warns_of_a_weapon_that_cannot_hit_whatever_the_foes_ac(table, ac):
     call = await call_odile(table, "quarterstaff +1", "dagger", ac=ac)
-    assert "The footman's mace cannot hit AC 10, even on a 20." in call
+    assert "The footman's mace cannot hit even AC 10 on a 20." in call
     assert "The quarterstaff +1 would do best: it hits AC 10 on 15+." in call and "[Attack Eel]" in call
 
 

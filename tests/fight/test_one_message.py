@@ -22,7 +22,7 @@ async def test_the_result_comes_first_and_the_call_has_its_own_row_and_pings(ann
     card, call = message.embeds
     assert "Vladimir" in card.title and call.description.startswith("**Garth** is up")
     assert message.content == f"<@{ann.id}>" and [user.id for user in message.mentions] == [ann.id]
-    assert rows(message) == [["Again", "Why?", "Undo"], ["Attack Shark", "My turn", "Next"]]
+    assert rows(message) == [["Attack Shark", "My turn", "Next"], ["Again", "Why?", "Undo"]]
 
 
 async def test_a_fix_after_a_restart_marks_the_card_and_keeps_the_call(table, dm, ann, tap):

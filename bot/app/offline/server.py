@@ -1,5 +1,6 @@
 """An offline Discord server with the bot in it. simcord is young, so all use of it is kept here."""
 
+import re
 from collections.abc import AsyncIterator, Iterator
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from datetime import UTC, datetime
@@ -12,7 +13,7 @@ from simcord import ChannelHandle, InteractionResult, MemberActor, SetupError
 from simcord.backend import Backend
 from simcord.backend.models import Message
 from simcord.components import walk_components
-from simcord.preview import Preview
+from simcord.preview import Preview, _markdown
 
 from bot.app.client import SeaLegs, system_dice
 from bot.app.registration import REGISTERED
@@ -112,6 +113,15 @@ def _renew_edited_menus(backend: Backend) -> None:
         return message
 
     vars(backend)["edit_message"] = edit_and_number_menus
+
+
+def _show_commands_by_name() -> None:
+    """Makes the page show a command mention as its name. simcord would show the markup of one in a card."""
+    rewrite = _markdown._discord_multiline_quotes
+    vars(_markdown)["_discord_multiline_quotes"] = lambda text: rewrite(re.sub(r"<(/[a-z ]+):\d+>", r"\1", text))
+
+
+_show_commands_by_name()
 
 
 def offline_bot(store: Store, dice: Roller) -> SeaLegs:

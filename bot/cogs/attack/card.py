@@ -344,10 +344,12 @@ def card_of(action: Action) -> Reply:
     """Returns the card of a logged roll as it now stands, after any fix or undo."""
     if action.void:
         lines = [f"~~{escape(action.summary)}~~", "The DM undid this roll, so none of it counts."]
-        buttons = [Button("Why?", custom_id(WHY_BUTTON, action.interaction_id))]
+        buttons = [Button("Why?", custom_id(WHY_BUTTON, action.interaction_id))] if action.has_card else []
         return Reply(
             f"#{action.number} is void", lines, footer=f"#{action.number}", colour=Colour.VOID, buttons=buttons
         )
+    if not action.has_card:
+        return cards.done(action)
     if isinstance(action.payload, Resolution):
         return cards.for_its_audience(action, card.resolution_card(action, action.payload))
     if isinstance(action.attack, GroupAttack):

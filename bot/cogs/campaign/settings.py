@@ -6,6 +6,7 @@ named.
 """
 
 import re
+from dataclasses import replace
 from importlib.resources import files
 from typing import TYPE_CHECKING, Annotated, Any, Literal, get_args
 
@@ -99,7 +100,8 @@ def rules_question(table: Table, action: Action) -> list[Reply]:
         "**Drag**: a trident is always at -4 to hit, and swings are not counted.",
         "**Both**: a trident takes the worse of the two, so swings help until it is at -4.",
         "",
-        "Both holds until you choose. /dm setup can change it later.",
+        "If you only count swings, choose **Adaptation**.",
+        "Until you choose, the campaign plays by **Both**. /dm setup can change it later.",
     ]
     buttons = [Button(label, custom_id(RULES_BUTTON, n)) for n, (label, _) in enumerate(_RULES_OFFERED)]
     return [Reply("Which underwater rules?", lines, buttons=buttons, audience=Audience.PRIVATE)]
@@ -108,11 +110,10 @@ def rules_question(table: Table, action: Action) -> list[Reply]:
 def choose_rules(table: Table, choice: int) -> Reply:
     permissions.require_dm(table, "choose the rules")
     label, chosen = _RULES_OFFERED[choice]
+    lines = [f"This campaign plays by **{label}**. {_RULES_IN_A_SENTENCE[chosen]}"]
     if chosen == table.setup.rules:
-        return Reply(
-            lines=[f"This campaign plays by {label}. {_RULES_IN_A_SENTENCE[chosen]}"], audience=Audience.PRIVATE
-        )
-    return configure(table, SetupRequest(settings=NewSettings.model_validate({"rules": chosen})))
+        return Reply(lines=lines, audience=Audience.PRIVATE)
+    return replace(configure(table, SetupRequest(settings=NewSettings.model_validate({"rules": chosen}))), lines=lines)
 
 
 def rules_in_force(setup: Setup, *, with_unused: bool = False, only_changed: bool = False) -> list[str]:

@@ -80,7 +80,7 @@ def _count_by_hand(table: Table, named: list[Character], count: int) -> Reply:
         Button("+1", custom_id(ONE_MORE_BUTTON, action.interaction_id), "primary"),
         Button("Undo", custom_id(UNDO_BUTTON, action.interaction_id)),
     ]
-    return replace(_tally_card(table, action, title, before), buttons=buttons)
+    return replace(_tally_card(table, action, title, before), buttons=buttons, card_of=action.interaction_id)
 
 
 def swing(table: Table, request: SwingRequest) -> Reply:

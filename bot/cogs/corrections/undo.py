@@ -135,7 +135,7 @@ def _void(table: Table, action: Action, reason: str | None) -> Reply:
     )
     voided = replace(action, voided_by=logged.number)
     table.history.amend(voided)
-    if action.has_card:
+    if action.has_card or action.kind == ActionKind.BY_HAND:
         table.stale_cards.append(voided)
     notes = [
         f"It was: {words.clip(people.with_names(table, action.summary), 300)}.",
@@ -269,7 +269,7 @@ def redo(table: Table, request: UndoRequest) -> Reply:
     restored = replace(action, voided_by=None)
     table.history.amend(restored)
     table.history.amend(replace(undo, voided_by=logged.number))
-    if action.has_card:
+    if action.has_card or action.kind == ActionKind.BY_HAND:
         table.stale_cards.append(restored)
     notes += [note for entry in entries for note in counter_note(table, entry)]
     what = f"{words.clip(people.with_names(table, action.summary), 300)}."

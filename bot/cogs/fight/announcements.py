@@ -97,7 +97,7 @@ def _weapon_advice(table: Table, who: Character, victim: Fighter) -> list[str]:
     if can_hit:
         better = f"⚠️ The {held_name} is at {drag} for drag. The **{best_name}** hits more often. Pick it under My turn."
         return [better] if _face_needed(best) < _face_needed(held) else []
-    lines = [f"⚠️ The {held_name} cannot hit AC {WORST_AC}, even on a 20."]
+    lines = [f"⚠️ The {held_name} cannot hit even AC {WORST_AC} on a 20."]
     if (face := _face_needed(best)) <= 20:
         hits = on_faces(max(1, face))
         return [*lines, f"The **{best_name}** would do best: it hits AC {WORST_AC} {hits}. Pick it under My turn."]

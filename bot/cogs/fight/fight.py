@@ -101,7 +101,7 @@ def _learner_lines(table: Table, fight: Fight, party: list[Character]) -> list[s
         who, earned = figures.combatant(table, character), swings[character.id]
         if house.keeps_tally(who) and house.penalty(max(0, who.swings - earned)) and (earned or who.in_water):
             gained = f"{successful_swings(earned)}, " if earned else ""
-            lines.append(f"{character.name}: {gained}{tally_and_penalty(house, who)}")
+            lines.append(f"**{escape(character.name)}**: {gained}{tally_and_penalty(house, who)}")
     return lines
 
 
@@ -126,18 +126,19 @@ def _ally_lines(allies: list[Foe]) -> list[str]:
 
 
 def _closing_notes(table: Table, fight: Fight) -> list[str]:
-    """Sums up a fight in plain lines, with an empty one between subjects."""
+    """Sums up a fight in lines of Markdown, with an empty one between subjects."""
     creatures = sorted((*table.foes(fight), *roster.departed_foes(table, fight)), key=lambda foe: foe.id)
     fought = {slot.who for slot in table.ledger.held(TurnSlot, fight.id) if slot.active or slot.removed}
     # Those who died before this fight are left out.
     concerned = [who for who in table.characters if who.id in fought or not (who.in_play or who.dead)]
     wounded = [who for who in concerned if who.wounds or who.dead]
+    allies = _ally_lines([foe for foe in creatures if foe.ally])
     subjects = [
         _learner_lines(table, fight, [who for who in table.characters if who.id in fought]),
-        _foe_lines([foe for foe in creatures if foe.hostile]),
-        [*(f"{who.name}: {who.health}" for who in wounded), *_ally_lines([foe for foe in creatures if foe.ally])],
-        experience.notes_for_fight(table, fight),
-        in_brief(listing.running(table)),
+        [*map(escape, _foe_lines([foe for foe in creatures if foe.hostile]))],
+        [*(f"**{escape(who.name)}**: {who.health}" for who in wounded), *map(escape, allies)],
+        [*map(escape, experience.notes_for_fight(table, fight))],
+        [*map(escape, in_brief(listing.running(table)))],
     ]
     return paragraphs(subjects)
 
@@ -145,7 +146,7 @@ def _closing_notes(table: Table, fight: Fight) -> list[str]:
 def _finish(table: Table, fight: Fight) -> Reply:
     action = journal.log(table, ActionKind.FIGHT, f"{fight.name or 'The fight'} ends in round {fight.round}")
     turns.end_fight(table, fight)
-    return cards.done(action, _closing_notes(table, fight))
+    return cards.with_footer(action, action.summary, _closing_notes(table, fight))
 
 
 def end_fight(table: Table, name: str | None = None) -> Reply:

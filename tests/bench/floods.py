@@ -146,7 +146,7 @@ async def floods(stack, folder):
         return all_answered(label, [discord.press(party, "Chart") for _ in range(60)], "progress")
 
     campaigns = partial(uploads, name="campaign.json", data=campaign, saying="whole campaign")
-    books = partial(uploads, name="party.xlsx", data=book, saying="This import changes")
+    books = partial(uploads, name="party.xlsx", data=book, saying="This import ")
     attack = partial(timed, lambda: answer(discord.send("attack", server=BYSTANDER, ac=3, die=1), "Garth"))
     # To the card with its chart, and not to the deferral that comes before it.
     odds = partial(timed, lambda: answer(discord.send("odds", server=BYSTANDER, ac=3), "Garth"))

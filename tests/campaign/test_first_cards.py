@@ -1,5 +1,6 @@
 """What the cards of a first evening say to those who have not read the manual."""
 
+import pytest
 from simcord.preview._markdown import markdown_summary, markdown_tokens
 
 
@@ -56,3 +57,11 @@ async def test_a_character_with_only_a_name_is_called(bob, dm):
     await dm("/fight add creature:Shark", 8, 8, 4, 10)
     call = await dm("/fight next")
     assert call.text == "Esme is up, @Player2.\n[My turn] [Next]"
+
+
+@pytest.mark.parametrize("names", ["Ann\nBo Peep\nCyra", "Ann, Bo Peep, Cyra"])
+async def test_a_paste_of_bare_names_adds_them_and_says_how_to_give_them_players(table, dm, names):
+    preview = await dm.paste(names)
+    assert preview.headline == "This import adds 3 characters"
+    assert "Nobody plays Ann, Bo Peep, Cyra yet" in await dm.press(preview, "Apply")
+    await dm.refused(dm.paste("Ann\nDax"), "is not a tally")

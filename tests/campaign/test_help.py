@@ -46,7 +46,7 @@ async def test_the_topics_work_one_after_another(table, place):
 async def test_an_empty_party_says_how_to_start(table):
     (command,) = commands_in(await table.ann("/party"))
     welcome = await table.ann(command)
-    hint = welcome.message.embeds[0].footer.text.removeprefix("Next: ")
+    hint = welcome.message.embeds[0].footer.text.partition("for example, ")[2]
     assert (await table.ann(hint, 1)).headline == "Marina misses AC 3"
 
 

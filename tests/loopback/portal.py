@@ -22,11 +22,9 @@ class DiscordWithPortal(Discord):
     def __init__(self, guilds=1):
         super().__init__(guilds)
         self.portal, self.names, self.granted = {}, {}, {}
-        self.requests = []
 
     @web.middleware
     async def _with_mishaps(self, request, handler):
-        self.requests.append((request.method, request.path))
         if request.path == "/api/v10/users/@me/guilds":
             handler = self._servers
         return await super()._with_mishaps(request, handler)

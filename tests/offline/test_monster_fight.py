@@ -29,9 +29,10 @@ async def lay_the_table(dm):
     await dm("/fight start name:The wreck", *[1] * 6, *[10] * 4)
 
 
-def latest_call(table):
+def latest_call(table, answered):
+    """An offer of a morale check follows the call, so one that has been `answered` is passed over."""
     parts = (parts_of(message)[-1] for message in reversed(table.server.channel.history()))
-    return next(part for part in parts if not part.embeds and part.components)
+    return next(part for part in parts if not part.embeds and part.components and part.id not in answered)
 
 
 async def test_six_characters_fight_four_kinds_of_monster_with_no_typed_command(table, dm):
@@ -50,8 +51,8 @@ async def test_six_characters_fight_four_kinds_of_monster_with_no_typed_command(
             await settle(tab)
             await table.env.settle()
 
-        taps, has_cast = 0, False
-        while "No foes are left" not in (call := latest_call(table)).content:
+        taps, has_cast, answered = 0, False, set()
+        while "No foes are left" not in (call := latest_call(table, answered)).content:
             labels, taps = [control.label for control in prompt.controls(call)], taps + 1
             assert taps <= MOST_TAPS, table.board
             if "priestess** is up" in call.content and not has_cast:
@@ -62,7 +63,8 @@ async def test_six_characters_fight_four_kinds_of_monster_with_no_typed_command(
                 await tap(channel.get_by_role("button", name="Cast", exact=True))
                 has_cast = True
             else:
-                await tap(channel.get_by_role("button", name="Morale" if "Morale" in labels else labels[0], exact=True))
+                await tap(channel.get_by_role("button", name=labels[0], exact=True))
+                answered |= {call.id} if labels == ["Morale"] else set()
         await expect(channel).to_contain_text("No foes are left")
     assert await table.sql("SELECT count(*) FROM actions WHERE number > ?", start) == [(taps,)]
     seen = table.seen_by(table.ann)

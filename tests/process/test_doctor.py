@@ -60,7 +60,7 @@ def doctor(idle, discord):
         assert list(dict.fromkeys(subject for _, subject, _ in report.lines)) == SUBJECTS, report.text
         assert status == (1 if report.failed else 0)
         assert contents(idle.folder) == before
-        assert all(method == "GET" and path != "/" and "gateway" not in path for method, path in discord.requests)
+        assert all(line.startswith("GET /api/") and "gateway" not in line for line in discord.requests)
         return report
 
     return run

@@ -27,7 +27,7 @@ async def test_a_fight_begins_with_its_opening_then_its_call_then_its_tracker(se
     await let_the_bot_run_ahead(server)
     held.after.set()
     await server.quiet()
-    opening, call = start.messages
+    opening, call = (message for message in start.messages if "Adaptation" not in text_of(message))
     (tracker,) = server.trackers(server.id + 1)
     assert "begins" in text_of(opening) and "Round 1" in text_of(call)
     assert int(opening["id"]) < int(call["id"]) < int(tracker["id"])

@@ -383,8 +383,9 @@ def preview(table: Table, parsed: Parsed, request: ImportRequest) -> Reply:
     shown = [
         change._replace(lines=[people.with_names(table, line) for line in change.lines]) for change in changes.values()
     ]
+    verb = "adds" if all(change.is_new for change in shown) else "changes"
     return Reply(
-        f"This import changes {counted(len(changes), 'character')}",
+        f"This import {verb} {counted(len(changes), 'character')}",
         paragraphs([*map(_change_lines, shown), warnings]),
         footer="Nothing is changed until you press Apply",
         buttons=[Button("Apply", custom_id(APPLY_BUTTON, draft_id), "primary")],
@@ -434,4 +435,7 @@ def apply(table: Table, draft_id: int, parsed: Parsed) -> Reply:
         words.listed((c.name for c in touched), 30) + ".",
         f"To take all of it back, type /dm undo roll:{action.number}",
     ]
+    if unplayed := [who for who in touched if who.id not in known and who.player is None and not who.henchman_of]:
+        how = f"/character edit character:{unplayed[0].name} player:@someone"
+        notes.append(f"Nobody plays {words.listed(who.name for who in unplayed)} yet. Give each a player, as in {how}")
     return cards.done(action, notes, title=f"Imported {words.counted(len(changes), 'character')}")

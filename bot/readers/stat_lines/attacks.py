@@ -86,7 +86,7 @@ def _read_attack(text: str, notes: Notes) -> list[_Strike]:
 
 
 def _read_list(text: str, notes: Notes) -> list[_Strike]:
-    strikes = []
+    strikes: list[_Strike] = []
     for part in split_outside_brackets(_NEXT_ATTACK, re.sub(r"^\[(.*)\]$", r"\1", text.strip())):
         # Some slashes part no attacks, as in `long sword 1d8/1d12` and `claw/bite 1d4/1d6`.
         if "/" in part and not _ASIDE.search(part) and not _NO_ATTACK.search(part):

@@ -38,6 +38,7 @@ Records = list[tuple[int, list[str]]]
 
 _SWINGS = r"(?P<swings>-?\d+(?:[.,]\d+)?)(?: ?(?:of|/) ?\d+)?(?: swings?)?"
 _NAME = r"(?:[-*•] |\d{1,3}[.)] )?(?P<name>.+?)(?P<separator> [-–—] | ?[:,;=|] ?| )"
+_BARE_NAME = re.compile(r"[^\W\d]{1,40}([ '’-][^\W\d]{1,40}){0,2}")
 _TALLY = re.compile(rf"{_NAME}{_SWINGS}[,; ]*")
 _WITH_A_REMARK = re.compile(rf"(?P<tally>{_NAME}{_SWINGS})(?P<rest> \(.*\)| [-–—] \D.*| -\d+|[,;] \D.*| [^\W\d]\D*)")
 _BEFORE_A_TALLY = re.compile(
@@ -294,8 +295,18 @@ def _tallies(text: str, known: Collection[str]) -> Iterator[tuple[Place, str]]:
         yield from ((Place("Line", number), part) for part in parts if tidy(part).strip(",; ") and not is_rule([part]))
 
 
+def _only_new_names(text: str, known: Collection[str]) -> list[str]:
+    """Return the names in a list of newcomers with no figures. Any other text may be a tally that lacks a number."""
+    names = [name for part in re.split(r"[\n,]", text, maxsplit=MOST_COLUMNS) if (name := tidy(part))]
+    are_new = (_BARE_NAME.fullmatch(n) and n[0].isupper() and fold(n) not in known and not column_for(n) for n in names)
+    return names if len(names) > 1 and all(are_new) else []
+
+
 def tally_cells(text: str, known: Collection[str], faults: Faults) -> Iterator[tuple[Place, dict[str, str]]]:
     """Yield each tally's `name` and `swings`, and `more` if it held more. `known` are the party's folded names."""
+    if names := _only_new_names(text, known):
+        yield from ((Place("Name", number), {"name": name}) for number, name in enumerate(names, 1))
+        return
     for where, line in _tallies(text, known):
         try:
             if cells := _read_line(line, known):

@@ -5,6 +5,7 @@ choose among them.
 """
 
 import asyncio
+import re
 import sys
 import tempfile
 from pathlib import Path
@@ -36,7 +37,8 @@ IN_THE_MANUAL = {
 
 
 def latest_call(table):
-    return next(message for message in reversed(table.server.channel.history()) if " up, " in table.text_of(message))
+    messages = reversed(table.server.channel.history())
+    return next(message for message in messages if re.search(r"(is|are) up\b", parts_of(message)[-1].content))
 
 
 async def four_menus(table):

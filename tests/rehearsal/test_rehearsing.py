@@ -142,7 +142,7 @@ async def test_what_cannot_be_played_truthfully_is_refused(table, dm):
     await dm.refused("/fight rehearse name:Shark warm_up:Baracuda", "Did you mean Barracuda")
     await dm.refused("/fight rehearse name:7 sahuagn", "Did you mean Sahuagin")
     assert "option" not in await dm.refused("/fight rehearse name:Blob: HD 3", "Missing: AC.")
-    await dm.refused("/fight rehearse name:Shark warm_up:20d20 sharks", "warm_up: use dice")
+    await dm.refused("/fight rehearse name:Shark warm_up:20d20 sharks", "How many?")
     await dm("/fight add creature:Shark ally:true encounter:Shark")
     await dm.refused("/fight rehearse name:Shark", "both a prepared encounter and a creature")
     await dm.refused("/fight rehearse name:Shark (prepared)", "Shark has no foes")
@@ -170,7 +170,7 @@ async def test_the_card_says_who_starts_down_what_cannot_be_harmed_and_that_only
     assert "Odile starts down" in card and "Harmed by nobody's weapon in hand: Sea hag." in card
     assert "the note on Gaze" in card
     await dm.refused("/fight rehearse name:500 sharks", "name:")
-    assert (await dm("/fight rehearse name:2 sahaugin")).text.startswith("Did you mean Sahuagin")
+    assert (await dm("/fight rehearse name:2 sahaugin")).text.endswith("Did you mean Sahuagin?")
 
 
 @pytest.mark.usefixtures("few_plays")

@@ -47,3 +47,10 @@ async def test_a_prepared_or_running_fight_keeps_its_rolls(table, ann, dm, under
         await dm("/fight rehearse name:Reef")
         stage = understudy.stages[-1]
         assert plays(stage, stage.foes) == {prepared.hit_points}
+
+
+async def test_what_the_dm_was_asked_about_holds_for_every_play(ann, dm, understudy):
+    await dm.press(await dm("/fight rehearse name:20d20 eels: AC 9; hp 7"), "10")
+    assert plays(understudy.stages[-1], understudy.stages[-1].foes) == {(7,) * 10}
+    asked = await dm("/fight rehearse name:Gloomfin: AC 6; HD 3-4; D 1-8")
+    assert "hp 3d8" in await dm.press(await dm.press(asked, asked.labels[0]), "Details")

@@ -15,7 +15,7 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, 
 from bot.app.offline import prompt
 from rules import Dice
 from tests.released.playing import campaign_file, import_campaign
-from tests.table import open_table
+from tests.table import open_table, parts_of
 
 NAMES = ("Garth", "Dan")
 characters = st.sampled_from(NAMES)
@@ -46,7 +46,8 @@ def attacks_in(payload, summary):
 
 
 def labels(message):
-    return [control.label for control in prompt.controls(message) if hasattr(control, "label")]
+    """Those of the call alone, where it shares a message with a card."""
+    return [control.label for control in prompt.controls(parts_of(message)[-1]) if hasattr(control, "label")]
 
 
 def replayed(record, field, operation, value):

@@ -71,8 +71,13 @@ def _typed_foes(table: Table, text: str) -> Opposition:
     most, notes = group_for(loaded, FoeRequest(creature=text), on_trial=True)
     line, each = stat_line_in(text, known), None
     if not (line and line.hit_points):
-        each = line.hit_dice.hit_points if line and line.hit_dice else known[most.creature].hit_points
-    count = line.count_dice if line and line.count_dice else Dice(str(len(most.hit_points)))
+        creature = known.get(most.creature)
+        is_as_known = creature and creature.hit_dice == most.hit_dice and not (line and line.hit_dice)
+        each = most.hit_dice.hit_points if most.hit_dice and not is_as_known else known[most.creature].hit_points
+    count = line.count_dice if line else None
+    # Dice that could give too few or too many have been asked about, and the answer holds for every play.
+    if not count or count.lowest < 1 or count.highest != len(most.hit_points):
+        count = Dice(str(len(most.hit_points)))
     group = UnrolledGroup(**vars(most), count=count, each=each)
     hit_points = each or words.listed(map(str, line.hit_points if line else ()), _HIT_POINTS_LISTED)
     again = ", rolled for every play" if any(dice and dice.lowest < dice.highest for dice in (count, each)) else ""

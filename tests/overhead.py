@@ -44,7 +44,7 @@ def _describe_each_command_once():
     describe, described = Command.to_dict, {}
 
     def to_dict(command, tree):
-        if (key := (command.callback, command.qualified_name)) not in described:
+        if (key := (command.callback, command.qualified_name, command.description)) not in described:
             described[key] = describe(command, tree)
         return described[key]
 

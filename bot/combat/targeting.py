@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from bot.combat import effects, order
 from bot.combat.records.characters import Character
+from bot.combat.records.effects import BorneEffect
 from bot.combat.records.fights import Fight, Fighter
 from bot.combat.records.rolls import Aim
 from bot.combat.scene import Scene
@@ -89,7 +90,7 @@ def is_helpless(scene: Scene, who: Fighter) -> bool:
 def usual_target(scene: Scene, fight: Fight, who: Fighter) -> Fighter | None:
     """Returns whom one tap attacks: a helpless foe if there is one, and otherwise the usual opponent."""
     usual = usual_opponent(scene, fight, who)
-    if who.hostile or usual is None or is_helpless(scene, usual):
+    if who.hostile or usual is None or not scene.records.held(BorneEffect) or is_helpless(scene, usual):
         return usual
     return next((foe for foe in standing_opponents(scene, fight, who) if is_helpless(scene, foe)), usual)
 

@@ -30,8 +30,6 @@ from tests.loopback.payloads import DM
 from tests.loopback.process import query, until
 
 RAID, HORDE = "Raid", "Horde"
-SAMPLE = 2
-"""The server that has the offline table's party."""
 FIGHTS = 10
 """In one sample of the plain fight."""
 MEMO = Memo()
@@ -104,7 +102,7 @@ async def time_the_engine(stage):
     print(f"6 against 12: {few / FIGHTS:.0f} strikes a fight; 60 against 120: {many * 10 / FIGHTS:.0f}")
     with collecting_as_a_worker_does():
         bare, plain, crowded = await interleaved(
-            5,
+            9,
             partial(microseconds_each, few, lambda: bare_loop(few)),
             partial(microseconds_each, few, lambda: play_fights(stage, FIGHTS, seeded_dice())),
             partial(microseconds_each, many, lambda: play_fights(large, FIGHTS // 10, seeded_dice())),
@@ -148,7 +146,7 @@ async def whole_answer(bot, first_figures):
 
 
 async def wandering(bot):
-    exchange = await bot.discord.send("fight wander", user=DM, server=SAMPLE)
+    exchange = await bot.discord.send("fight wander", user=DM)
     await until(lambda: exchange.text, PATIENCE_SECONDS)
     assert "The party wins" in exchange.text, exchange.text
 
@@ -209,12 +207,8 @@ async def rehearsal(stack, folder):
     whole, yardstick = await interleaved(3, partial(timed, partial(whole_answer, bot, firsts)), usual_attack)
     report("The first figure for 6 against 12 / baseline", median(firsts), yardstick, "ms", 2000)
     report("The whole answer for 6 against 12 / baseline", whole, yardstick, "ms", 5000)
-    await confirm(
-        bot.discord,
-        await bot.discord.import_file("party.csv", await sample_sheet(folder), server=SAMPLE),
-        "Apply",
-        "Imported",
-    )
+    bot, sheet = await start(stack, folder, "sample"), await sample_sheet(folder)
+    await confirm(bot.discord, await bot.discord.import_file("party.csv", sheet, server=0), "Apply", "Imported")
     sizing, yardstick = await interleaved(10, partial(timed, partial(wandering, bot)), usual_attack)
     report("A wandering encounter, sized / baseline", sizing, yardstick, "ms", 3000)
     await heaviest(stack, folder, baseline)

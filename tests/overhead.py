@@ -37,20 +37,6 @@ def pytest_collection_modifyitems(items):
     items.sort(key=lambda item: item.path.name != "test_ledger_property.py")
 
 
-def _describe_each_command_once():
-    """Every test's bot registers the same commands, and describing them took a tenth of a test's time."""
-    from discord.app_commands import Command
-
-    describe, described = Command.to_dict, {}
-
-    def to_dict(command, tree):
-        if (key := (command.callback, command.qualified_name, command.description)) not in described:
-            described[key] = describe(command, tree)
-        return described[key]
-
-    Command.to_dict = to_dict
-
-
 def pytest_collection_finish():
     from simcord import Env, components, gateway, results
     from simcord.http import router
@@ -60,6 +46,5 @@ def pytest_collection_finish():
     gateway.copy = router.copy = SimpleNamespace(deepcopy=_copy_by_pickling)
     # When only a callback is outstanding, simcord sleeps this long before it looks again. Its default is 0.05.
     Env._settle_internal.__kwdefaults__["idle"] = 0.01
-    _describe_each_command_once()
     # The modules and the tests live to the end, so the collector need not look at them again.
     gc.freeze()

@@ -98,6 +98,10 @@ def borne_by(scene: Scene, who: Fighter) -> list[BorneEffect]:
     return _in_force(layers(scene, who)) if scene.records.held(BorneEffect, 0, who.id) else []
 
 
+def is_helpless(scene: Scene, who: Fighter) -> bool:
+    return any(effect.rule and Trait.HELPLESS in effect.rule.traits for effect in borne_by(scene, who))
+
+
 def stopped_by(scene: Scene, who: Fighter, fight: Fight | None = None) -> str | None:
     """Returns the name of any effect that keeps a fighter from acting. A surprise holds only in its own fight."""
     for effect in borne_by(scene, who):

@@ -11,7 +11,6 @@ from bot.combat.records.effects import BorneEffect
 from bot.combat.records.fights import Fight, Fighter
 from bot.combat.records.rolls import Aim
 from bot.combat.scene import Scene
-from rules import Trait
 
 _shared_aim = lru_cache(maxsize=1024)(Aim)
 """An aim never changes and the same few recur, so finding one is quicker than building it."""
@@ -83,16 +82,12 @@ def usual_opponent(scene: Scene, fight: Fight, who: Fighter) -> Fighter | None:
     return by_id.get(who.last_target) or by_id.get(attacker) or next(iter(others), None)
 
 
-def is_helpless(scene: Scene, who: Fighter) -> bool:
-    return any(effect.rule and Trait.HELPLESS in effect.rule.traits for effect in effects.borne_by(scene, who))
-
-
 def usual_target(scene: Scene, fight: Fight, who: Fighter) -> Fighter | None:
     """Returns whom one tap attacks: a helpless foe if there is one, and otherwise the usual opponent."""
     usual = usual_opponent(scene, fight, who)
-    if who.hostile or usual is None or not scene.records.held(BorneEffect) or is_helpless(scene, usual):
+    if who.hostile or usual is None or not scene.records.held(BorneEffect) or effects.is_helpless(scene, usual):
         return usual
-    return next((foe for foe in standing_opponents(scene, fight, who) if is_helpless(scene, foe)), usual)
+    return next((foe for foe in standing_opponents(scene, fight, who) if effects.is_helpless(scene, foe)), usual)
 
 
 def as_deep_as(aim: Aim, other: Aim) -> Aim:

@@ -102,8 +102,7 @@ def _take_effect(scene: Scene, causes: list[BorneEffect], who: Fighter, outcome:
 def _is_slack(scene: Scene, effect: BorneEffect) -> bool:
     """Says whether an effect is a grab whose holder is helpless, and so does no damage."""
     holder = scene.fighter(effect.source) if effect.ends_with_source else None
-    borne = effects.borne_by(scene, holder) if holder else []
-    return any(each.rule and rules.Trait.HELPLESS in each.rule.traits for each in borne)
+    return holder is not None and effects.is_helpless(scene, holder)
 
 
 def _begin_turn(scene: Scene, fight: Fight, place: Participant, *, called: bool) -> None:

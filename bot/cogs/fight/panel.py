@@ -14,7 +14,7 @@ from bot.cogs.fight.tracker import next_button
 from bot.cogs.fight.turns import turn_has_ended
 from bot.cogs.spells.cast import cast_at, may_cast_on, use_power
 from bot.cogs.spells.spellbook import CastRequest
-from bot.combat import attacks, figures, order, spells, targeting, turns
+from bot.combat import attacks, effects, figures, order, spells, targeting, turns
 from bot.combat.records.fights import Fight, Fighter
 from bot.combat.records.foes import Foe
 from bot.combat.records.rolls import Aim
@@ -267,7 +267,7 @@ def _spell_part(
 def _attack_part(table: Table, fight: Fight, who: Fighter, state: PanelState) -> tuple[PanelState, Reply, bool]:
     """Fills in an attack's target and depth, draws the Attack button, and says whether a depth can be picked."""
     targets, usual = targeting.opponents(table, fight, who), targeting.usual_target(table, fight, who)
-    targets.sort(key=lambda each: not (each.hostile and targeting.is_helpless(table, each)))
+    targets.sort(key=lambda each: not (each.hostile and effects.is_helpless(table, each)))
     target = _pick(targets, state.target, usual.id if usual else None)
     state = state._replace(target=target.id if target else 0, others=(), target_picked=min(state.target_picked, 1))
     if target is None:
